@@ -1,0 +1,1 @@
+"""Models that propose segments and actions. Nothing here imports the service."""

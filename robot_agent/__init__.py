@@ -1,0 +1,1 @@
+"""The program that runs on a robot, in the standard library of Python 3.9 alone."""

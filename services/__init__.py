@@ -1,0 +1,1 @@
+"""The storymotion service: planning, delivery, the web API and the command line."""

@@ -1,0 +1,1 @@
+"""Text to plan. No Flask and no Redis."""

@@ -1,0 +1,62 @@
+"""The `storymotion` command. Each subcommand is the `command` of the module with its name."""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+
+import click
+
+SUBCOMMANDS = {
+    "serve": "Run the service.",
+    "demo": "Watch a simulated robot perform a story.",
+    "preview": "Write, watch and edit in the browser, without Redis.",
+    "plan": "Print the plan for a text.",
+    "send": "Send a story or a command to a robot, and follow it.",
+    "status": "Show the robots, or one robot's commands.",
+    "stop": "Stop a robot, or let it resume.",
+    "robot": "Run a robot's agent.",
+    "worker": "Plan queued stories, away from the web service.",
+    "doctor": "Check the settings, Redis and the model.",
+    "eval": "Measure a provider on labelled text.",
+    "mcp": "Offer the robots to an MCP host, over stdio.",
+}
+# These call a model, whose deadline only gevent can enforce on a reply that drips.
+_PLANNING = {"plan", "preview", "worker", "doctor", "eval"}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUBCOMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in SUBCOMMANDS:
+            return None
+        command: click.Command = import_module(f"services.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(SUBCOMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        from services.model import Refusal, SetupError
+
+        try:
+            return super().invoke(ctx)
+        except (Refusal, SetupError) as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="storymotion")
+def storymotion() -> None:
+    """Write a story in Chinese or English, and a small robot performs it."""
+
+
+def main() -> None:
+    if _PLANNING.intersection(sys.argv[1:2]):
+        from gevent import monkey
+
+        monkey.patch_all()
+    storymotion(prog_name="storymotion")

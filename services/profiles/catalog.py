@@ -1,0 +1,89 @@
+"""Finds and reads profiles: the shipped ones, then a user's folder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import tomli
+from pydantic import ValidationError
+
+from services.model import Refusal, SetupError
+from services.profiles.profile import Profile
+from services.textfiles import read_text
+from services.validation import describe
+
+Document = dict[str, Any]
+
+
+class Catalog:
+    def __init__(self, profiles: Mapping[str, Profile]) -> None:
+        self._profiles = dict(sorted(profiles.items()))
+
+    def __iter__(self) -> Iterator[Profile]:
+        return iter(self._profiles.values())
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._profiles
+
+    def get(self, name: str) -> Profile:
+        if name not in self._profiles:
+            known = ", ".join(self._profiles)
+            raise Refusal("unknown_profile", f"There is no profile {name!r}. There are: {known}.")
+        return self._profiles[name]
+
+
+def load_catalog(folder: Path | None = None) -> Catalog:
+    """A user's file replaces a shipped profile of the same name, and may extend it."""
+    shipped = resources.files("services.profiles") / "shipped"
+    documents = _resolve({file.name: file.read_text("utf-8") for file in shipped.iterdir()}, {})
+    if folder is not None:
+        if not folder.is_dir():
+            raise SetupError(f"PROFILES_DIR: {folder} is not a folder.")
+        # macOS leaves a binary "._name.toml" beside each file on a USB stick.
+        files = sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
+        documents |= _resolve({str(file): read_text(file) for file in files}, documents)
+    return Catalog({name: Profile.model_validate(one) for name, one in documents.items()})
+
+
+def _resolve(texts: Mapping[str, str], bases: Mapping[str, Document]) -> dict[str, Document]:
+    """Parses and checks files by their label, each after the one that it extends."""
+    waiting = {label: _parse(label, text) for label, text in texts.items()}
+    resolved: dict[str, Document] = {}
+    while waiting:
+        known = {**bases, **resolved}
+        ready = [label for label, one in waiting.items() if one.get("extends") in (None, *known)]
+        if not ready:
+            label, document = waiting.popitem()
+            raise SetupError(f"{label}: extends: there is no profile {document['extends']!r}.")
+        for label in ready:
+            document = waiting.pop(label)
+            if base := document.pop("extends", None):
+                document = _extend(known[base], document)
+            try:
+                name = Profile.model_validate(document).name
+            except ValidationError as error:
+                raise SetupError(f"{label}: {describe(error)}") from None
+            if name in resolved:
+                raise SetupError(f"{label}: name: another file also defines {name!r}.")
+            resolved[name] = document
+    return resolved
+
+
+def _parse(label: str, text: str) -> Document:
+    try:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        raise SetupError(f"{label}: {error}") from None
+
+
+def _extend(base: Document, document: Document) -> Document:
+    """Lists add to the base's, and other values replace it. Name and version are not inherited."""
+    merged = {key: value for key, value in base.items() if key not in ("name", "format_version")}
+    for key, value in document.items():
+        inherited = merged.get(key)
+        both_lists = isinstance(value, list) and isinstance(inherited, list)
+        merged[key] = merged[key] + value if both_lists else value
+    return merged

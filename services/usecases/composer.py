@@ -1,0 +1,35 @@
+"""Any text to its plan: the router first, then the planner."""
+
+from __future__ import annotations
+
+import time
+
+from providers.base import Provider
+from services.choreography.planner import Planner
+from services.choreography.request import PlanRequest
+from services.choreography.router import route
+from services.model import Plan
+
+
+class Composer:
+    def __init__(
+        self, provider: Provider, *, parallel: bool, timeout: float, routine_max_seconds: float
+    ) -> None:
+        self.provider = provider
+        self.planner = Planner(provider, parallel=parallel)
+        self._timeout = timeout
+        self._routine_max_seconds = routine_max_seconds
+
+    def deadline(self) -> float:
+        """For a caller who starts to wait now."""
+        return time.monotonic() + self._timeout
+
+    def route(self, request: PlanRequest, deadline: float) -> Plan | None:
+        """The plan of a command, routine or stop. None means that the text is a story."""
+        return route(
+            request, self.provider, deadline=deadline, routine_max_seconds=self._routine_max_seconds
+        )
+
+    def plan(self, request: PlanRequest) -> Plan:
+        deadline = self.deadline()
+        return self.route(request, deadline) or self.planner.plan(request, deadline=deadline)
