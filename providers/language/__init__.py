@@ -1,0 +1,1 @@
+"""Reads Chinese and English without a model: folding, lexicons, negation and numerals."""
