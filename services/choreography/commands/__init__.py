@@ -1,0 +1,1 @@
+"""Plain commands and routines: from an operator's words to a checked tree, by rules."""
