@@ -1,0 +1,205 @@
+"""The routine tree, version 1, and its interpreter, which has no I/O and no clock of its own."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import operator
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
+
+from robot_agent import shapes
+from robot_agent.shapes import Check
+
+VERSION = 1
+MAX_DEPTH = 8
+# A routine that was sized to its cap exactly must not fail over a moment's overhead.
+_CAP_SLACK_SECONDS = 0.5
+
+Node = dict[str, Any]
+
+_COMPARISONS = {
+    ">": operator.gt,
+    ">=": operator.ge,
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+_COMPARE = Check(" or ".join(_COMPARISONS), lambda value: value in list(_COMPARISONS))
+_MOTION = {"name": shapes.LINE, "seconds": shapes.SECONDS, "send": shapes.LINE}
+_FIELDS: dict[str, dict[str, Check]] = {
+    "action": {"action": shapes.WHOLE, **_MOTION, "finish": shapes.LINE.or_null()},
+    "skill": {"arguments": shapes.OBJECT, **_MOTION},
+    "wait": {"seconds": shapes.SECONDS},
+    "repeat": {"times": shapes.WHOLE, "body": shapes.LIST},
+    "every": {"seconds": shapes.PERIOD, "times": shapes.WHOLE.or_null(), "body": shapes.LIST},
+    "read": {"sensor": shapes.LINE, "unit": shapes.TEXT, "send": shapes.LINE},
+    "if": {
+        "sensor": shapes.LINE,
+        "compare": _COMPARE,
+        "value": shapes.NUMBER,
+        "then": shapes.LIST,
+        "else": shapes.LIST,
+    },
+    "exit": {},
+}
+_OP = Check("one of " + ", ".join(_FIELDS), lambda value: value in list(_FIELDS))
+
+
+class RoutineError(ValueError):
+    """A tree that cannot be run. The message names the node."""
+
+
+def validate(tree: object) -> None:
+    if not isinstance(tree, dict):
+        raise RoutineError("a routine must be an object")
+    if type(tree.get("version")) is not int or tree["version"] != VERSION:
+        raise RoutineError(f"routine: version must be {VERSION}; a later one needs a newer agent")
+    _require(tree, "routine", {"max_seconds": shapes.PERIOD, "body": shapes.LIST})
+    sensors_read = set()
+    for path, node in walk(tree):
+        _require(node, path, {"op": _OP})
+        _require(node, path, _FIELDS[node["op"]])
+        if _blocks(node) and path.count(".") // 2 >= MAX_DEPTH:
+            raise RoutineError(f"{path}: blocks nest at most {MAX_DEPTH} deep")
+        if node["op"] == "read":
+            sensors_read.add(node["sensor"])
+        elif node["op"] == "if" and node["sensor"] not in sensors_read:
+            raise RoutineError(f"{path}: {node['sensor']} is compared before it is read")
+
+
+def walk(tree: Node) -> Iterator[tuple[str, Node]]:
+    """Every node with its path, in reading order."""
+    return _walk(tree["body"], "body")
+
+
+def _walk(block: list[Node], prefix: str) -> Iterator[tuple[str, Node]]:
+    for index, node in enumerate(block):
+        yield f"{prefix}.{index}", node
+        for name in _blocks(node):
+            yield from _walk(node[name], f"{prefix}.{index}.{name}")
+
+
+def _blocks(node: Node) -> list[str]:
+    return [name for name, check in _FIELDS[node["op"]].items() if check is shapes.LIST]
+
+
+def _require(node: object, path: str, fields: dict[str, Check]) -> None:
+    if fault := shapes.fault(node, fields):
+        raise RoutineError(f"{path}: {fault}")
+
+
+class Outcome(NamedTuple):
+    result: str
+    detail: str = ""
+
+
+class Host(Protocol):
+    """The world as a routine sees it. `sleep` and `perform` return early on a halt."""
+
+    def now(self) -> float: ...
+    def halted(self) -> bool: ...
+    def sleep(self, seconds: float) -> None: ...
+    def perform(self, node: Node) -> None: ...
+    def read(self, node: Node) -> object: ...
+    def report(self, path: str, detail: str) -> None: ...
+
+
+def run(tree: Node, host: Host) -> Outcome:
+    """Run a valid tree until it is `done`, `failed` or `stopped`. A host error passes through."""
+    interpreter = _Interpreter(host, tree["max_seconds"])
+    try:
+        interpreter.block(tree["body"], "body")
+    except _End as end:
+        return end.outcome
+    return Outcome("done")
+
+
+class _End(Exception):
+    def __init__(self, result: str, detail: str = "") -> None:
+        self.outcome = Outcome(result, detail)
+
+
+class _Interpreter:
+    def __init__(self, host: Host, max_seconds: float) -> None:
+        self._host = host
+        self._max_seconds = max_seconds
+        self._cap = host.now() + max_seconds
+        self._readings: dict[str, float] = {}
+        self._endless = False
+
+    def block(self, nodes: list[Node], prefix: str) -> None:
+        self._checkpoint()
+        for index, node in enumerate(nodes):
+            getattr(self, f"_{node['op']}")(node, f"{prefix}.{index}")
+            self._checkpoint()
+
+    def _checkpoint(self, seconds_needed: float = 0) -> None:
+        if self._host.halted():
+            raise _End("stopped")
+        if self._host.now() + seconds_needed > self._cap + _CAP_SLACK_SECONDS:
+            raise self._capped()
+
+    def _capped(self) -> _End:
+        limit = f"time limit of {self._max_seconds:g} s"
+        if self._endless:
+            return _End("done", f"the loop ran until its {limit}")
+        return _End("failed", f"the routine was cut short by its {limit}")
+
+    def _sleep_until(self, moment: float, *, reaches_cap: bool = False) -> None:
+        reaches_cap = reaches_cap or moment > self._cap + _CAP_SLACK_SECONDS
+        self._host.sleep(max(0, (self._cap if reaches_cap else moment) - self._host.now()))
+        self._checkpoint()
+        if reaches_cap:
+            raise self._capped()
+
+    def _action(self, node: Node, path: str) -> None:
+        # Halting mid-move can tip a robot over, so a move that would pass the cap never starts.
+        self._checkpoint(node["seconds"])
+        self._host.report(path, node["name"])
+        self._host.perform(node)
+
+    _skill = _action
+
+    def _wait(self, node: Node, path: str) -> None:
+        self._host.report(path, f"wait {node['seconds']:g} s")
+        self._sleep_until(self._host.now() + node["seconds"])
+
+    def _repeat(self, node: Node, path: str) -> None:
+        for _ in range(node["times"]):
+            self.block(node["body"], f"{path}.body")
+
+    def _every(self, node: Node, path: str) -> None:
+        endless = node.get("times") is None
+        self._endless |= endless
+        due = self._host.now()
+        for number in itertools.count() if endless else range(node["times"]):
+            if number:
+                # A slow pass delays the next one; missed passes are not made up in a burst.
+                due = max(due + node["seconds"], self._host.now())
+                self._sleep_until(due, reaches_cap=endless and due >= self._cap)
+            self.block(node["body"], f"{path}.body")
+
+    def _read(self, node: Node, path: str) -> None:
+        reading = self._host.read(node)
+        self._checkpoint()
+        try:
+            value = float(str(reading).strip().removesuffix(node["unit"]))
+        except ValueError:
+            value = math.nan
+        if not math.isfinite(value):
+            raise _End("failed", f"reading {node['sensor']} gave {reading!r:.80}, not a number")
+        self._readings[node["sensor"]] = value
+        self._host.report(path, f"{node['sensor']} = {value:.10g} {node['unit']}".rstrip())
+
+    def _if(self, node: Node, path: str) -> None:
+        if node["sensor"] not in self._readings:
+            raise _End("failed", f"{node['sensor']} is compared before it is read")
+        holds = _COMPARISONS[node["compare"]](self._readings[node["sensor"]], node["value"])
+        branch = "then" if holds else "else"
+        self.block(node[branch], f"{path}.{branch}")
+
+    def _exit(self, node: Node, path: str) -> None:
+        self._host.report(path, "exit")
+        raise _End("done")
