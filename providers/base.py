@@ -142,9 +142,10 @@ class Answer(Generic[T]):
 class ProviderError(Exception):
     """A provider gave no usable answer. The message holds no key and no story text."""
 
-    def __init__(self, message: str, *, permanent: bool) -> None:
+    def __init__(self, message: str, *, permanent: bool, one_request: bool = False) -> None:
         super().__init__(message)
-        self.permanent = permanent
+        self.permanent = permanent  # asking again at once would not help
+        self.one_request = one_request  # this text's own trouble: the model itself is up
 
 
 class Provider(ABC):
