@@ -1,0 +1,154 @@
+"""A story to its plan, one released segment at a time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import gevent
+
+from providers.base import Provider
+from providers.mock import MockProvider
+from services.choreography.checkpoint import Checkpoint
+from services.choreography.clauses import find_clauses, reading_seconds
+from services.choreography.consultant import Advice, Consultant, Line, ask_for_spans
+from services.choreography.director import Director, Progress
+from services.choreography.drafting import ParallelConsultant
+from services.choreography.pacing import DEFAULT_SECONDS, Pacing
+from services.choreography.proposals import Proposal, ProposalReader
+from services.choreography.request import PlanRequest
+from services.choreography.rulebook import Rulebook, seconds_of
+from services.choreography.scenes import scenes_from
+from services.model import MAX_SEGMENTS, Plan, Segment
+from services.profiles import Profile
+
+_LONG_TEXT = 2000  # characters; planning a longer one without a break would hold up polls
+_NOT_ASKED = Advice(Proposal(()), "director")
+
+
+@dataclass(frozen=True)
+class Release:
+    """A segment that will never change. `degraded_cause` is the story's first, up to here."""
+
+    segment: Segment
+    checkpoint: str
+    degraded_cause: str | None
+
+
+class Planner:
+    def __init__(self, provider: Provider, *, parallel: bool = False) -> None:
+        self._provider = provider
+        self._fallback = MockProvider()
+        self._parallel = parallel
+
+    def plan(self, request: PlanRequest, *, deadline: float = math.inf) -> Plan:
+        releases = list(self.releases(request, deadline=deadline))
+        return assemble(
+            request.profile,
+            [release.segment for release in releases],
+            provider=self._provider.name,
+            degraded_cause=releases[-1].degraded_cause if releases else None,
+        )
+
+    def releases(
+        self, request: PlanRequest, *, checkpoint: str | None = None, deadline: float = math.inf
+    ) -> Generator[Release, None, None]:
+        """A finite deadline means a caller who waits; only then are segments drafted at once."""
+        clauses = find_clauses(request.text)
+        if not clauses:
+            return
+        profile, limits = request.profile, request.limits
+        reading = reading_seconds("".join(clause.text for clause in clauses))
+        seconds = limits.max_seconds or max(DEFAULT_SECONDS, reading)
+        rulebook = Rulebook(profile, limits)
+        pacing = Pacing(rulebook, seconds - profile.rest.seconds)
+        line = Line.open(self._provider, self._fallback, deadline)
+        if checkpoint is None:
+            most = MAX_SEGMENTS - limits.return_to_start  # the walk back is a segment too
+            _let_others_run(request.text)
+            spans, failure = ask_for_spans(line, clauses, min(most, pacing.useful_segments()))
+            scenes = scenes_from(spans, clauses, most)
+            saved = Checkpoint(scenes=scenes, progress=Progress(), degraded_cause=failure)
+        else:
+            saved = Checkpoint.model_validate_json(checkpoint)
+        director = Director(rulebook, pacing, saved.scenes)
+        reader = ProposalReader(profile, limits.disabled_actions)
+        kind = ParallelConsultant if self._parallel and deadline < math.inf else Consultant
+        with closing(kind(line, director, reader, clauses)) as consultant:
+            yield from _perform(request.text, saved, director, consultant)
+
+
+def assemble(
+    profile: Profile,
+    segments: Sequence[Segment],
+    *,
+    provider: str,
+    degraded_cause: str | None = None,
+    complete: bool = True,
+) -> Plan:
+    """A plan that is not `complete` has no final rest yet."""
+    rest = [profile.rest] if complete else []
+    feelings = {segment.emotion for segment in segments} - {"calm"}
+    return Plan(
+        profile=profile.name,
+        provider=provider,
+        degraded=degraded_cause is not None,
+        degraded_cause=degraded_cause,
+        emotion="mixed" if len(feelings) > 1 else next(iter(feelings), "calm"),
+        action_sequence=[one for segment in segments for one in segment.actions]
+        + [action.id for action in rest],
+        seconds=round(sum(segment.seconds for segment in segments) + seconds_of(rest), 6),
+        segments=list(segments),
+    )
+
+
+def _perform(
+    text: str, saved: Checkpoint, director: Director, consultant: Consultant
+) -> Iterator[Release]:
+    scenes, progress, cause = saved.scenes, saved.progress, saved.degraded_cause
+
+    def release(segment: Segment) -> Release:
+        checkpoint = Checkpoint(scenes=scenes, progress=progress, degraded_cause=cause)
+        return Release(segment, checkpoint.model_dump_json(), cause)
+
+    for index in range(progress.index, len(scenes)):
+        _let_others_run(text)
+        advice, progress = _consult(progress, director, consultant)
+        (actions, repairs), progress = director.direct(progress, advice.proposal)
+        cause = cause or advice.failure
+        start, scene = scenes[index - 1].end if index else 0, scenes[index]
+        yield release(
+            Segment(
+                text=text[start : scene.end].strip(),
+                emotion=scene.emotion,
+                intensity=scene.intensity,
+                actions=[action.id for action in actions],
+                seconds=seconds_of(actions),
+                source=advice.source,
+                repairs=list(repairs),
+            )
+        )
+    if way_back := director.rulebook.way_back(progress.position):
+        progress = replace(progress, position=0)
+        ids = [action.id for action in way_back]
+        yield release(Segment(actions=ids, seconds=seconds_of(way_back), source="director"))
+
+
+def _consult(
+    progress: Progress, director: Director, consultant: Consultant
+) -> tuple[Advice, Progress]:
+    """Before a segment gives anything up for a finale, the ending is asked whether it has one."""
+    advice = consultant.advise(progress) if director.share(progress) else None
+    if director.finale_in_doubt(progress, advice.proposal if advice else Proposal(())):
+        ending = consultant.preview_ending(progress).proposal
+        progress = replace(progress, finale=any(action.finale for action in ending.actions))
+        if advice is None and director.share(progress):
+            advice = consultant.advise(progress)
+    return advice or _NOT_ASKED, progress
+
+
+def _let_others_run(text: str) -> None:
+    if len(text) > _LONG_TEXT:
+        gevent.sleep(0)

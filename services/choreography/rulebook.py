@@ -1,0 +1,103 @@
+"""What one robot may do next, by the rules that do not depend on time."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from services.model import MAX_SEQUENCE_ACTIONS, Limits, Rule
+from services.profiles import Action, Profile
+
+_MOST_PLACES = 2000  # bounds the search for ways back, whatever a profile's moves are
+
+
+class Pose(NamedTuple):
+    """All that the rules need to know about what came before."""
+
+    recent: tuple[int, ...]  # the last two actions
+    position: int
+    needs_lead_in: bool
+    finale_allowed: bool
+    interacted: bool = False
+    peaked: bool = False
+
+    def after(self, action: Action) -> Pose:
+        return Pose(
+            (*self.recent[-1:], action.id),
+            self.position + action.moves,
+            False,
+            self.finale_allowed,
+            self.interacted or action.action_class == "interaction",
+            self.peaked or action.action_class == "high_intensity",
+        )
+
+
+class Rulebook:
+    def __init__(self, profile: Profile, limits: Limits) -> None:
+        self.actions = tuple(
+            action
+            for action in profile.actions
+            if action.action_class != "rest" and action.id not in limits.disabled_actions
+        )
+        self.bridges = tuple(
+            profile.by_id[one] for one in profile.bridges if one not in limits.disabled_actions
+        )
+        self._stage = profile.stage if limits.stage == "profile" else limits.stage
+        self._forbidden = frozenset(profile.forbidden_neighbours)
+        self._returns = limits.return_to_start
+
+    def broken_by(self, action: Action, pose: Pose) -> Rule | None:
+        intense = action.action_class == "high_intensity"
+        if (action.finale and not pose.finale_allowed) or (intense and pose.peaked):
+            return "climax"
+        if self._stage is not None and abs(pose.position + action.moves) > self._stage:
+            return "stage"
+        if action.action_class == "locomotion" and pose.interacted:
+            return "move_first"
+        if intense and pose.needs_lead_in:
+            return "lead_in"
+        if self.breaks_continuity(action, pose.recent):
+            return "continuity"
+        return None
+
+    def first_broken(self, actions: Sequence[Action], pose: Pose) -> Rule | None:
+        for action in actions:
+            if rule := self.broken_by(action, pose):
+                return rule
+            pose = pose.after(action)
+        return None
+
+    def breaks_continuity(self, action: Action, earlier: tuple[int, ...]) -> bool:
+        third = earlier[-2:] == (action.id, action.id)
+        return third or (*earlier[-1:], action.id) in self._forbidden
+
+    def way_back(self, position: int) -> tuple[Action, ...] | None:
+        """The quickest walk to the start, if one is wanted. None where there is no way."""
+        return self._ways_back.get(position) if self._returns else ()
+
+    def seconds_back(self, position: int) -> float:
+        way = self.way_back(position)
+        return float("inf") if way is None else seconds_of(way)
+
+    @cached_property
+    def _ways_back(self) -> dict[int, tuple[Action, ...]]:
+        movers = [action for action in self.actions if action.moves]
+        stride = max((abs(action.moves) for action in movers), default=0)
+        reach = stride * MAX_SEQUENCE_ACTIONS if self._stage is None else self._stage + stride
+        ways: dict[int, tuple[Action, ...]] = {}
+        queue: list[tuple[float, int, int, int]] = [(0.0, 0, 0, -1)]
+        while queue and len(ways) < _MOST_PLACES:
+            seconds, length, position, first = heapq.heappop(queue)
+            if position in ways or abs(position) > reach or length > MAX_SEQUENCE_ACTIONS:
+                continue
+            ways[position] = (movers[first], *ways[position + movers[first].moves]) if ways else ()
+            for number, action in enumerate(movers):
+                further = (seconds + action.seconds, length + 1, position - action.moves, number)
+                heapq.heappush(queue, further)
+        return ways
+
+
+def seconds_of(actions: Sequence[Action]) -> float:
+    return round(sum(action.seconds for action in actions), 6)
