@@ -8,11 +8,34 @@ from charset_normalizer import from_bytes
 
 from services.model import SetupError
 
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
+# gb18030 includes GBK, and cp950 is Big5 as Windows writes it.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950", "cp1252"]
+# The library's default refuses some real stories for their rare characters.
+_MOST_MESS = 0.5
 
 
 def read_text(path: Path) -> str:
-    match = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()
+    return decode(read_bytes(path), str(path))[0]
+
+
+def read_bytes(path: Path, limit: int = -1) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(limit)
+    except OSError as error:
+        raise SetupError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def decode(data: bytes, label: str, encoding: str | None = None) -> tuple[str, str]:
+    """The text and the encoding that was taken. `label` names the bytes' source in an error."""
+    if encoding:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff"), encoding
+        except LookupError:
+            raise SetupError(f"There is no encoding {encoding!r}. Try gbk or big5.") from None
+        except UnicodeError:
+            raise SetupError(f"{label} is not {encoding} text.") from None
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS).best()
     if match is None:
-        raise SetupError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    return str(match)
+        raise SetupError(f"{label} is not text in a known encoding. Save it as UTF-8.")
+    return str(match), match.encoding

@@ -26,8 +26,7 @@ class ParallelConsultant(Consultant):
 
     def advise(self, progress: Progress) -> Advice:
         if not self._drafts:
-            # No time is held for a finale here, so that no segment is missed if none comes.
-            for foreseen in self._rehearse(replace(progress, finale=False), self._guess):
+            for foreseen in self._rehearse(progress, self._guess):
                 self._drafts[foreseen.index] = gevent.spawn(self._ask, foreseen)
         if not self._revisions and self._needs_revision(progress):
             for foreseen in self._rehearse(progress, self._drafted):
@@ -51,10 +50,14 @@ class ParallelConsultant(Consultant):
         """The state before each segment that would get time, if these were the proposals."""
         director = self._director
         while progress.index <= director.ending:
-            proposal = Proposal(())
+            self._line.let_others_run()
+            proposal = propose(progress) if director.share(progress) else Proposal(())
+            if director.finale_in_doubt(progress, proposal):
+                ending = propose(replace(progress, index=director.ending))
+                progress = replace(progress, finale=ending.has_finale)
+                continue
             if director.share(progress):
                 yield progress
-                proposal = propose(progress)
             _, progress = director.direct(progress, proposal)
 
     def _drafted(self, progress: Progress) -> Proposal:

@@ -7,8 +7,6 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-import gevent
-
 from providers.base import Provider
 from providers.mock import MockProvider
 from services.choreography.checkpoint import Checkpoint
@@ -24,7 +22,6 @@ from services.choreography.scenes import scenes_from
 from services.model import MAX_SEGMENTS, Plan, Segment
 from services.profiles import Profile
 
-_LONG_TEXT = 2000  # characters; planning a longer one without a break would hold up polls
 _NOT_ASKED = Advice(Proposal(()), "director")
 
 
@@ -64,10 +61,9 @@ class Planner:
         seconds = limits.max_seconds or max(DEFAULT_SECONDS, reading)
         rulebook = Rulebook(profile, limits)
         pacing = Pacing(rulebook, seconds - profile.rest.seconds)
-        line = Line.open(self._provider, self._fallback, deadline)
+        line = Line(self._provider, self._fallback, deadline, len(request.text))
         if checkpoint is None:
             most = MAX_SEGMENTS - limits.return_to_start  # the walk back is a segment too
-            _let_others_run(request.text)
             spans, failure = ask_for_spans(line, clauses, min(most, pacing.useful_segments()))
             scenes = scenes_from(spans, clauses, most)
             saved = Checkpoint(scenes=scenes, progress=Progress(), degraded_cause=failure)
@@ -114,7 +110,6 @@ def _perform(
         return Release(segment, checkpoint.model_dump_json(), cause)
 
     for index in range(progress.index, len(scenes)):
-        _let_others_run(text)
         advice, progress = _consult(progress, director, consultant)
         (actions, repairs), progress = director.direct(progress, advice.proposal)
         cause = cause or advice.failure
@@ -143,12 +138,7 @@ def _consult(
     advice = consultant.advise(progress) if director.share(progress) else None
     if director.finale_in_doubt(progress, advice.proposal if advice else Proposal(())):
         ending = consultant.preview_ending(progress).proposal
-        progress = replace(progress, finale=any(action.finale for action in ending.actions))
+        progress = replace(progress, finale=ending.has_finale)
         if advice is None and director.share(progress):
             advice = consultant.advise(progress)
     return advice or _NOT_ASKED, progress
-
-
-def _let_others_run(text: str) -> None:
-    if len(text) > _LONG_TEXT:
-        gevent.sleep(0)

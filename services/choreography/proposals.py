@@ -21,6 +21,10 @@ class Proposal:
     actions: tuple[Action, ...]
     repairs: tuple[Repair, ...] = ()
 
+    @property
+    def has_finale(self) -> bool:
+        return any(action.finale for action in self.actions)
+
 
 class ProposalReader:
     def __init__(self, profile: Profile, disabled: Collection[int]) -> None:

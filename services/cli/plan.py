@@ -1,0 +1,109 @@
+"""`storymotion plan`: the plan for a text, with no service and no Redis."""
+
+from __future__ import annotations
+
+import io
+import re
+import sys
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+from pydantic import ValidationError
+
+from services.choreography.request import PlanRequest
+from services.cli._plan_table import print_plan
+from services.model import MAX_TEXT_CHARACTERS, Limits, Mode, Refusal, SetupError
+from services.settings import load_settings
+from services.textfiles import decode, read_bytes
+from services.validation import describe
+from services.wiring import build_catalog, build_composer
+
+_MOST_BYTES = 4 * (MAX_TEXT_CHARACTERS + 1)  # the longest text in any encoding, with a BOM
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_RAW_CONTROL = re.compile("[\x7f-\x9f]")  # JSON does not ask for these to be escaped
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--text", help="The text itself, in place of a file.")
+@click.option("--json", "as_json", is_flag=True, help="Print the plan as JSON.")
+@click.option("--profile", help="The robot model.  [default: DEFAULT_PROFILE]")
+@click.option(
+    "--mode",
+    type=click.Choice(get_args(Mode)),
+    default="auto",
+    show_default=True,
+    help="Read the text as a story or as orders.",
+)
+@click.option(
+    "--max-seconds",
+    type=float,
+    metavar="N",
+    help="The time limit.  [default: 120, or the time to read a story aloud if longer]",
+)
+@click.option(
+    "--stage",
+    metavar="N|none",
+    default="profile",
+    help="How many moves from its start the robot may go.  [default: the profile's]",
+)
+@click.option("--return-to-start", is_flag=True, help="Walk back at the end of a story.")
+@click.option("--encoding", help="The file's encoding, such as gbk or big5, if it is misread.")
+def command(
+    file: str | None,
+    text: str | None,
+    as_json: bool,
+    profile: str | None,
+    mode: Mode,
+    encoding: str | None,
+    **limit_options: Any,
+) -> None:
+    """Print the plan for the text in FILE, on standard input (-), or after --text."""
+    limits = _limits(**limit_options)
+    if text is None:
+        text = _read(file, encoding)
+    elif file is not None:
+        raise click.UsageError("Give either FILE or --text, not both.")
+    if _SURROGATE.search(text):
+        raise SetupError("The text is not valid Unicode. Save it in a file, and name the file.")
+    settings = load_settings()
+    robot = build_catalog(settings).get(profile or settings.default_profile)
+    request = PlanRequest(text, robot, limits, mode)
+    plan = build_composer(settings).plan(request)
+    if as_json:
+        document = _RAW_CONTROL.sub(lambda c: f"\\u{ord(c[0]):04x}", plan.model_dump_json(indent=2))
+        click.echo(document.encode())  # UTF-8, whatever the console's code page
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    print_plan(plan, robot)
+
+
+def _limits(max_seconds: float | None, stage: str, return_to_start: bool) -> Limits:
+    try:
+        return Limits.model_validate(
+            {
+                "max_seconds": max_seconds,
+                "stage": None if stage.lower() in ("none", "null") else stage,
+                "return_to_start": return_to_start,
+            }
+        )
+    except ValidationError as error:
+        raise click.UsageError(describe(error)) from None
+
+
+def _read(file: str | None, encoding: str | None) -> str:
+    if file is None and sys.stdin.isatty():
+        raise click.UsageError("Give a FILE, - for standard input, or --text.")
+    if file is None or file == "-":
+        label, data = "The input", sys.stdin.buffer.read(_MOST_BYTES + 1)
+    else:
+        label, data = file, read_bytes(Path(file), _MOST_BYTES + 1)
+    if len(data) > _MOST_BYTES:
+        limit = f"{MAX_TEXT_CHARACTERS:,} characters"
+        raise Refusal("text_too_long", f"{label} is too long; the limit is {limit}.")
+    text, taken = decode(data, label, encoding)
+    if encoding is None and not taken.startswith("utf"):
+        click.echo(f"Read as {taken}. If the text looks wrong, set --encoding.", err=True)
+    return text
