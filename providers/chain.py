@@ -76,13 +76,17 @@ class _GuardedLink(_Link):
     def _ask_in_time(self, question: _Question[_R, _T], request: _R) -> Answer[_T]:
         deadline = self._deadline(request)
         # A socket's time-out limits silence only; this also ends a reply that drips.
-        with gevent.Timeout(max(0, deadline - time.monotonic()), False):
-            try:
+        timeout = gevent.Timeout(max(0, deadline - time.monotonic()))
+        try:
+            with timeout:
                 return question(self.provider, replace(request, deadline=deadline))
-            except ProviderError:
-                # The provider's own time-out may come first, and timers fire a little early.
-                if time.monotonic() < deadline - 0.01:
-                    raise
+        except gevent.Timeout as fired:
+            if fired is not timeout:
+                raise
+        except ProviderError:
+            # The provider's own time-out may come first, and timers fire a little early.
+            if time.monotonic() < deadline - 0.01:
+                raise
         if deadline == request.deadline:
             raise _NotTheModelsFault(_OUT_OF_TIME)
         raise ProviderError(
