@@ -1,0 +1,140 @@
+"""The child process that holds PyTorch, as its parent sees it.
+
+Only the standard library's threads and pipes are used, so waiting is cooperative once gevent has
+patched them, and works without it. One dispatcher owns the pipes: a caller that is killed or runs
+out of time abandons its future, and no reply can reach the wrong caller.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import queue
+import subprocess
+import sys
+import threading
+import time
+from concurrent import futures
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from providers.base import ProviderError
+
+_Job = tuple[object, "futures.Future[Any]"]
+_HUNG_SECONDS = 300  # the longest story takes a few seconds; on a busy board, many more
+_ATTEMPTS = 2
+
+
+class _Died(Exception):
+    pass
+
+
+class ModelProcess:
+    """Runs a program that writes one JSON line once it is ready, then one for each that it reads.
+
+    A line is {"result": …} or {"error": "…"}.
+    """
+
+    def __init__(self, arguments: list[str]) -> None:
+        self._arguments = arguments
+        self._jobs: queue.Queue[_Job | None] = queue.Queue()
+        self._child: subprocess.Popen[bytes] | None = None
+        self._closed = False
+        self._loading = True
+        self._jobs.put((None, futures.Future()))
+        self._dispatcher = threading.Thread(target=self._dispatch, daemon=True)
+        self._dispatcher.start()
+
+    def ask(self, question: object, deadline: float = math.inf) -> Any:
+        """A question of None only waits until the program is ready."""
+        if self._closed:
+            raise ProviderError("its model was closed.", permanent=True)
+        future: futures.Future[Any] = futures.Future()
+        self._jobs.put((question, future))
+        try:
+            return future.result(None if deadline == math.inf else deadline - time.monotonic())
+        except futures.TimeoutError:
+            cause = "is still loading" if self._loading else "did not answer in time"
+            raise ProviderError(f"its model {cause}.", permanent=False) from None
+        finally:
+            future.cancel()
+
+    def close(self) -> None:
+        self._closed = True
+        self._jobs.put(None)
+        if child := self._child:
+            child.kill()
+        self._dispatcher.join()
+
+    def _dispatch(self) -> None:
+        while job := self._jobs.get():
+            question, future = job
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(self._answer(question))
+                except Exception as error:
+                    future.set_exception(error)
+        self._reap()
+
+    def _answer(self, question: object) -> Any:
+        for _ in range(_ATTEMPTS):
+            try:
+                child = self._child or self._start()
+                return None if question is None else self._exchange(child, question)
+            except _Died:
+                self._reap()
+        raise ProviderError("its process ended. It needs about 1 GB of memory.", permanent=False)
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        if self._closed:
+            raise _Died
+        self._loading = True
+        self._child = child = subprocess.Popen(
+            [sys.executable, *self._arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            # Away from the user's folder, where a providers.py would replace this package.
+            cwd=Path(__file__).parents[2],
+        )
+        if self._closed:
+            raise _Died
+        try:
+            self._receive(child)
+        except ProviderError:
+            self._reap()
+            raise
+        self._loading = False
+        return child
+
+    def _exchange(self, child: subprocess.Popen[bytes], question: object) -> Any:
+        assert child.stdin
+        watchdog = threading.Timer(_HUNG_SECONDS, child.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            child.stdin.write(json.dumps(question).encode() + b"\n")
+            child.stdin.flush()
+            return self._receive(child)
+        except OSError:
+            raise _Died from None
+        finally:
+            watchdog.cancel()
+
+    def _receive(self, child: subprocess.Popen[bytes]) -> Any:
+        assert child.stdout
+        line = child.stdout.readline()
+        if not line.endswith(b"\n"):
+            raise _Died
+        reply = json.loads(line)
+        if "error" in reply:
+            raise ProviderError(reply["error"], permanent=False)
+        return reply["result"]
+
+    def _reap(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.kill()
+            with suppress(OSError), child:  # closes the pipes, and waits
+                pass

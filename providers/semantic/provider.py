@@ -1,0 +1,131 @@
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from importlib.util import find_spec
+from itertools import islice, pairwise
+from pathlib import Path
+
+from providers.base import (
+    ActionCard,
+    ActionRequest,
+    Answer,
+    CommandRequest,
+    Match,
+    Provider,
+    ProviderError,
+    SegmentRequest,
+    Span,
+)
+from providers.language.composing import compose
+from providers.language.feelings import combine
+from providers.language.grouping import group, read_clause
+from providers.language.lexicon import lexicon_digest
+from providers.language.normalize import fold
+from providers.language.reading import read
+from providers.semantic.evidence import add_cues, is_stated, is_sure_of, judge_emotion
+from providers.semantic.phrases import phrases
+from providers.semantic.process import ModelProcess
+
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
+_SENTENCE = re.compile(r".+?(?:[。!?]+[”’\"]?|\.[”’\"]?(?= )|$)")
+# In UTF-8 bytes, which weigh both languages alike: 40 Chinese characters, or some 22 words.
+_EVENT_BYTES = 120
+_MOOD_BYTES = 330  # about what the model reads before it cuts a text off
+
+
+class SemanticProvider(Provider):
+    name = "semantic"
+
+    def __init__(self, model: str) -> None:
+        if find_spec("sentence_transformers") is None:
+            raise ProviderError(
+                'The provider semantic needs its extra. In the checkout: pip install ".[semantic]"',
+                permanent=True,
+            )
+        self._model = _locate(model)
+        self._process = ModelProcess(["-m", "providers.semantic.child", self._model])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        taught = hashlib.sha256(repr((phrases("concepts"), phrases("emotions"))).encode())
+        return f"{self.name}:{self._model}:{lexicon_digest()}:{taught.hexdigest()[:12]}"
+
+    def wait_until_loaded(self) -> None:
+        self._process.ask(None)
+
+    def close(self) -> None:
+        """Frees the model's memory early. Its process ends with this one in any case."""
+        self._process.close()
+
+    def segment(self, request: SegmentRequest) -> Answer[tuple[Span, ...]]:
+        if not request.clauses:
+            return Answer((), self.name)
+        clauses = [read_clause(text) for text in request.clauses]
+        ends = [span.last_clause for span in group(clauses, request.max_segments)]
+        parts = [slice(*pair) for pair in pairwise([0, *ends])]
+        is_remark = len(parts) > 1 and len(_passages(request.clauses, _MOOD_BYTES)) == 1
+        judged = [*parts, slice(None)] if is_remark else parts
+        passages = [_passages(request.clauses[part], _MOOD_BYTES) for part in judged]
+        question = ("emotions", [passage for some in passages for passage in some])
+        scores = iter(self._process.ask(question, request.deadline))
+        feelings = [combine(clause.feeling for clause in clauses[part]) for part in judged]
+        verdicts = [
+            judge_emotion(list(islice(scores, len(some))), feeling)
+            for some, feeling in zip(passages, feelings, strict=True)
+        ]
+        spans = []
+        for end, verdict, feeling in zip(ends, verdicts, feelings, strict=False):
+            # A remark has one mood, unless it states another.
+            strays = is_remark and verdict.emotion != verdicts[-1].emotion
+            if strays and not is_stated(verdict.emotion, feeling):
+                spans.append(Span(end, "calm", 1))
+            else:
+                spans.append(Span(end, verdict.emotion, verdict.intensity))
+        return Answer(tuple(spans), self.name, sure=all(verdict.sure for verdict in verdicts))
+
+    def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
+        cards = request.choices
+        passages = _passages(_SENTENCE.findall(fold(request.text)), _EVENT_BYTES)
+        if not cards or not passages:
+            return Answer((), self.name, sure=False)
+        question = ("actions", passages, [_describe(card) for card in cards])
+        scores = self._process.ask(question, request.deadline)
+        reading = read(request.text, cards)
+        proposal = compose(request, add_cues(reading, cards, scores))
+        return Answer(proposal, self.name, sure=is_sure_of(proposal, reading, cards, scores))
+
+    def match_command(self, request: CommandRequest) -> Answer[Match | None]:
+        """An order that is merely like a skill is not that skill, so nothing is guessed."""
+        return Answer(None, self.name, sure=False)
+
+
+def _locate(model: str) -> str:
+    """A folder's absolute path, or a name on the hub."""
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        return str(folder.absolute())
+    if _HUB_NAME.fullmatch(model) and not ("/" in model and folder.parent.is_dir()):
+        return model
+    raise ProviderError(f"SEMANTIC_MODEL: {folder.absolute()} is not a folder.", permanent=True)
+
+
+def _describe(card: ActionCard) -> tuple[tuple[str, ...], list[str]]:
+    own = (card.name.replace("_", " "), card.name_zh, card.meaning, card.meaning_zh, *card.examples)
+    return card.concepts, [fold(phrase) for phrase in own if phrase]
+
+
+def _passages(pieces: Iterable[str], most_bytes: int) -> list[str]:
+    """Neighbouring pieces joined while they fit, in the one spelling that the model is given."""
+    passages: list[str] = []
+    for piece in pieces:
+        piece = fold(piece).encode(errors="ignore").decode().strip()
+        if passages and len(f"{passages[-1]} {piece}".encode()) <= most_bytes:
+            passages[-1] += (
+                f" {piece}" if passages[-1][-1:].isascii() and piece.isascii() else piece
+            )
+        else:
+            passages.append(piece)
+    return passages

@@ -1,0 +1,1 @@
+"""Measures a provider on labelled text, through the real planner."""
