@@ -49,7 +49,6 @@ ErrorCode = Literal[
     "rate_limited",
     "overloaded",
     "store_unavailable",
-    "model_unavailable",
     "internal_error",
 ]
 

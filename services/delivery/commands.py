@@ -1,0 +1,96 @@
+"""Submitting, cancelling and reading commands."""
+
+from __future__ import annotations
+
+import json
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+from services.delivery.content import Content
+from services.delivery.digests import digest
+from services.delivery.records import Command, CommandSummary, Progress
+from services.delivery.scripts import Scripts
+
+_TITLE_CHARACTERS = 80
+
+
+@dataclass(frozen=True)
+class Envelope:
+    """How a command is queued."""
+
+    robot_id: str
+    ttl_seconds: float
+    replace: bool = False
+    idempotency_key: str | None = None
+    # The sender named the profile, so it holds for a robot that has none of its own.
+    pinned: bool = False
+
+
+class Commands:
+    def __init__(self, scripts: Scripts) -> None:
+        self._run = scripts.run
+
+    def submit(
+        self,
+        envelope: Envelope,
+        content: Content,
+        *,
+        text: str = "",
+        job: str | None = None,
+        leased: bool = False,
+    ) -> str:
+        """Returns the command's id. A story comes with its `job`; `leased` keeps that for us."""
+        reply = self._run(
+            "submit",
+            robot=envelope.robot_id,
+            id=f"cmd_{secrets.token_hex(8)}",
+            command={
+                **content,
+                "ttl": round(envelope.ttl_seconds * 1000),
+                "pinned": int(envelope.pinned),
+                "title": " ".join(text.split())[:_TITLE_CHARACTERS],
+            },
+            replace=envelope.replace,
+            stop=content["kind"] == "stop",
+            once=envelope.idempotency_key and digest(envelope.idempotency_key),
+            job=job,
+            leased=leased,
+        )
+        return str(reply["id"])
+
+    def cancel(self, robot_id: str, command_id: str) -> str:
+        """Returns its state afterwards; one that had ended keeps its end."""
+        return str(self._run("cancel", robot=robot_id, id=command_id)["state"])
+
+    def get(self, robot_id: str, command_id: str) -> Command:
+        reply = self._run("read_commands", robot=robot_id, id=command_id)
+        return Command(
+            **_summary(reply["command"]),
+            plan=json.loads(reply["plan"]),
+            timeline=[json.loads(event) for event in reply["timeline"]],
+        )
+
+    def page(self, robot_id: str, *, before: int | None, limit: int) -> list[CommandSummary]:
+        reply = self._run("read_commands", robot=robot_id, before=before, limit=limit)
+        return [CommandSummary(**_summary(stored)) for stored in reply["commands"]]
+
+
+def _summary(stored: dict[str, str]) -> dict[str, Any]:
+    steps = len(json.loads(stored["durations"]))
+    results = "d" * steps if stored["state"] == "done" else stored["results"]
+    under_way = stored["state"] == "running" and results.endswith("s")
+    return stored | {
+        "command_id": stored["id"],
+        "robot_id": stored["robot"],
+        "detail": stored.get("detail") or None,
+        "action_sequence": json.loads(stored["sequence"]),
+        "ended_at": stored.get("ended_at"),
+        "progress": Progress(
+            steps=steps,
+            done=results.count("d"),
+            current=len(results) if under_way else None,
+            node=stored.get("node") or None,
+            detail=stored.get("note") or None,
+        ),
+    }

@@ -1,0 +1,136 @@
+-- A command's life: its deadlines and its ends.
+-- `results` has a letter for each step reported on: s started, d done, f failed, x stopped.
+
+local function is_active(command)
+  return command.state == 'queued' or command.state == 'running'
+end
+
+local function active_commands(robot)
+  local commands = {}
+  for i, id in ipairs(call('LRANGE', key('queue', robot.id), 0, -1)) do
+    commands[i] = load_command(id)
+  end
+  return commands
+end
+
+local function first_command(robot)
+  local id = call('LINDEX', key('queue', robot.id), 0)
+  return id and load_command(id)
+end
+
+local function finish(robot, command, state, detail)
+  if command.state == 'running' then
+    -- Silence is no work: an absent robot's queue must not get a new lease of life from it.
+    local silent = state == 'unconfirmed'
+    save(robot, {worked_at = silent and math.max(robot.worked_at, robot.seen_at or 0) or now})
+  end
+  save(command, {state = state, ended_at = now, detail = detail or ''})
+  call('HDEL', command.key, 'job', 'checkpoint', 'steps', 'routine', 'rest')
+  call('LREM', key('queue', robot.id), 1, command.id)
+  call('ZREM', key('jobs'), command.id)
+  call('HINCRBY', key('totals'), state, 1)
+  record_event(robot, command, {type = state, detail = detail})
+  call('ZADD', key('ended'), now, command.id)
+  if call('ZCARD', key('ended')) > policy.history_size then
+    local oldest = call('ZRANGE', key('ended'), 0, 1)
+    forget_command(oldest[1] == command.id and oldest[2] or oldest[1])
+  end
+end
+
+local function cancel_all(robot, detail)
+  local commands = active_commands(robot)
+  for _, command in ipairs(commands) do finish(robot, command, 'cancelled', detail) end
+  return #commands
+end
+
+-- The time that the steps not yet done take, and how many they are.
+local function work_left(command)
+  local duration, count = 0, 0
+  for step, milliseconds in ipairs(cjson.decode(command.durations)) do
+    if command.results:sub(step, step) ~= 'd' then
+      duration, count = duration + milliseconds, count + 1
+    end
+  end
+  return duration, count
+end
+
+local function expiry(robot, command)
+  return math.max(command.created_at, robot.worked_at or 0) + command.ttl
+end
+
+-- When a running command ends unless something happens first, and how.
+local function running_deadline(command)
+  local duration, count = work_left(command)
+  local last_news = math.max(command.reported_at or command.handed_at, command.planned_at)
+  if count == 0 then
+    return last_news + policy.planning_patience, 'failed', 'No planner finished the story.'
+  end
+  local deadline = last_news + duration + policy.grace
+  if command.owner ~= 'classic' and not command.reported_at then
+    deadline = math.max(deadline, command.expires_at)
+  end
+  return deadline, 'unconfirmed', 'The robot was handed it, and then did not report.'
+end
+
+local function reset_after_clock_fell(robot)
+  local detail = "The service's clock went backwards, so the command's age is unknown."
+  for _, command in ipairs(active_commands(robot)) do
+    finish(robot, command, command.state == 'running' and 'unconfirmed' or 'expired', detail)
+  end
+  save(robot, {changed_at = now, worked_at = now})
+  call('HDEL', robot.key, 'seen_at')
+  robot.seen_at = nil
+end
+
+-- Ends what is overdue, and returns the robot's next deadline if it has one.
+local function apply_deadlines(robot)
+  if now < (robot.changed_at or 0) - policy.clock_tolerance then reset_after_clock_fell(robot) end
+  local first = first_command(robot)
+  if not first then return end
+  if first.state == 'running' then
+    local deadline, state, detail = running_deadline(first)
+    if now < deadline then return deadline end
+    finish(robot, first, state, detail)
+  end
+  local soonest
+  for _, command in ipairs(active_commands(robot)) do
+    local deadline = expiry(robot, command)
+    if now >= deadline then
+      finish(robot, command, 'expired', 'No robot started it within its time to live.')
+    else
+      soonest = math.min(soonest or deadline, deadline)
+    end
+  end
+  return soonest
+end
+
+local function reschedule(robot)
+  local deadline = apply_deadlines(robot)
+  if deadline then
+    call('ZADD', key('due'), deadline, robot.id)
+  else
+    call('ZREM', key('due'), robot.id)
+  end
+end
+
+-- Runs `change` between two passes over the robot's deadlines. If nothing happened, it writes nothing.
+local function with_robot(id, change)
+  local robot, before = load_robot(id), #emitted
+  apply_deadlines(robot)
+  local reply = change(robot)
+  if #emitted > before and call('EXISTS', robot.key) == 1 then
+    save(robot, {changed_at = now})
+    reschedule(robot)
+  end
+  return reply
+end
+
+local function own_command(robot, id)
+  local command = load_command(id)
+  return command.robot == robot.id and command or nil
+end
+
+local function may_speak_for(robot)
+  if robot.token then return robot.token == args.token end
+  return not policy.require_tokens
+end

@@ -1,0 +1,108 @@
+-- Opens every script. ARGV[1] is the Policy and ARGV[2] the script's own arguments, both JSON.
+-- Times are milliseconds on Redis's clock. Keys, after the prefix and the format version:
+--   robot:<id>      hash   settings, token digest, stop latch, presence
+--   queue:<id>      list   its active commands in order; only the first may be running
+--   history:<id>    zset   all of its commands, by number
+--   command:<id>    hash   state, owner, results and the plan
+--   timeline:<id>   list   the command's events
+--   once:<id>:<key> string the command that an idempotency key made
+--   robots          zset   every robot, for paging by name
+--   strangers       zset   robots that nobody configured, by last use
+--   due             zset   robots by their next deadline
+--   jobs            zset   stories being planned, by the end of their lease
+--   ended           zset   ended commands, by time
+--   totals          hash   counters
+local policy, args = cjson.decode(ARGV[1]), cjson.decode(ARGV[2])
+local call = redis.call
+local clock = call('TIME')
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+local emitted = {}
+
+local function key(name, id)
+  return policy.prefix .. name .. (id and ':' .. id or '')
+end
+
+local function load(kind, id, texts, numbers)
+  local record = {id = id, key = key(kind, id)}
+  local values = call('HMGET', record.key, unpack(texts))
+  for i, name in ipairs(texts) do record[name] = values[i] or nil end
+  values = call('HMGET', record.key, unpack(numbers))
+  for i, name in ipairs(numbers) do record[name] = tonumber(values[i]) end
+  return record
+end
+
+local function load_robot(id)
+  return load('robot', id,
+    {'profile', 'disabled_actions', 'redeliver', 'token', 'stop_id', 'announced'},
+    {'stopped', 'seen_at', 'worked_at', 'changed_at', 'kept'})
+end
+
+local function load_command(id)
+  return load('command', id,
+    {'robot', 'state', 'profile', 'owner', 'results', 'uses', 'durations', 'once'},
+    {'created_at', 'ttl', 'pinned', 'complete', 'planned_at', 'handed_at', 'reported_at',
+     'expires_at', 'lease', 'progress'})
+end
+
+local function save(record, changes)
+  local flat = {}
+  for name, value in pairs(changes) do
+    record[name] = value
+    flat[#flat + 1] = name
+    flat[#flat + 1] = value
+  end
+  call('HSET', record.key, unpack(flat))
+end
+
+local function announce(robot, event)
+  event.at, event.robot_id = now, robot.id
+  emitted[#emitted + 1] = event
+  call('PUBLISH', policy.channel, robot.id .. ' ' .. event.type .. ' ' .. cjson.encode(event))
+end
+
+local function record_event(robot, command, event)
+  event.command_id, event.state = command.id, command.state
+  announce(robot, event)
+  call('RPUSH', key('timeline', command.id), cjson.encode(event))
+end
+
+local function forget_command(id)
+  local robot_id, once = unpack(call('HMGET', key('command', id), 'robot', 'once'))
+  if robot_id then call('ZREM', key('history', robot_id), id) end
+  if once then call('DEL', once) end
+  call('DEL', key('command', id), key('timeline', id))
+  call('ZREM', key('ended'), id)
+end
+
+local function forget_robot(id)
+  for _, command_id in ipairs(call('ZRANGE', key('history', id), 0, -1)) do
+    forget_command(command_id)
+  end
+  call('DEL', key('robot', id))
+  for _, index in ipairs({'robots', 'strangers', 'due'}) do call('ZREM', key(index), id) end
+end
+
+local function evict_stranger(id)
+  if call('EXISTS', key('queue', id)) == 1 then
+    call('ZADD', key('strangers'), now, id)
+  else
+    forget_robot(id)
+  end
+end
+
+-- Lists a robot in the fleet. One that is `kept` was configured or stopped, and never expires.
+local function enrol(robot, kept)
+  local new = call('ZADD', key('robots'), 0, robot.id) == 1
+  save(robot, {changed_at = now, kept = kept and 1 or robot.kept or 0})
+  if robot.kept == 1 then return call('ZREM', key('strangers'), robot.id) end
+  if new and call('ZCARD', key('strangers')) >= policy.max_strangers then
+    evict_stranger(call('ZRANGE', key('strangers'), 0, 0)[1])
+  end
+  call('ZADD', key('strangers'), now, robot.id)
+end
+
+local function fields(kind, id)
+  local flat, found = call('HGETALL', key(kind, id)), {id = id}
+  for i = 1, #flat, 2 do found[flat[i]] = flat[i + 1] end
+  return found
+end

@@ -1,0 +1,57 @@
+-- Takes a robot's report. Reports may repeat or overtake each other; a result never goes back.
+-- args: robot, token, id, owner; from an agent also step, result, detail, progress, node
+local LETTERS = {started = 's', done = 'd', failed = 'f', stopped = 'x', expired = 'x'}
+local ENDS = {failed = 'failed', stopped = 'cancelled', expired = 'expired'}
+
+local function is_open(command)
+  return command.state == 'running' or command.state == 'unconfirmed'
+end
+
+local function note_report(robot, command)
+  save(command, {reported_at = now})
+  if command.state == 'running' then save(robot, {worked_at = now}) end
+end
+
+local function note_progress(robot, command)
+  if not is_open(command) or (args.progress or 0) <= (command.progress or 0) then return end
+  save(command, {progress = args.progress, node = args.node or '', note = args.detail or ''})
+  note_report(robot, command)
+  announce(robot, {type = 'progress', command_id = command.id, state = command.state,
+                   node = args.node, detail = args.detail})
+end
+
+local function note_result(robot, command)
+  local step, letter = args.step, LETTERS[args.result]
+  local results = command.results .. string.rep('-', step - #command.results)
+  local known = results:sub(step, step)
+  if known == letter or known ~= '-' and known ~= 's' then return end
+  local state = ENDS[args.result]
+  if state == 'expired' and command.reported_at then state = 'failed' end
+  save(command, {results = results:sub(1, step - 1) .. letter .. results:sub(step + 1)})
+  note_report(robot, command)
+  record_event(robot, command,
+    {type = 'step', step = step, result = args.result, detail = args.detail})
+  if not is_open(command) then return end
+  if state then
+    finish(robot, command, state, args.detail or 'The robot reported: ' .. args.result .. '.')
+  elseif command.complete == 1 and select(2, work_left(command)) == 0 then
+    finish(robot, command, 'done', args.detail)
+  end
+end
+
+return with_robot(args.robot, function(robot)
+  if not may_speak_for(robot) then return {refused = 'robot_token_required'} end
+  local command = own_command(robot, args.id)
+  if not command then return {found = false} end
+  if command.owner ~= args.owner then return {found = not is_active(command)} end
+  if args.owner == 'classic' then
+    if is_open(command) then finish(robot, command, 'done') end
+    return {found = true}
+  end
+  -- An agent that halts while it waits for the planner names the step that it was waiting for.
+  local awaited = ENDS[args.result] and command.complete ~= 1 and 1 or 0
+  if args.step > #cjson.decode(command.durations) + awaited then return {found = false} end
+  note_result(robot, command)
+  note_progress(robot, command)
+  return {found = true}
+end)

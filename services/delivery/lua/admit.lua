@@ -1,0 +1,12 @@
+-- Counts a client's submissions in the minute that began with its first one.
+-- args: client, limit
+local counter = key('rate', args.client)
+local left = call('PTTL', counter)
+if left <= 0 or left > 60000 then
+  call('SET', counter, 1, 'PX', 60000)
+elseif tonumber(call('GET', counter)) >= args.limit then
+  return {refused = 'rate_limited', retry_after = math.ceil(left / 1000)}
+else
+  call('INCR', counter)
+end
+return {}

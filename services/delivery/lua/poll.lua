@@ -1,0 +1,54 @@
+-- What a robot should be doing now. An idle poll writes only to refresh a stale presence.
+-- args: robot, token (a digest), owner ('classic' or 'agent:<id>'), announced (JSON)
+local classic = args.owner == 'classic'
+
+local function note_presence(robot)
+  local absence = now - (robot.seen_at or 0)
+  local changed = robot.announced ~= args.announced
+  if not changed and absence < policy.presence_refresh then return end
+  save(robot, {seen_at = now, announced = args.announced})
+  enrol(robot)
+  if changed then fail_misfits(robot) end
+  if changed or absence >= policy.presence_window then announce(robot, {type = 'presence'}) end
+end
+
+local function hand_out(robot, command)
+  save(command, {state = 'running', owner = args.owner, handed_at = now,
+                 expires_at = expiry(robot, command)})
+  save(robot, {worked_at = now})
+  record_event(robot, command, {type = 'running'})
+  return command
+end
+
+local function current_command(robot)
+  while true do
+    local command = first_command(robot)
+    if not command then return end
+    if command.state == 'running' then
+      local again = command.owner == args.owner and (not classic or robot.redeliver == 'true')
+      return again and command
+    end
+    local refusal = classic and call('HGET', command.key, 'classic_refusal')
+    if refusal then
+      finish(robot, command, 'failed', refusal)
+    elseif not fail_if_misfit(robot, command) then
+      local ready = command.complete == 1 or not classic and command.durations ~= '[]'
+      return ready and hand_out(robot, command)
+    end
+  end
+end
+
+return with_robot(args.robot, function(robot)
+  if not may_speak_for(robot) then return {refused = 'robot_token_required'} end
+  note_presence(robot)
+  local reply, command = {stopped = robot.stopped == 1}, current_command(robot)
+  if command then
+    local names = classic and {'sequence', 'emotion', 'created_at'}
+      or {'steps', 'routine', 'rest', 'profile', 'complete'}
+    reply.command = {id = command.id, expires_in = math.max(0, command.expires_at - now)}
+    for i, value in ipairs(call('HMGET', command.key, unpack(names))) do
+      reply.command[names[i]] = value or nil
+    end
+  end
+  return reply
+end)

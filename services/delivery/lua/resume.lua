@@ -1,0 +1,8 @@
+-- args: robot, stop_id (if given, it must be the latest)
+return with_robot(args.robot, function(robot)
+  if robot.stopped ~= 1 then return {} end
+  if args.stop_id and args.stop_id ~= robot.stop_id then return {refused = 'stale_stop'} end
+  save(robot, {stopped = 0})
+  announce(robot, {type = 'resumed'})
+  return {}
+end)

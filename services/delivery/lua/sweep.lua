@@ -1,0 +1,18 @@
+-- Ends the commands of robots that never poll, and forgets what is old.
+-- args: batch (the most to do of each kind)
+local more = false
+
+local function each_between(index, from, to, act)
+  local ids = call('ZRANGEBYSCORE', key(index), from, to, 'LIMIT', 0, args.batch)
+  for _, id in ipairs(ids) do act(id) end
+  more = more or #ids == args.batch
+end
+
+local function settle(id) reschedule(load_robot(id)) end
+
+each_between('due', '-inf', now, settle)
+-- No real deadline is this far off: the clock has fallen since it was set.
+each_between('due', now + policy.horizon, '+inf', settle)
+each_between('ended', '-inf', now - policy.history_age, forget_command)
+each_between('strangers', '-inf', now - policy.history_age, evict_stranger)
+return {more = more}

@@ -1,0 +1,86 @@
+"""The fleet: each robot's settings, token, presence and stop latch."""
+
+from __future__ import annotations
+
+import json
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from services.delivery.digests import digest
+from services.delivery.records import Robot
+from services.delivery.scripts import Scripts
+
+_JSON_SETTINGS = ("disabled_actions", "stage", "max_seconds", "return_to_start", "redeliver")
+
+
+class Robots:
+    def __init__(self, scripts: Scripts, urgent: Scripts, default_profile: str) -> None:
+        self._run = scripts.run
+        self._run_urgently = urgent.run
+        self._default_profile = default_profile
+
+    def get(self, robot_id: str) -> Robot:
+        """A robot needs no registration: one that is not known has the defaults."""
+        return self.get_with_replay(robot_id, None)[0]
+
+    def get_with_replay(self, robot_id: str, key: str | None) -> tuple[Robot, str | None]:
+        """Also returns the command that this idempotency key has made, if any."""
+        reply = self._run("read_robots", robot=robot_id, once=key and digest(key))
+        return self._robot(reply["robots"][0]), reply.get("earlier")
+
+    def page(self, *, after: str | None, limit: int) -> list[Robot]:
+        reply = self._run("read_robots", after=after, limit=limit)
+        return [self._robot(stored) for stored in reply["robots"]]
+
+    def configure(self, robot_id: str, settings: Mapping[str, Any]) -> None:
+        changes = {name: json.dumps(settings[name]) for name in _JSON_SETTINGS if name in settings}
+        if "profile" in settings:
+            changes["profile"] = settings["profile"] or ""
+        self._run("configure", robot=robot_id, changes=changes)
+
+    def issue_token(self, robot_id: str) -> str:
+        token = f"rt_{secrets.token_hex(16)}"
+        self._run("configure", robot=robot_id, changes={"token": digest(token)})
+        return token
+
+    def revoke_token(self, robot_id: str) -> None:
+        self._run("configure", robot=robot_id, changes={"token": ""})
+
+    def delete(self, robot_id: str) -> None:
+        self._run("delete_robot", robot=robot_id)
+
+    def stop(self, robot_id: str) -> tuple[str, int]:
+        """Returns the stop's id, and how many commands it cancelled."""
+        stop_id = f"stop_{secrets.token_hex(8)}"
+        return stop_id, self._run_urgently("stop", robot=robot_id, stop_id=stop_id)["cancelled"]
+
+    def resume(self, robot_id: str, stop_id: str | None = None) -> None:
+        self._run("resume", robot=robot_id, stop_id=stop_id)
+
+    def _robot(self, stored: dict[str, Any]) -> Robot:
+        announced = json.loads(stored.get("announced", "null"))
+        profiles = {
+            "set": stored.get("profile"),
+            "announced": announced and announced.get("profile"),
+            "default": self._default_profile,
+        }
+        source = next(name for name, profile in profiles.items() if profile)
+        stopped = stored.get("stopped") == "1"
+        return Robot.model_validate(
+            {name: json.loads(stored[name]) for name in _JSON_SETTINGS if name in stored}
+            | {
+                "id": stored["id"],
+                "profile": profiles[source],
+                "profile_source": source,
+                "has_token": "token" in stored,
+                "stopped": stopped,
+                "stop_id": stored["stop_id"] if stopped else None,
+                "online": stored["online"],
+                "last_seen": stored.get("seen_at"),
+                "announced": announced,
+                "queued": stored["active"] - ("running" in stored),
+                "running": stored.get("running"),
+                "known": "changed_at" in stored,
+            }
+        )

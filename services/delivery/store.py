@@ -1,0 +1,53 @@
+"""The parts of the store on one Redis, with what is too small to be a part."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from services.delivery.commands import Commands
+from services.delivery.handover import Handover
+from services.delivery.jobs import Jobs
+from services.delivery.listener import Listener
+from services.delivery.policy import Policy
+from services.delivery.robots import Robots
+from services.delivery.scripts import Scripts, connect
+
+_SWEEP_BATCH = 100
+
+
+class Store:
+    def __init__(self, url: str, policy: Policy) -> None:
+        self.policy = policy
+        self._scripts = Scripts(connect(url, connections=32), policy)
+        # A stop has connections of its own, so that it never waits behind a flood of other work.
+        self._urgent = Scripts(connect(url, connections=8), policy)
+        self.listener = Listener(self._urgent.redis, self._urgent.channel)
+        self.commands = Commands(self._scripts)
+        self.robots = Robots(self._scripts, self._urgent, policy.default_profile)
+        self.handover = Handover(self._scripts, self.listener)
+        self.jobs = Jobs(self._scripts)
+
+    def close(self) -> None:
+        for scripts in (self._scripts, self._urgent):
+            scripts.redis.connection_pool.disconnect()
+
+    def sweep(self) -> None:
+        while self._scripts.run("sweep", batch=_SWEEP_BATCH)["more"]:
+            pass
+
+    def totals(self) -> dict[str, Any]:
+        return self._scripts.run("totals")
+
+    def admit(self, client: str, per_minute: int) -> None:
+        if per_minute:
+            self._scripts.run("admit", client=client, limit=per_minute)
+
+    def cached_plan(self, digest: str) -> str | None:
+        return self._scripts.run("cache", digest=digest).get("plan")
+
+    def cache_plan(self, digest: str, plan: str, *, size: int) -> None:
+        self._scripts.run("cache", digest=digest, plan=plan, size=size)
+
+    def adopt_api_key(self, digest: str) -> str:
+        """Returns the digest in force, which is this one if there was none."""
+        return str(self._scripts.run("api_key", digest=digest)["digest"])
