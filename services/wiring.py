@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from pydantic import SecretStr
 
-from providers.base import Provider
+from providers.base import Provider, ProviderError
 from providers.chain import Chain
 from providers.mock import MockProvider
+from services.delivery.policy import Policy
+from services.delivery.store import Store
 from services.model import SetupError
 from services.profiles import Catalog, load_catalog
 from services.settings import ProviderName, Settings
 from services.usecases.composer import Composer
+from services.usecases.dispatch import Dispatcher
+from services.usecases.planning import PlanningWorker
+from services.usecases.plans import PlanCache, Plans
 
 
 def reveal(secret: SecretStr | None) -> str | None:
@@ -33,7 +40,10 @@ def build_provider(name: ProviderName, settings: Settings) -> Provider:
     if name == "semantic":
         from providers.semantic import SemanticProvider
 
-        return SemanticProvider(settings.semantic_model)
+        try:
+            return SemanticProvider(settings.semantic_model)
+        except ProviderError as error:
+            raise SetupError(str(error)) from None
     return MockProvider()
 
 
@@ -61,3 +71,53 @@ def build_composer(settings: Settings) -> Composer:
         timeout=settings.plan_timeout_seconds,
         routine_max_seconds=settings.routine_max_seconds,
     )
+
+
+def build_store(settings: Settings) -> Store:
+    if not (url := reveal(settings.redis_url)):
+        raise SetupError("REDIS_URL is not set. Only `storymotion serve` starts its own Redis.")
+    policy = Policy(
+        namespace=settings.redis_prefix,
+        default_profile=settings.default_profile,
+        require_tokens=settings.require_robot_tokens,
+        grace=round(settings.ack_grace_seconds * 1000),
+        backlog=settings.max_planning_backlog,
+        history_size=settings.history_max_commands,
+        history_age=settings.history_max_hours * 3_600_000,
+    )
+    return Store(url, policy)
+
+
+@dataclass(frozen=True)
+class Studio:
+    """What plans texts. `preview` has this alone."""
+
+    settings: Settings
+    catalog: Catalog
+    composer: Composer
+    plans: Plans
+
+
+@dataclass(frozen=True)
+class Fleet:
+    """What reaches robots."""
+
+    store: Store
+    worker: PlanningWorker
+    dispatcher: Dispatcher
+
+
+def build_studio(settings: Settings, store: Store | None = None) -> Studio:
+    catalog, composer = build_catalog(settings), build_composer(settings)
+    cache = PlanCache(store, composer, settings.plan_cache_size)
+    return Studio(
+        settings, catalog, composer, Plans(composer, cache, settings.max_planning_backlog)
+    )
+
+
+def build_service(settings: Settings) -> tuple[Studio, Fleet]:
+    store = build_store(settings)
+    studio = build_studio(settings, store)
+    parts = (store, studio.composer, studio.catalog, studio.plans.cache)
+    worker = PlanningWorker(*parts)
+    return studio, Fleet(store, worker, Dispatcher(*parts, worker))

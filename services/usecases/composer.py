@@ -16,9 +16,10 @@ class Composer:
         self, provider: Provider, *, parallel: bool, timeout: float, routine_max_seconds: float
     ) -> None:
         self.provider = provider
+        self.parallel = parallel
         self.planner = Planner(provider, parallel=parallel)
         self._timeout = timeout
-        self._routine_max_seconds = routine_max_seconds
+        self.routine_max_seconds = routine_max_seconds
 
     def deadline(self) -> float:
         """For a caller who starts to wait now."""
@@ -27,7 +28,7 @@ class Composer:
     def route(self, request: PlanRequest, deadline: float) -> Plan | None:
         """The plan of a command, routine or stop. None means that the text is a story."""
         return route(
-            request, self.provider, deadline=deadline, routine_max_seconds=self._routine_max_seconds
+            request, self.provider, deadline=deadline, routine_max_seconds=self.routine_max_seconds
         )
 
     def plan(self, request: PlanRequest) -> Plan:

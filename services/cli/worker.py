@@ -1,0 +1,30 @@
+from __future__ import annotations
+
+import signal
+
+import click
+import gevent
+
+from services.logs import configure_logging
+from services.settings import Settings, load_settings
+from services.usecases.background import start_background
+from services.wiring import build_service
+
+
+@click.command("worker")
+def command() -> None:
+    """Plan queued stories, away from the web service.
+
+    It needs the service's REDIS_URL, profiles and provider settings. Set PLANNER_SLOTS=0 on the
+    service to leave all queued stories to workers.
+    """
+    settings = load_settings()
+    configure_logging(settings.log_level)
+    studio, fleet = build_service(settings)
+    # The service's 0 must not idle a worker that reads the same .env.
+    slots = settings.planner_slots or Settings.model_fields["planner_slots"].default
+    greenlets = start_background(fleet.store, fleet.worker, slots)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        gevent.signal_handler(number, gevent.killall, greenlets)
+    click.echo(f"Planning with {studio.composer.provider.name}, {slots} stories at once.", err=True)
+    gevent.joinall(greenlets, raise_error=True)
