@@ -1,9 +1,12 @@
 import os
+import uuid
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from services.settings import Settings
+from tests.support.service import RedisServer, Service
 
 settings.register_profile(
     "seeded",
@@ -22,6 +25,37 @@ for name in (*Settings.model_fields, "robot_behavior_provider"):
 @pytest.fixture(autouse=True)
 def _away_from_the_developers_env_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory, redis_server):
+    with Service(tmp_path_factory.mktemp("service"), redis_server.url) as running:
+        yield running
+
+
+@pytest.fixture
+def start_service(tmp_path, redis_server):
+    """Services with settings of their own. Those of one test are replicas of each other."""
+    prefix = uuid.uuid4().hex
+    with ExitStack() as stack:
+
+        def start(**settings):
+            folder = tmp_path / f"service-{uuid.uuid4().hex[:6]}"
+            started = Service(folder, redis_server.url, **{"REDIS_PREFIX": prefix} | settings)
+            return stack.enter_context(started)
+
+        yield start
+
+
+@pytest.fixture
+def robot_id():
+    return f"robot-{uuid.uuid4().hex[:8]}"
 
 
 @pytest.hookimpl(wrapper=True)

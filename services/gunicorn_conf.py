@@ -1,0 +1,83 @@
+"""gunicorn's settings. Only the standard library is imported: gevent must patch it first."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import json
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+from typing import Any
+
+_READ_SETTINGS = """
+import json, sys
+from services.model import SetupError
+from services.settings import load_settings
+try:
+    s = load_settings()
+except SetupError as error:
+    sys.exit(str(error))
+print(json.dumps([s.webhook_host, s.webhook_port, s.web_concurrency, s.max_held_polls]))
+"""
+
+
+def _read_settings() -> Any:
+    """In a child, so that `.env` has one reader and this process imports none of it."""
+    child = subprocess.run([sys.executable, "-c", _READ_SETTINGS], stdout=subprocess.PIPE)
+    if child.returncode:
+        sys.exit(child.returncode)
+    return json.loads(child.stdout)
+
+
+def _raise_file_limit(wanted: int) -> int:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return wanted
+    # macOS reports no hard limit, and refuses more than 10,240 on older releases.
+    for limit in (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), 10_240):
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+            return limit
+    return soft
+
+
+_host, _port, workers, _held = _read_settings()
+bind = f"[{_host}]:{_port}" if ":" in _host else f"{_host}:{_port}"
+worker_class = "gevent"
+# Idle connections count too, and a full pool would keep a stop out: leave room above held polls.
+_files = _raise_file_limit(_held + 8_000)
+worker_connections = _files - min(500, _files // 4)
+os.environ["MAX_HELD_POLLS"] = str(min(_held, worker_connections * 3 // 4))
+backlog = 4096
+# The default of 2 s is exactly the classic poll's period, so each poll would race a close.
+keepalive = 75
+# Held polls would use all of a longer wait. Robots reconnect, and stories pass to other planners.
+graceful_timeout = 3
+loglevel = "warning"
+control_socket_disable = True
+
+_own_metrics_folder: list[str] = []
+
+
+def on_starting(server: Any) -> None:
+    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
+        _own_metrics_folder.append(tempfile.mkdtemp(prefix="storymotion-metrics-"))
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = _own_metrics_folder[0]
+
+
+def post_worker_init(worker: Any) -> None:
+    for listener in worker.sockets:
+        worker.wsgi.extensions["storymotion.listening"](str(listener.getsockname()[0]))
+    # With thousands of held polls a full collection stops the loop for a second, so make it rare.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+
+
+def on_exit(server: Any) -> None:
+    for folder in _own_metrics_folder:
+        shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,5 @@
+"""The HTTP API and the console."""
+
+from services.web.factory import create_app
+
+__all__ = ["create_app"]

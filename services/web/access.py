@@ -1,0 +1,115 @@
+"""Who may call: the API key, other sites' pages, and Host names. Robots' tokens are the store's."""
+
+from __future__ import annotations
+
+import hmac
+import re
+import secrets
+import sys
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from typing import Any
+
+from services.delivery.digests import digest
+from services.delivery.store import Store
+from services.model import Refusal
+from services.settings import Settings
+from services.wiring import reveal
+
+Environ = dict[str, Any]
+
+KEYED_PATHS = ("/emotion", "/action", "/v1", "/metrics")
+ROBOT_PATHS = ("/poll", "/ack")
+
+_ORIGIN = re.compile(r"[^/]*//([^/?#]*)")
+_PORT = re.compile(r":\d*$")
+
+
+class Access:
+    def __init__(self, settings: Settings, store: Store | None) -> None:
+        self._settings = settings
+        self._store = store
+        self._origins = {origin.rstrip("/") for origin in settings.cors_origins}
+        self._hosts = {"localhost", "", *(_PORT.sub("", host) for host in settings.allowed_hosts)}
+        key = reveal(settings.api_auth_key)
+        self._key_digest = digest(key) if key else None
+
+    def needs_key(self, listening_on: str) -> bool:
+        settings = self._settings
+        if settings.enable_api_key_auth is not None:
+            return settings.enable_api_key_auth
+        return bool(settings.api_auth_key or settings.trusted_proxies or is_public(listening_on))
+
+    def key_digest(self) -> str:
+        """Without API_AUTH_KEY, the first replica to get here makes the key, and shows it."""
+        if self._key_digest is None:
+            key = f"sm_{secrets.token_hex(12)}"
+            made = digest(key)
+            self._key_digest = self._store.adopt_api_key(made) if self._store else made
+            if self._key_digest == made:
+                notice = "It is shown this once. Set API_AUTH_KEY to replace it."
+                print(f"\nAPI key: {key}\n{notice}\n", file=sys.stderr, flush=True)
+        return self._key_digest
+
+    def foreign_origin(self, environ: Environ) -> str | None:
+        """The other site whose page sent this request, if that is allowed."""
+        # An image or a link sends no Origin, and a GET of /poll takes a command.
+        sender = environ.get("HTTP_ORIGIN") or environ.get("HTTP_REFERER")
+        if sender is None and environ.get("HTTP_SEC_FETCH_SITE") not in ("cross-site", "same-site"):
+            return None
+        if not environ["PATH_INFO"].startswith((*KEYED_PATHS, *ROBOT_PATHS)) and (
+            "HTTP_ORIGIN" not in environ
+        ):
+            return None
+        found = _ORIGIN.match((sender or "").lower())
+        if found and found[1] == environ.get("HTTP_HOST", "").lower():
+            return None
+        origin = found[0] if found else "null"
+        if origin in self._origins or "*" in self._origins:
+            return origin
+        raise Refusal(
+            "origin_refused",
+            f"Pages from {origin[:100]} may not call this. Add it to CORS_ORIGINS.",
+        )
+
+    def check(self, environ: Environ) -> None:
+        # gunicorn gives the address that it listens on as SERVER_NAME.
+        if not self.needs_key(environ["SERVER_NAME"]):
+            self._check_host(environ.get("HTTP_HOST", ""))
+        elif environ["PATH_INFO"].startswith(KEYED_PATHS):
+            given = environ.get("HTTP_X_API_KEY", "").strip()
+            if not hmac.compare_digest(digest(given), self.key_digest()):
+                raise Refusal(
+                    "api_key_required",
+                    f"The API key is {'wrong' if given else 'missing'}. Send it as X-API-Key. "
+                    "API_AUTH_KEY sets it, and ENABLE_API_KEY_AUTH=false turns it off.",
+                )
+
+    def _check_host(self, host: str) -> None:
+        """Another site can point its own name at this address, and then count as our origin."""
+        name = _host_name(host)
+        if name not in self._hosts and "*" not in self._hosts and _address(name) is None:
+            raise Refusal(
+                "host_refused",
+                f"The host name {name[:100]} is unexpected. Add it to ALLOWED_HOSTS, "
+                "or use the IP address.",
+            )
+
+
+@lru_cache(maxsize=64)
+def is_public(listening_on: str) -> bool:
+    address = _address(listening_on)
+    return address is not None and not address.is_loopback
+
+
+@lru_cache(maxsize=64)
+def _host_name(host: str) -> str:
+    return _PORT.sub("", host.lower()).strip("[]").removesuffix(".")
+
+
+@lru_cache(maxsize=64)
+def _address(name: str) -> IPv4Address | IPv6Address | None:
+    try:
+        return ip_address(name)
+    except ValueError:
+        return None

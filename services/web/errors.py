@@ -1,0 +1,52 @@
+"""Each error code's status and meaning, and the one shape of an error."""
+
+from __future__ import annotations
+
+from pydantic import BaseModel, Field
+
+from services.model import ErrorCode, Refusal
+
+ERRORS: dict[ErrorCode, tuple[int, str]] = {
+    "invalid_json": (400, "The body is not JSON."),
+    "invalid_request": (400, "A field, parameter or header is missing or wrong."),
+    "invalid_robot_id": (400, "A robot id is 1 to 64 of A-Z, a-z, 0-9, _, . and -."),
+    "api_key_required": (401, "X-API-Key is missing or wrong."),
+    "robot_token_required": (401, "The robot's token is missing or wrong."),
+    "origin_refused": (403, "Another site's page made the request. See CORS_ORIGINS."),
+    "host_refused": (403, "The Host name is unexpected. See ALLOWED_HOSTS."),
+    "not_found": (404, "There is no such route, robot or command."),
+    "method_not_allowed": (405, "The route does not take this method."),
+    "robot_stopped": (409, "The robot is stopped, until it is resumed."),
+    "stale_stop": (409, "The robot has been stopped again since that stop_id."),
+    "command_cancelled": (409, "The command ended while it was being planned."),
+    "body_too_large": (413, "The body is over 256 KB."),
+    "text_too_long": (413, "The text is over 20,000 characters."),
+    "unknown_profile": (422, "There is no such profile."),
+    "unknown_action": (422, "The profile has no such action."),
+    "disabled_action": (422, "The action is disabled for this robot."),
+    "limit_exceeded": (422, "A sequence, command or routine is over a limit."),
+    "unsupported_command": (422, "The robot cannot do what a phrase asks."),
+    "invalid_routine": (422, "A routine is wrongly built."),
+    "invalid_plan": (422, "The plan is inconsistent, or is for another profile."),
+    "needs_agent": (422, "A classic robot cannot run this routine."),
+    "queue_full": (429, "The robot has 50 commands already. See Retry-After."),
+    "rate_limited": (429, "Too many submissions from this address. See Retry-After."),
+    "internal_error": (500, "A fault in the service. Its log has the place."),
+    "overloaded": (503, "The service takes no new work for now. See Retry-After."),
+    "store_unavailable": (503, "Redis does not answer. The service recovers by itself."),
+}
+
+
+class Error(BaseModel):
+    error: str = Field(description="What is wrong, in words.")
+    code: ErrorCode
+
+
+def render(refusal: Refusal) -> tuple[bytes, int, list[tuple[str, str]]]:
+    headers = [("Content-Type", "application/json")]
+    if refusal.retry_after:
+        headers.append(("Retry-After", str(refusal.retry_after)))
+    # A message may quote a path or a parameter that was no valid Unicode.
+    message = str(refusal).encode(errors="replace").decode()
+    body = Error(error=message, code=refusal.code).model_dump_json().encode()
+    return body, ERRORS[refusal.code][0], headers

@@ -1,0 +1,115 @@
+"""Puts the app together."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cache
+
+import gevent
+from flask import Flask, Response, jsonify, request
+from gevent import monkey
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from services.logs import configure_logging
+from services.model import Refusal, SetupError
+from services.settings import Settings, load_settings
+from services.usecases.background import start_background
+from services.web import metrics
+from services.web.access import Access
+from services.web.console import blueprint as console
+from services.web.context import EXTENSION, Context
+from services.web.errors import render
+from services.web.front import ROUTE, Front, internal_error
+from services.web.load import Load
+from services.web.openapi import build_document
+from services.web.polling import Polling
+from services.web.routing import MAX_BODY_BYTES, Routes, mount
+from services.web.views import agents, classic, commands, plans, robots
+from services.wiring import Fleet, Studio, build_service, build_studio
+
+_FLEET_ROUTES = (commands.routes, robots.routes, agents.routes, classic.routes, metrics.routes)
+
+
+def create_app(settings: Settings | None = None) -> Flask:
+    """The whole service, with its planners. It runs in a process that gevent has patched."""
+    settings = settings or load_settings()
+    if not monkey.is_module_patched("socket"):
+        raise SetupError(
+            "storymotion needs gunicorn's gevent worker, without --preload: "
+            "add `-c python:services.gunicorn_conf`, or run `storymotion serve`."
+        )
+    studio, fleet = build_service(settings)
+    app = _assemble(studio, fleet, (plans.routes, *_FLEET_ROUTES))
+    start_background(fleet.store, fleet.worker, settings.planner_slots)
+    gevent.spawn(app.extensions[EXTENSION].load.run)
+    return app
+
+
+def create_preview_app(settings: Settings) -> Flask:
+    """The console and planning alone, with no Redis."""
+    return _assemble(build_studio(settings), None, (plans.routes,))
+
+
+def _assemble(studio: Studio, fleet: Fleet | None, groups: tuple[Routes, ...]) -> Flask:
+    settings = studio.settings
+    configure_logging(settings.log_level)
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
+    app.url_map.merge_slashes = False
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    load = Load(settings.max_held_polls)
+    app.extensions[EXTENSION] = Context(studio, fleet, load)
+
+    endpoints = [endpoint for group in groups for endpoint in group.endpoints]
+    for endpoint in endpoints:
+        mount(app, endpoint)
+    document = cache(lambda: build_document(endpoints))
+    app.add_url_rule("/openapi.json", "openapi", lambda: jsonify(document()))
+    app.register_blueprint(console)
+    app.register_error_handler(Exception, _error_reply)
+    app.after_request(_finish_reply)
+
+    access = Access(settings, fleet.store if fleet else None)
+
+    def listening(address: str) -> None:
+        """The server calls this at start, so that a key that must be made is shown at once."""
+        with suppress(Refusal):  # Without Redis, the first request makes it.
+            if access.needs_key(address):
+                access.key_digest()
+
+    app.extensions[f"{EXTENSION}.listening"] = listening
+    inner = app.wsgi_app
+    if hops := settings.trusted_proxies:
+        inner = ProxyFix(inner, x_for=hops, x_proto=hops)
+    polling = Polling(studio, fleet, load) if fleet else None
+    app.wsgi_app = Front(inner, access, polling)  # type: ignore[method-assign]
+    return app
+
+
+def _error_reply(error: Exception) -> Response:
+    body, status, headers = render(_as_refusal(error))
+    if isinstance(error, MethodNotAllowed):
+        headers.append(("Allow", ", ".join(error.valid_methods or ())))
+    return Response(body, status, headers)
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if not isinstance(error, HTTPException):
+        return internal_error()
+    if error.code == 404:
+        return Refusal("not_found", "There is no such route. /docs lists them.")
+    if error.code == 405:
+        return Refusal("method_not_allowed", f"This route does not take {request.method}.")
+    if error.code == 413:
+        return Refusal("body_too_large", f"The body is over {MAX_BODY_BYTES // 1024} KB.")
+    return Refusal("invalid_request", error.description or error.name)
+
+
+def _finish_reply(response: Response) -> Response:
+    request.environ[ROUTE] = request.endpoint or "other"
+    response.headers.setdefault("Cache-Control", "no-store")
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    return response

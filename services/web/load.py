@@ -1,0 +1,47 @@
+"""How busy this process is, so that it can refuse new work before a stop has to wait."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import gevent
+
+from services.model import Refusal
+
+_SAMPLE_SECONDS = 0.1
+# One long pause (a collection, a burst of reconnects) is no overload; several in a row are.
+_LATE_SECONDS = 0.25
+_LATE_SAMPLES = 3
+
+
+class Load:
+    def __init__(self, max_held: int) -> None:
+        self._max_held = max_held
+        self._held = 0
+        self._late_samples = 0
+
+    @property
+    def may_hold(self) -> bool:
+        return self._held < self._max_held
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        self._held += 1
+        try:
+            yield
+        finally:
+            self._held -= 1
+
+    def refuse_if_behind(self) -> None:
+        if self._late_samples >= _LATE_SAMPLES:
+            raise Refusal("overloaded", "The service is too busy for new work.", retry_after=2)
+
+    def run(self) -> None:
+        """Measures how late the event loop wakes a sleeper."""
+        while True:
+            began = time.monotonic()
+            gevent.sleep(_SAMPLE_SECONDS)
+            late = time.monotonic() - began - _SAMPLE_SECONDS > _LATE_SECONDS
+            self._late_samples = self._late_samples + 1 if late else 0

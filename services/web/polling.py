@@ -1,0 +1,103 @@
+"""`GET /poll/<id>`. Nearly all requests are polls, so they are answered ahead of Flask."""
+
+from __future__ import annotations
+
+import json
+import select
+from functools import partial
+from urllib.parse import parse_qsl
+
+from gevent.monkey import get_original
+
+from services.delivery.handover import Caller
+from services.delivery.policy import MAX_POLL_WAIT_SECONDS
+from services.delivery.records import Announcement
+from services.model import Refusal
+from services.web.access import Environ
+from services.web.load import Load
+from services.web.routing import Endpoint, check_robot_id, parse_query
+from services.web.schemas import ClassicCommand, NoAction, Orders, PollQuery
+from services.wiring import Fleet, Studio
+
+ENDPOINT = Endpoint(
+    "GET",
+    "/poll/{robot_id}",
+    "poll",
+    "Robots' routes",
+    "Ask what the robot should do.\n\n"
+    "A classic poll takes the next fully planned command, once. With `v=2` the reply is what the "
+    "robot should be doing now, and it is held for up to `wait` seconds while that equals `seen`. "
+    "When too many polls are held, it comes at once, with Retry-After.",
+    reply=ClassicCommand | NoAction | Orders,
+    query=PollQuery,
+    errors=("unknown_profile",),
+)
+
+_NO_ACTION = NoAction().model_dump_json().encode()
+
+
+def bearer_token(environ: Environ) -> str | None:
+    scheme, _, token = environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return str(token).strip() if scheme.lower() == "bearer" else None
+
+
+class Polling:
+    def __init__(self, studio: Studio, fleet: Fleet, load: Load) -> None:
+        self._catalog = studio.catalog
+        self._classic_status = studio.settings.classic_poll_status
+        self._handover = fleet.store.handover
+        self._load = load
+
+    def answer(self, environ: Environ, headers: list[tuple[str, str]]) -> bytes:
+        if environ["REQUEST_METHOD"] != "GET":
+            headers.append(("Allow", "GET"))
+            raise Refusal("method_not_allowed", "A poll is a GET.")
+        robot_id = check_robot_id(environ["PATH_INFO"].removeprefix("/poll/"))
+        token = bearer_token(environ)
+        text = environ.get("QUERY_STRING")
+        parameters = dict(parse_qsl(text, keep_blank_values=True)) if text else {}
+        # Classic firmware may add parameters of its own, to defeat caches.
+        if parameters.get("v") != "2" and "agent" not in parameters:
+            return self._classic(Caller(robot_id, token))
+        query = parse_query(PollQuery, parameters)
+        if query.v != "2" or query.agent is None:
+            raise Refusal("invalid_request", "A version 2 poll needs both v=2 and agent=<its id>.")
+        return self._version_2(Caller(robot_id, token, query.agent), query, environ, headers)
+
+    def _classic(self, caller: Caller) -> bytes:
+        command = self._handover.poll_classic(caller)
+        if command is None:
+            return _NO_ACTION
+        return json.dumps(command | {"status": self._classic_status}).encode()
+
+    def _version_2(
+        self, caller: Caller, query: PollQuery, environ: Environ, headers: list[tuple[str, str]]
+    ) -> bytes:
+        announcement = Announcement(
+            protocol="v2",
+            profile=self._catalog.get(query.profile).name if query.profile else None,
+            skills=_names(query.skills),
+            sensors=_names(query.sensors),
+        )
+        wait = min(query.wait, MAX_POLL_WAIT_SECONDS)
+        if wait and not self._load.may_hold:
+            wait = 0
+            headers.append(("Retry-After", "2"))
+        with self._load.holding():
+            orders = self._handover.hold(
+                caller, announcement, seen=query.seen, wait=wait, hung_up=partial(_hung_up, environ)
+            )
+        return json.dumps(orders).encode()
+
+
+def _names(listed: str | None) -> list[str] | None:
+    return None if listed is None else sorted(set(listed.replace(",", " ").split()))
+
+
+def _hung_up(environ: Environ) -> bool:
+    """A client that waits for its reply sends nothing, so a readable socket has been closed."""
+    if (connection := environ.get("gunicorn.socket")) is None:
+        return False
+    readable = get_original("select", "poll")()
+    readable.register(connection, select.POLLIN)
+    return bool(readable.poll(0))

@@ -1,0 +1,127 @@
+"""Routes whose annotations drive both their validation and the OpenAPI document."""
+
+from __future__ import annotations
+
+import inspect
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar, get_type_hints
+
+from flask import Flask, Response, request
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from services.model import ROBOT_ID_PATTERN, ErrorCode, Refusal
+from services.validation import describe
+
+MAX_BODY_BYTES = 256 * 1024
+
+Model = TypeVar("Model", bound=BaseModel)
+View = TypeVar("View", bound=Callable[..., Any])
+
+_ROBOT_ID = re.compile(ROBOT_ID_PATTERN)
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    method: str
+    path: str  # with {name} for a parameter
+    name: str
+    tag: str
+    description: str
+    reply: Any  # a model, a union of models, or a media type
+    body: type[BaseModel] | None = None
+    query: type[BaseModel] | None = None
+    status: int = 200
+    errors: tuple[ErrorCode, ...] = ()
+    headers: tuple[tuple[str, str], ...] = ()  # request headers, with what each does
+    view: Callable[..., Any] | None = None  # None where it is answered ahead of Flask
+
+
+class Routes:
+    def __init__(self, tag: str) -> None:
+        self.tag = tag
+        self.endpoints: list[Endpoint] = []
+
+    def add(
+        self, method: str, path: str, *, media_type: str | None = None, **details: Any
+    ) -> Callable[[View], View]:
+        """A view takes the path's parameters, and `body` and `query` as the models it names."""
+
+        def register(view: View) -> View:
+            hints = get_type_hints(view)
+            self.endpoints.append(
+                Endpoint(
+                    method,
+                    path,
+                    view.__name__,
+                    self.tag,
+                    inspect.getdoc(view) or "",
+                    reply=media_type or hints["return"],
+                    body=hints.get("body"),
+                    query=hints.get("query"),
+                    view=view,
+                    **details,
+                )
+            )
+            return view
+
+        return register
+
+
+def mount(app: Flask, endpoint: Endpoint) -> None:
+    if endpoint.view:
+        rule = endpoint.path.replace("{", "<").replace("}", ">")
+        answer = partial(_answer, endpoint, endpoint.view)
+        app.add_url_rule(rule, endpoint.name, answer, methods=[endpoint.method])
+
+
+def check_robot_id(robot_id: str) -> str:
+    if not _ROBOT_ID.fullmatch(robot_id):
+        raise Refusal("invalid_robot_id", "A robot id is 1 to 64 of A-Z, a-z, 0-9, _, . and -.")
+    return robot_id
+
+
+def parse_query(model: type[Model], parameters: Mapping[str, str]) -> Model:
+    try:
+        return model.model_validate(parameters)
+    except ValidationError as error:
+        raise Refusal("invalid_request", describe(error)) from None
+
+
+def _answer(endpoint: Endpoint, view: Callable[..., Any], **arguments: Any) -> Response:
+    if "robot_id" in arguments:
+        check_robot_id(arguments["robot_id"])
+    if endpoint.query:
+        arguments["query"] = parse_query(endpoint.query, request.args.to_dict())
+    if endpoint.body:
+        arguments["body"] = _parse_body(endpoint.body)
+    reply = view(**arguments)
+    if isinstance(reply, Response):
+        return reply
+    return Response(reply.model_dump_json(), endpoint.status, mimetype="application/json")
+
+
+def _parse_body(model: type[Model]) -> Model:
+    """The body is JSON whatever its Content-Type says, and an empty one is an empty object."""
+    raw = request.get_data() or b"{}"
+    if len(raw) > MAX_BODY_BYTES:  # A chunked body declares no length.
+        raise RequestEntityTooLarge
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+        parsed = from_json(text, allow_inf_nan=False)
+    except UnicodeDecodeError:
+        raise Refusal("invalid_json", "The body is not UTF-8. Send JSON as UTF-8.") from None
+    except ValueError as error:
+        surrogate = "hex escape" in str(error) or "surrogate" in str(error)
+        hint = " A \\u escape is incomplete, or is a lone surrogate." if surrogate else ""
+        raise Refusal("invalid_json", f"The body is not valid JSON: {error}.{hint}") from None
+    try:
+        return model.model_validate(parsed, strict=True)
+    except ValidationError as error:
+        cause = describe(error) if isinstance(parsed, dict) else "The body must be a JSON object."
+        raise Refusal("invalid_request", cause) from None

@@ -1,0 +1,1 @@
+"""The routes, as thin adapters over the use cases."""

@@ -1,0 +1,96 @@
+"""The routes that deployed front ends and firmware use. Their replies never gain a key."""
+
+from __future__ import annotations
+
+from datetime import datetime, timezone
+from urllib.parse import quote
+
+from flask import Response, after_this_request
+
+from services.choreography.router import is_stop
+from services.delivery.commands import Envelope
+from services.model import Limits, Plan
+from services.usecases.background import SWEEP_SECONDS
+from services.usecases.dispatch import Target, target_for
+from services.web.context import admit, fleet, studio
+from services.web.routing import Routes, check_robot_id
+from services.web.schemas import (
+    ActionBody,
+    ActionReply,
+    CleanupPolicy,
+    CleanupReply,
+    EmotionBody,
+    EmotionReply,
+    Health,
+)
+from services.web.views.refusals import QUEUEING, SEQUENCE, TEXT
+
+routes = Routes("Classic")
+
+
+@routes.add(
+    "POST",
+    "/emotion",
+    errors=(*TEXT, *QUEUEING, "invalid_robot_id", "needs_agent", "command_cancelled"),
+)
+def emotion(body: EmotionBody) -> EmotionReply:
+    """Replace a robot's commands with a text, and wait for its whole plan.
+
+    The headers X-Provider and X-Degraded say who planned it. X-Degraded-Cause, percent-encoded,
+    says why a fallback was needed.
+    """
+    settings = studio().settings
+    robot_id = check_robot_id(body.client_id or settings.default_client_id)
+    if not is_stop(body.content):
+        admit()
+    envelope = Envelope(robot_id, settings.command_ttl_seconds, replace=True)
+    command_id, plan = fleet().dispatcher.text_and_wait(_target(robot_id), envelope, body.content)
+    after_this_request(lambda response: _name_the_provider(response, plan))
+    return EmotionReply(
+        emotion=plan.emotion,
+        action_sequence=plan.action_sequence,
+        command_id=command_id,
+        client_id=robot_id,
+    )
+
+
+@routes.add("POST", "/action/{robot_id}", errors=(*SEQUENCE, *QUEUEING))
+def action(robot_id: str, body: ActionBody) -> ActionReply:
+    """Append a sequence of actions to a robot's queue."""
+    admit()
+    envelope = Envelope(robot_id, studio().settings.command_ttl_seconds)
+    command_id = fleet().dispatcher.sequence(
+        _target(robot_id), envelope, body.action_sequence, body.emotion or "calm"
+    )
+    return ActionReply(command_id=command_id)
+
+
+@routes.add("GET", "/health")
+def health() -> Health:
+    """Check the service and its Redis."""
+    fleet().store.totals()
+    now = datetime.now(timezone.utc).isoformat(timespec="milliseconds")
+    return Health(timestamp=now, service="storymotion")
+
+
+@routes.add("GET", "/cleanup")
+def cleanup() -> CleanupReply:
+    """Forget what is old. This is never needed: the service does so by itself."""
+    fleet().store.sweep()
+    policy = CleanupPolicy(
+        interval_hours=round(SWEEP_SECONDS / 3600, 6),
+        max_age_hours=studio().settings.history_max_hours,
+    )
+    return CleanupReply(message="Expiry is automatic", cleanup_policy=policy)
+
+
+def _target(robot_id: str) -> Target:
+    return target_for(fleet().store.robots.get(robot_id), studio().catalog, None, Limits())
+
+
+def _name_the_provider(response: Response, plan: Plan) -> Response:
+    response.headers["X-Provider"] = plan.provider
+    response.headers["X-Degraded"] = str(plan.degraded).lower()
+    if plan.degraded_cause:
+        response.headers["X-Degraded-Cause"] = quote(plan.degraded_cause[:300], safe=" :/,()=")
+    return response

@@ -1,0 +1,78 @@
+from __future__ import annotations
+
+from flask import request
+
+from services.choreography.router import is_stop
+from services.delivery.commands import Envelope
+from services.delivery.records import Command
+from services.model import Refusal
+from services.usecases.dispatch import target_for
+from services.web.context import admit, fleet, studio
+from services.web.routing import Routes
+from services.web.schemas import CommandBody, CommandsPage, CommandsQuery, Receipt
+from services.web.views.refusals import QUEUEING, SEQUENCE, TEXT
+
+routes = Routes("Commands")
+
+_COMMANDS = "/v1/robots/{robot_id}/commands"
+_COMMAND = _COMMANDS + "/{command_id}"
+_KEY_CHARACTERS = 255
+
+
+@routes.add(
+    "POST",
+    _COMMANDS,
+    status=202,
+    errors=(*TEXT, *SEQUENCE, *QUEUEING, "invalid_plan", "needs_agent"),
+    headers=(("Idempotency-Key", "Sent again, it gets the first answer and queues nothing."),),
+)
+def submit_command(robot_id: str, body: CommandBody) -> Receipt:
+    """Queue a text, a sequence or an edited plan.
+
+    The answer comes at once, and a story is planned afterwards. "Stop" or 停 on its own cancels
+    the robot's commands without latching.
+    """
+    key = request.headers.get("Idempotency-Key") or None
+    if key and len(key) > _KEY_CHARACTERS:
+        raise Refusal("invalid_request", f"Idempotency-Key: at most {_KEY_CHARACTERS} characters.")
+    robot, command_id = fleet().store.robots.get_with_replay(robot_id, key)
+    if command_id:
+        return Receipt(command_id=command_id, state="queued")
+    if body.mode == "story" or not is_stop(body.text or ""):
+        admit()
+    target = target_for(robot, studio().catalog, body.profile, body.limits())
+    envelope = Envelope(
+        robot_id,
+        body.ttl_seconds or studio().settings.command_ttl_seconds,
+        replace=body.queue == "replace",
+        idempotency_key=key,
+        pinned=bool(body.profile),
+    )
+    dispatcher = fleet().dispatcher
+    if body.plan is not None:
+        command_id = dispatcher.edited(target, envelope, body.plan)
+    elif body.action_sequence is not None:
+        command_id = dispatcher.sequence(target, envelope, body.action_sequence, "calm")
+    else:
+        command_id = dispatcher.text(target, envelope, body.text or "", body.mode)
+    return Receipt(command_id=command_id, state="queued")
+
+
+@routes.add("GET", _COMMANDS)
+def list_commands(robot_id: str, query: CommandsQuery) -> CommandsPage:
+    """A robot's queue and history."""
+    found = fleet().store.commands.page(robot_id, before=query.before, limit=query.limit + 1)
+    page = found[: query.limit]
+    return CommandsPage(commands=page, next=page[-1].number if found != page else None)
+
+
+@routes.add("GET", _COMMAND, errors=("not_found",))
+def get_command(robot_id: str, command_id: str) -> Command:
+    """One command, with its plan, progress and timeline."""
+    return fleet().store.commands.get(robot_id, command_id)
+
+
+@routes.add("DELETE", _COMMAND, errors=("not_found",))
+def cancel_command(robot_id: str, command_id: str) -> Receipt:
+    """Cancel a command. One that has ended keeps its end."""
+    return Receipt(command_id=command_id, state=fleet().store.commands.cancel(robot_id, command_id))

@@ -1,0 +1,133 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from flask import Response
+
+from services.delivery.records import Event, Robot
+from services.delivery.store import Store
+from services.model import Refusal
+from services.web.context import context, fleet, studio
+from services.web.load import Load
+from services.web.routing import Routes
+from services.web.schemas import (
+    ResumeBody,
+    ResumeReply,
+    RobotSettings,
+    RobotsPage,
+    RobotsQuery,
+    StopReply,
+    Success,
+    TokenReply,
+)
+
+routes = Routes("Robots")
+
+_ROBOT = "/v1/robots/{robot_id}"
+_HEARTBEAT_SECONDS = 10
+
+
+@routes.add("GET", "/v1/robots")
+def list_robots(query: RobotsQuery) -> RobotsPage:
+    """The fleet, by id."""
+    found = fleet().store.robots.page(after=query.after, limit=query.limit + 1)
+    page = found[: query.limit]
+    return RobotsPage(robots=page, next=page[-1].id if found != page else None)
+
+
+@routes.add("GET", _ROBOT)
+def get_robot(robot_id: str) -> Robot:
+    """A robot's settings and presence. One that was never seen has the defaults."""
+    return fleet().store.robots.get(robot_id)
+
+
+@routes.add("PATCH", _ROBOT, errors=("unknown_profile", "unknown_action"))
+def configure_robot(robot_id: str, body: RobotSettings) -> Robot:
+    """Change a robot's settings. Its commands that no longer fit them fail."""
+    robots, catalog = fleet().store.robots, studio().catalog
+    changes = body.model_dump(exclude_unset=True)
+    if body.profile or body.disabled_actions:
+        profile = catalog.get(body.profile or robots.get(robot_id).profile)
+        for action in body.disabled_actions:
+            if action not in profile.by_id or action == profile.rest.id:
+                raise Refusal(
+                    "unknown_action",
+                    f"disabled_actions: {action} must be an action of {profile.name}, "
+                    "other than its rest.",
+                )
+    if body.disabled_actions:
+        changes["disabled_actions"] = sorted(set(body.disabled_actions))
+    robots.configure(robot_id, changes)
+    return robots.get(robot_id)
+
+
+@routes.add("DELETE", _ROBOT, errors=("not_found",))
+def delete_robot(robot_id: str) -> Success:
+    """Cancel a robot's commands, and forget its history, settings, token and stop."""
+    fleet().store.robots.delete(robot_id)
+    return Success()
+
+
+@routes.add("POST", _ROBOT + "/stop")
+def stop_robot(robot_id: str) -> StopReply:
+    """Cancel all of a robot's commands, and refuse new ones until it is resumed.
+
+    This is no hardware emergency stop, and a classic robot finishes what it holds.
+    """
+    stop_id, cancelled = fleet().store.robots.stop(robot_id)
+    return StopReply(stop_id=stop_id, cancelled=cancelled)
+
+
+@routes.add("POST", _ROBOT + "/resume", errors=("stale_stop",))
+def resume_robot(robot_id: str, body: ResumeBody) -> ResumeReply:
+    """Let a stopped robot take commands again."""
+    fleet().store.robots.resume(robot_id, body.stop_id)
+    return ResumeReply()
+
+
+@routes.add("POST", _ROBOT + "/token")
+def issue_token(robot_id: str) -> TokenReply:
+    """Issue or rotate a robot's token. From now on its polls and acks must carry it."""
+    return TokenReply(token=fleet().store.robots.issue_token(robot_id))
+
+
+@routes.add("DELETE", _ROBOT + "/token")
+def revoke_token(robot_id: str) -> Success:
+    """Remove a robot's token."""
+    fleet().store.robots.revoke_token(robot_id)
+    return Success()
+
+
+@routes.add("GET", _ROBOT + "/events", media_type="text/event-stream", errors=("overloaded",))
+def stream_events(robot_id: str) -> Response:
+    """Follow a robot, as server-sent events.
+
+    The first is a `snapshot`, whose data is the Robot. It comes again whenever events may have
+    been missed. Every other event is named by its type, and its data is an Event.
+    """
+    store, load = fleet().store, context().load
+    if not load.may_hold:
+        raise Refusal("overloaded", "Too many streams are open (MAX_HELD_POLLS).", retry_after=5)
+    store.robots.get(robot_id)  # An outage gets its 503 before the stream begins.
+    return Response(
+        _events(store, load, robot_id),
+        mimetype="text/event-stream",
+        headers={"X-Accel-Buffering": "no"},
+    )
+
+
+def _events(store: Store, load: Load, robot_id: str) -> Iterator[str]:
+    """Ends if Redis is away, so that the client reconnects."""
+    watching = store.listener.watch(robot_id, keep_events=True)
+    with load.holding(), watching as watch, suppress(Refusal):
+        watch.missed = True
+        while True:
+            while watch.events:
+                event = Event.model_validate_json(watch.events.popleft())
+                yield f"event: {event.type}\ndata: {event.model_dump_json(exclude_none=True)}\n\n"
+            if watch.missed:
+                watch.missed = False
+                yield f"event: snapshot\ndata: {store.robots.get(robot_id).model_dump_json()}\n\n"
+            elif not watch.wait(_HEARTBEAT_SECONDS):
+                yield ": still here\n\n"
