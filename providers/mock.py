@@ -1,4 +1,4 @@
-"""The offline provider."""
+"""The offline provider: it reads the text through lexicons, and always answers alike."""
 
 from __future__ import annotations
 
@@ -11,23 +11,27 @@ from providers.base import (
     SegmentRequest,
     Span,
 )
-from providers.language.normalize import fold
+from providers.language.composing import compose
+from providers.language.grouping import group, read_clause
+from providers.language.lexicon import lexicon_digest
+from providers.language.reading import IMPLIED, read
 
 
 class MockProvider(Provider):
     name = "mock"
 
+    @property
+    def fingerprint(self) -> str:
+        return f"{self.name}:{lexicon_digest()}"
+
     def segment(self, request: SegmentRequest) -> Answer[tuple[Span, ...]]:
-        count = len(request.clauses)
-        parts = min(count, request.max_segments)
-        spans = tuple(Span(count * (n + 1) // parts, "calm", 1) for n in range(parts))
-        return Answer(spans, self.name)
+        clauses = [read_clause(clause) for clause in request.clauses]
+        return Answer(group(clauses, request.max_segments), self.name)
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
-        text = fold(request.text)
-        named = [c.id for c in request.choices if c.name in text or c.name_zh in text]
-        others = [c.id for c in request.choices if c.id != request.last_action]
-        return Answer(tuple(named or others[:1]), self.name)
+        reading = read(request.text, request.choices)
+        sure = any(cue.strength > IMPLIED for cue in reading.cues)
+        return Answer(compose(request, reading), self.name, sure=sure)
 
     def match_command(self, request: CommandRequest) -> Answer[Match | None]:
         return Answer(None, self.name)

@@ -1,0 +1,93 @@
+"""Weighs the feelings that a text mentions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from providers.base import EMOTIONS, MAX_INTENSITY, Emotion
+from providers.language.scan import Mention, Scan
+
+STATED = 2.0
+_WEIGHTS = {"intense": 3.0, "names": STATED, "implies": 1.0, "hints": 0.5}
+_EMPHASIS = {-1: 0.8, 0: 1.0, 1: 1.4}
+_BY_NAME: dict[str, Emotion] = {emotion: emotion for emotion in EMOTIONS}
+_KIN: dict[Emotion, Emotion] = {"scared": "nervous", "nervous": "scared"}
+# Among equals the rarer feeling wins: it says more.
+_PRECEDENCE: tuple[Emotion, ...] = (
+    "grateful", "scared", "angry", "sad", "surprised", "nervous", "happy", "calm",
+)  # fmt: skip
+_CHARACTERS_FOR_A_POINT = 90
+
+
+@dataclass(frozen=True)
+class Feeling:
+    """Scores are about 1 for each situation that implies a feeling, and 2 or more if stated."""
+
+    scores: Mapping[Emotion, float] = field(default_factory=dict)
+    peaks: Mapping[Emotion, float] = field(default_factory=dict)
+    size: float = 0.0
+
+    @property
+    def emotion(self) -> Emotion:
+        if not self.scores:
+            return "calm"
+        best = max(_PRECEDENCE, key=self._support)
+        # One passing hint does not colour a long passage.
+        enough = min(STATED, self.size / _CHARACTERS_FOR_A_POINT)
+        return best if self._support(best) >= enough else "calm"
+
+    @property
+    def intensity(self) -> int:
+        emotion = self.emotion
+        if emotion == "calm":
+            return 1
+        peak = self.peaks[emotion]
+        strength = peak + (self.scores[emotion] - peak) / 4
+        return MAX_INTENSITY if strength >= 3.2 else 2 if strength >= STATED else 1
+
+    def _support(self, emotion: Emotion) -> float:
+        own = self.scores.get(emotion, 0.0)
+        return own + self.scores.get(_KIN[emotion], 0.0) / 2 if own and emotion in _KIN else own
+
+
+def feeling_of(text: Scan) -> Feeling:
+    scores: dict[Emotion, float] = {}
+    peaks: dict[Emotion, float] = {}
+    if text.feelings:
+        turn = max((start for start, sense in text.markers if sense.role == "contrast"), default=0)
+        exclaimed = 1.15 if "!" in text.tokens.keys else 1.0
+        for mention in text.feelings:
+            for emotion, weight in _weigh(mention):
+                # What follows "but" is what the writer means.
+                weight *= exclaimed * (0.7 if mention.start < turn else 1.0)
+                scores[emotion] = scores.get(emotion, 0.0) + weight
+                peaks[emotion] = max(peaks.get(emotion, 0.0), weight)
+    return Feeling(scores, peaks, text.tokens.size)
+
+
+def combine(feelings: Iterable[Feeling]) -> Feeling:
+    scores: dict[Emotion, float] = {}
+    peaks: dict[Emotion, float] = {}
+    size = 0.0
+    for feeling in feelings:
+        size += feeling.size
+        for emotion, score in feeling.scores.items():
+            scores[emotion] = scores.get(emotion, 0.0) + score
+            peaks[emotion] = max(peaks.get(emotion, 0.0), feeling.peaks[emotion])
+    return Feeling(scores, peaks, size)
+
+
+def _weigh(mention: Mention) -> Iterable[tuple[Emotion, float]]:
+    for _, topic, role in dict.fromkeys(mention.senses):
+        if role not in _WEIGHTS:
+            continue
+        emotion, weight = _BY_NAME[topic], _WEIGHTS[role]
+        if mention.mood == "denied":
+            # "Not happy" is sad, but "not sad" is nothing.
+            if emotion == "happy":
+                yield "sad", weight * 0.75
+        elif mention.mood == "wished":
+            yield emotion, weight * (0.4 if emotion == "happy" else 0.8)
+        else:
+            yield emotion, weight * _EMPHASIS[mention.emphasis]

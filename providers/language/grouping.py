@@ -1,0 +1,182 @@
+"""Groups clauses into plot points, by change of time, place, actor or feeling."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from providers.base import MAX_ACTIONS_PER_SEGMENT, Span
+from providers.language.feelings import STATED, Feeling, combine, feeling_of
+from providers.language.lexicon import concepts
+from providers.language.reading import CALLED_FOR, IMPLIED, NAMED, strength_of
+from providers.language.scan import scan
+
+# Sizes are in Chinese characters. Up to this one, a text is a remark or an anecdote.
+_SHORT_TEXT = 100
+_SEGMENTS_FOR_ROOT_OF_SIZE = 0.45
+_OPENING_TOKENS = 3
+_SENTENCE_ENDS = frozenset(".!?")
+_CLOSERS = "\")]"
+
+
+@dataclass(frozen=True)
+class Clause:
+    feeling: Feeling
+    events: tuple[str, ...]  # the concepts that it states, in order
+    showpiece: bool
+    denies_action: bool
+    opening: frozenset[str]  # how it starts: "time", "contrast", "continuation"
+    subject: str
+    ends_sentence: bool
+    quote_marks: int
+
+
+def read_clause(text: str) -> Clause:
+    scanned = scan(text)
+    events, showpiece, denies_action = [], False, False
+    for mention in scanned.actions:
+        for sense in mention.senses:
+            strength = strength_of(sense)
+            if mention.mood != "real" or sense.role == "look_alikes":
+                denies_action |= strength >= NAMED or sense.role == "look_alikes"
+                continue
+            showpiece |= strength >= IMPLIED and concepts()[sense.topic].showpiece
+            if strength >= CALLED_FOR:
+                events.append(sense.topic)
+    opening = frozenset(
+        sense.role
+        for start, sense in scanned.markers
+        if sense.topic == "scene" and start < (_OPENING_TOKENS if sense.role == "time" else 1)
+    )
+    written = scanned.tokens.written
+    ending = "".join(written[-4:]).rstrip(_CLOSERS)[-1:]
+    return Clause(
+        feeling_of(scanned),
+        tuple(events),
+        showpiece,
+        denies_action,
+        opening,
+        "".join(scanned.tokens.words[:2]),
+        ending in _SENTENCE_ENDS,
+        written.count('"'),
+    )
+
+
+def group(
+    clauses: Sequence[Clause], max_segments: int, shifts: Sequence[float] | None = None
+) -> tuple[Span, ...]:
+    """`shifts[n]` is further evidence, from 0 to about 2, for a cut before `clauses[n]`."""
+    if not clauses:
+        return ()
+    whole = combine(clause.feeling for clause in clauses)
+    short = whole.size <= _SHORT_TEXT
+    if short:
+        cuts = _cut_short_text(clauses)[: max(max_segments - 1, 0)]
+    else:
+        seams = _seams(clauses)
+        if shifts is not None:
+            seams = [seam + shift for seam, shift in zip(seams, shifts, strict=True)]
+        wanted = round(_SEGMENTS_FOR_ROOT_OF_SIZE * math.sqrt(whole.size))
+        cuts = _cut_evenly(clauses, seams, max(min(wanted, max_segments), 1))
+    spans = []
+    for start, end in pairwise([0, *cuts, len(clauses)]):
+        feeling = combine(clause.feeling for clause in clauses[start:end])
+        # A remark has one mood, unless it states another.
+        if short and feeling.emotion != whole.emotion and not _is_stated(feeling):
+            feeling = Feeling()
+        spans.append(Span(end, feeling.emotion, feeling.intensity))
+    return tuple(spans)
+
+
+def _is_stated(feeling: Feeling) -> bool:
+    return feeling.peaks.get(feeling.emotion, 0.0) >= STATED
+
+
+def _cut_short_text(clauses: Sequence[Clause]) -> list[int]:
+    """Cuts only between things that happen, so that no piece is left to a filler."""
+    one_sentence = not any(clause.ends_sentence for clause in clauses[:-1])
+    # Another segment would not know of a denial, and a finale counts in the last one alone.
+    denial = any(clause.denies_action for clause in clauses)
+    cuts: list[int] = []
+    events: list[str] = []
+    feeling = Feeling()
+    for index, clause in enumerate(clauses):
+        new_scene = "time" in clause.opening
+        paused = new_scene or clauses[index - 1].ends_sentence
+        turns = (
+            _is_stated(feeling)
+            and _is_stated(clause.feeling)
+            and feeling.emotion != clause.feeling.emotion
+            and (new_scene or (paused and bool(clause.opening)))
+        )
+        goes_on = bool(clause.events) and (bool(events) or new_scene) and paused
+        if index and (
+            _must_part(events, clause) or (not denial and (turns or (goes_on and not one_sentence)))
+        ):
+            cuts.append(index)
+            events, feeling = [], Feeling()
+        if clause.showpiece and (one_sentence or len(clauses) - index <= 3):
+            break
+        events += clause.events
+        feeling = combine((feeling, clause.feeling))
+    return cuts
+
+
+def _must_part(events: Sequence[str], clause: Clause) -> bool:
+    """In one segment the director would put this move first, or have no room for it."""
+    if not clause.events:
+        return False
+    known = concepts()
+    if known[clause.events[0]].travel and any(known[one].social for one in events):
+        return True
+    return len({*events, *clause.events}) > MAX_ACTIONS_PER_SEGMENT
+
+
+def _seams(clauses: Sequence[Clause]) -> list[float]:
+    """How well a segment would start at each clause."""
+    seams = [0.0]
+    known = concepts()
+    subject, emotion, quote_marks = clauses[0].subject, clauses[0].feeling.emotion, 0
+    for before, clause in pairwise(clauses):
+        # A count that is still odd at a change of scene comes from a stray mark.
+        quote_marks = 0 if "time" in clause.opening else quote_marks + before.quote_marks
+        seam = 2.0 * ("time" in clause.opening) + 0.4 * ("contrast" in clause.opening)
+        seam += 0.6 * any(known[event].travel for event in clause.events)
+        seam -= 1.5 * (quote_marks % 2)
+        if (felt := clause.feeling.emotion) != "calm":
+            seam += 0.7 * (felt != emotion)
+            emotion = felt
+        if before.ends_sentence:
+            seam += 4.0 + 0.3 * (before.quote_marks > 0 and clause.quote_marks == 0)
+            if "continuation" not in clause.opening:
+                seam += 0.8 * (clause.subject != subject)
+                subject = clause.subject
+        seams.append(seam)
+    return seams
+
+
+def _cut_evenly(clauses: Sequence[Clause], seams: Sequence[float], wanted: int) -> list[int]:
+    """Splits the piece with the best cut, again and again. Large pieces have the better cuts."""
+    offsets = [0.0, *accumulate(clause.feeling.size for clause in clauses)]
+    ideal = offsets[-1] / wanted
+
+    def best_cut(start: int, end: int) -> tuple[float, int, int, int]:
+        best = (-math.inf, start, start, end)
+        for cut in range(start + 1, end):
+            smaller = min(offsets[cut] - offsets[start], offsets[end] - offsets[cut]) / ideal
+            if smaller > 0.25:
+                gain = seams[cut] + 2.5 * math.log(min(smaller, 1.0)) + 0.05 * smaller
+                if gain > best[0]:
+                    best = (gain, start, cut, end)
+        return (best[0] + 2.0 * (offsets[end] - offsets[start]) / ideal, *best[1:])
+
+    cuts: list[int] = []
+    pieces = [best_cut(0, len(clauses))]
+    while len(pieces) < wanted and (best := max(pieces))[0] > 4.0:
+        _, start, cut, end = best
+        pieces.remove(best)
+        pieces += [best_cut(start, cut), best_cut(cut, end)]
+        cuts.append(cut)
+    return sorted(cuts)

@@ -1,0 +1,82 @@
+"""Loads the word lists under lexicons/, whose notation concepts.toml explains."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+from itertools import product
+from typing import Literal, NamedTuple
+
+import tomli
+
+from providers.language.phrases import GAP, Phrases
+from providers.language.words import key_of
+
+Layer = Literal["actions", "feelings", "grammar"]
+_LAYERS: tuple[Layer, ...] = ("actions", "feelings", "grammar")
+_SEPARATORS = {"zh": re.compile(r"\s+"), "en": re.compile(r"\s*[,\n]\s*")}
+_CHOICE = re.compile(r"\(([^()]*)\)")
+
+
+class Sense(NamedTuple):
+    """Where an entry stands: its file, its table and its list."""
+
+    layer: Layer
+    topic: str
+    role: str
+
+
+@dataclass(frozen=True)
+class Concept:
+    meaning: str
+    movement: bool = False
+    travel: bool = False
+    social: bool = False
+    showpiece: bool = False
+
+
+@cache
+def concepts() -> Mapping[str, Concept]:
+    return {name: Concept(**one) for name, one in tomli.loads(_read("concepts.toml")).items()}
+
+
+@cache
+def lexicon() -> Phrases[Sense]:
+    phrases: Phrases[Sense] = Phrases()
+    for language, entry, sense in entries():
+        if language == "zh":
+            phrases.add(entry, sense)
+        else:
+            words = entry.removeprefix("=").split()
+            keys = [word if word == GAP else key_of(word) for word in words]
+            phrases.add(keys, sense, written=" ".join(words) if entry[0] == "=" else None)
+    return phrases
+
+
+def entries() -> Iterator[tuple[str, str, Sense]]:
+    """Each entry with its language, once for each way to make its choices."""
+    for (language, separator), layer in product(_SEPARATORS.items(), _LAYERS):
+        for topic, lists in tomli.loads(_read(f"{language}/{layer}.toml")).items():
+            for role, text in lists.items():
+                sense = Sense(layer, topic, role)
+                for entry in separator.split(text.strip()):
+                    if "(" in entry:
+                        for parts in product(*(part.split("|") for part in _CHOICE.split(entry))):
+                            yield language, "".join(parts), sense
+                    elif entry:
+                        yield language, entry, sense
+
+
+@cache
+def lexicon_digest() -> str:
+    names = [f"{language}/{layer}.toml" for language, layer in product(_SEPARATORS, _LAYERS)]
+    text = "".join(map(_read, ["concepts.toml", "en/forms.toml", *names]))
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def _read(name: str) -> str:
+    return (resources.files("providers.language") / "lexicons" / name).read_text("utf-8")

@@ -1,0 +1,121 @@
+"""What a text says about a robot's actions, and how it feels.
+
+`read(text, cards)` is the way in. A provider with evidence of its own adds cues to the reading
+with `dataclasses.replace`, and hands it to `composing.compose`.
+"""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from providers.base import ActionCard
+from providers.language.feelings import Feeling, feeling_of
+from providers.language.lexicon import Sense, concepts
+from providers.language.phrases import GAP, Phrases
+from providers.language.scan import Mention, scan
+from providers.language.words import tokenize
+
+NAMED = 3.0  # the movement itself: "she waved"
+CALLED_FOR = 2.0  # a situation that it expresses: "she said goodbye"
+IMPLIED = 1.0  # a sign of such a situation: "the train pulled out"
+HINTED = 0.5  # better than nothing: "she said"
+_LOOK_ALIKE = 1.5
+_OWN = "own"
+
+
+@dataclass(frozen=True)
+class Cue:
+    """A place in the text that calls for one of these actions."""
+
+    actions: tuple[int, ...]
+    strength: float
+    position: float = 0.0  # from 0 at the text's start to 1 at its end
+    concept: str = ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    cues: tuple[Cue, ...]  # in the order of the text, without the actions that are ruled out
+    ruled_out: frozenset[int]  # denied, only wished for, or a look-alike
+    feeling: Feeling
+    size: float  # in Chinese characters
+    digest: int  # of the words alone, to vary choices without randomness
+
+    @property
+    def named(self) -> frozenset[int]:
+        return frozenset(one for cue in self.cues if cue.strength >= NAMED for one in cue.actions)
+
+    @property
+    def implied(self) -> frozenset[int]:
+        fitting = {one for cue in self.cues if cue.strength >= IMPLIED for one in cue.actions}
+        return frozenset(fitting) - self.named
+
+
+def read(text: str, cards: tuple[ActionCard, ...] = ()) -> Reading:
+    own_words, by_topic = _vocabulary(cards)
+    scanned = scan(text, own_words)
+    cues: list[Cue] = []
+    support: dict[int, float] = {}
+    objection: dict[int, float] = {}
+    for mention in scanned.actions:
+        for sense in _senses_for_this_robot(mention, by_topic):
+            strength, actions = strength_of(sense), by_topic[sense.topic]
+            if mention.mood == "real" and sense.role != "look_alikes":
+                position = mention.start / len(scanned.tokens.keys)
+                cues.append(Cue(actions, strength, position, sense.topic))
+                _raise_to(support, actions, strength)
+            elif strength > IMPLIED:
+                _raise_to(objection, actions, strength)
+    ruled_out = frozenset(one for one in objection if objection[one] > support.get(one, 0.0))
+    return Reading(
+        tuple(_without(cues, ruled_out) if ruled_out else cues),
+        ruled_out,
+        feeling_of(scanned),
+        scanned.tokens.size,
+        zlib.crc32("".join(scanned.tokens.words).encode()),
+    )
+
+
+def strength_of(sense: Sense) -> float:
+    if sense.role == "names":
+        return NAMED if concepts()[sense.topic].movement else CALLED_FOR
+    return {_OWN: NAMED, "look_alikes": _LOOK_ALIKE, "implies": IMPLIED}.get(sense.role, HINTED)
+
+
+def _senses_for_this_robot(mention: Mention, by_topic: dict[str, tuple[int, ...]]) -> list[Sense]:
+    """A profile's own word outranks the lexicon's entry for the same words."""
+    senses = [sense for sense in mention.senses if sense.topic in by_topic]
+    own = [sense for sense in senses if sense.role == _OWN]
+    if own and mention.mood == "real":
+        return own
+    return senses
+
+
+def _raise_to(levels: dict[int, float], actions: tuple[int, ...], strength: float) -> None:
+    for action in actions:
+        if strength > levels.get(action, 0.0):
+            levels[action] = strength
+
+
+def _without(cues: list[Cue], ruled_out: frozenset[int]) -> Iterator[Cue]:
+    for cue in cues:
+        if actions := tuple(one for one in cue.actions if one not in ruled_out):
+            yield Cue(actions, cue.strength, cue.position, cue.concept)
+
+
+@lru_cache(maxsize=32)
+def _vocabulary(cards: tuple[ActionCard, ...]) -> tuple[Phrases[Sense], dict[str, tuple[int, ...]]]:
+    """The cards' own words, and the actions that each concept or own word stands for."""
+    own_words: Phrases[Sense] = Phrases()
+    by_topic: dict[str, tuple[int, ...]] = {}
+    for card in cards:
+        topic = f"#{card.id}"
+        for phrase in (card.name.replace("_", " "), card.name_zh, *card.cues):
+            if keys := tokenize(phrase.strip(GAP)).keys:
+                own_words.add(keys, Sense("actions", topic, _OWN))
+        for name in (topic, *card.concepts):
+            by_topic[name] = (*by_topic.get(name, ()), card.id)
+    return own_words, by_topic

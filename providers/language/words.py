@@ -1,0 +1,109 @@
+"""Text as tokens: English words, Chinese characters, emoji and punctuation. No white space."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib import resources
+
+import tomli
+
+from providers.language.normalize import fold
+
+_SPELLINGS = {
+    **dict.fromkeys("。｡", "."),
+    **dict.fromkeys("“”「」『』", '"'),
+    **dict.fromkeys("‘’`", "'"),
+    **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\ufe0f\xad", ""),
+    "、": ",",
+    "【": "[",
+    "】": "]",
+    "著": "着",
+    "牠": "它",
+    "妳": "你",
+    "--": "—",
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "n't": " not",
+    "'ll": " will",
+}
+# A bracket that closes again is an aside, not a face.
+_FROWN = re.compile(r":\s*['-]?\s*\((?![^()]{1,80}\))")
+_SMILE = re.compile(r"[:;]\s*-?\s*\)")
+_CLITIC = re.compile(r"'(?<=[a-z]')(?:s|m|d|re|ve)\b")
+_BARE_NOT = re.compile(r"\b(do|does|did|is|was|were|are|could|would|should|has|have|had|ca)nt\b")
+_TOKEN = re.compile(r"[a-z]+|[0-9]+|[^\s'-]")
+_DRAWN_OUT = re.compile(r"(.)\1\1+")
+_SHORT_SYLLABLE = re.compile(r"(?:qu|[^aeiou])*[aeiouy][^aeiouwxy]")
+_VOWEL = re.compile(r"[aeiouy]")
+_LONGEST_WORD = 24
+# An English word takes about as long to say as this many Chinese characters.
+_CHARACTERS_IN_A_WORD = 1.6
+
+
+@dataclass(frozen=True)
+class Tokens:
+    written: list[str]
+    # As lexicons hold them: a word is its stem and a space, so that keys join without ambiguity.
+    keys: list[str]
+
+    @property
+    def words(self) -> list[str]:
+        return list(filter(str.isalnum, self.written))
+
+    @property
+    def size(self) -> float:
+        """The length when read aloud, in Chinese characters."""
+        words = self.words
+        return len(words) + (_CHARACTERS_IN_A_WORD - 1) * sum(map(str.isascii, words))
+
+
+def tokenize(text: str) -> Tokens:
+    text = fold(text)
+    for spelling, plain in _SPELLINGS.items():
+        if spelling in text:
+            text = text.replace(spelling, plain)
+    if "(" in text or ")" in text:
+        text = _SMILE.sub("🙂", _FROWN.sub("🙁", text))
+    if "nt" in text:
+        text = _BARE_NOT.sub(r"\1 not", text).replace("ca not", "can not")
+    written = _TOKEN.findall(_CLITIC.sub("", text))
+    keys = [key_of(one[:_LONGEST_WORD]) if "a" <= one < "{" else one for one in written]
+    return Tokens(written, keys)
+
+
+@lru_cache(maxsize=16_384)
+def key_of(word: str) -> str:
+    word = _DRAWN_OUT.sub(r"\1", word)
+    base = _irregular_forms().get(word) or _strip_ending(word)
+    # A final e or y changes with the ending (dance, dancing), unless it tells hope from hop.
+    if len(base) > 3 and base[-1] == "e" and not _SHORT_SYLLABLE.fullmatch(base[:-1]):
+        base = base[:-1]
+    elif len(base) > 2 and base[-1] == "y":
+        base = base[:-1] + "i"
+    return base + " "
+
+
+def _strip_ending(word: str) -> str:
+    if word.endswith("ness") and len(word) > 6:
+        word = word[:-4]
+    elif word.endswith("ly") and len(word) > 4 and word[-3] != "p":
+        word = word[:-2]
+    elif word.endswith("s") and len(word) > 3 and not word.endswith(("ss", "us", "is")):
+        word = word[:-2] if word.endswith(("ies", "xes")) else word[:-1]
+    for ending in ("ed", "ing"):
+        stem = word.removesuffix(ending)
+        if stem != word and len(stem) > 1 and _VOWEL.search(stem) and not word.endswith("eed"):
+            if stem[-1] == stem[-2] and stem[-1] not in "elsfz":
+                return stem[:-1]
+            return stem + "e" if _SHORT_SYLLABLE.fullmatch(stem) else stem
+    return word
+
+
+@cache
+def _irregular_forms() -> dict[str, str]:
+    file = resources.files("providers.language") / "lexicons" / "en" / "forms.toml"
+    bases = tomli.loads(file.read_text("utf-8"))
+    return {form: base for base, forms in bases.items() for form in (base, *forms.split())}
