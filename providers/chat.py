@@ -30,7 +30,7 @@ from providers.base import (
 from providers.errors import Busy, PromptTooLong, UnusableReply
 from providers.prompts.actions import action_prompt
 from providers.prompts.commands import skill_prompt, slot_prompt
-from providers.prompts.prompt import Message, Prompt, Schema
+from providers.prompts.prompt import CONTEXT_TOKENS, Message, Prompt, Schema
 from providers.prompts.segments import Window, windows
 
 _T = TypeVar("_T")
@@ -117,8 +117,11 @@ class ChatProvider(Provider):
             max_tokens=prompt.max_tokens,
             deadline=deadline,
         )
+        cut_off = completion.finish_reason == "length"
+        if cut_off and completion.usage.input_tokens + prompt.max_tokens > CONTEXT_TOKENS:
+            raise PromptTooLong("the prompt left no room for the reply. Enlarge the context.")
         try:
-            if completion.finish_reason == "length":
+            if cut_off:
                 raise ValueError("it ran over its length")
             return Answer(read(completion.text), self.name, usage=completion.usage)
         except ValueError as error:

@@ -35,14 +35,16 @@ _EMOTION_NAMES: dict[str, Emotion] = dict(
 )
 # "3 happy2", and what models make of it: "1-3: Happy (2)".
 _SPAN = re.compile(r"\W*(?:\d+\W+)*(\d{1,6})(?!\d)\W*([^\W\d_]*)\D*(\d)?")
+_NEXT_SPAN = re.compile(r"[,;，；](?= ?\d+ [^\W\d])")  # several in one string
 
 
 def read_spans(reply: str, line_ends: Sequence[int]) -> tuple[Span, ...]:
     """`line_ends` holds the last clause of each line that the model saw."""
     value = _field(reply, "segments")
+    items = map(list, value.items()) if isinstance(value, dict) else _as_list(value)
     spans: dict[int, Span] = {}
-    for item in map(list, value.items()) if isinstance(value, dict) else _as_list(value):
-        found = _SPAN.match(_span_text(item))
+    for text in (part for item in items for part in _NEXT_SPAN.split(_span_text(item))):
+        found = _SPAN.match(text)
         if found and (line := min(int(found[1]), len(line_ends))):
             emotion = _EMOTION_NAMES.get(found[2].lower(), "calm")
             intensity = min(max(int(found[3] or 1), 1), MAX_INTENSITY)

@@ -34,7 +34,8 @@ def _is_visible(character: str) -> bool:
 @lru_cache(maxsize=16_384)
 def _piece_tokens(piece: str) -> int:
     if piece.isascii():
-        return 1
+        # Rare letters mark names, pinyin and noise, which split into more tokens.
+        return 1 + sum(map(piece.count, "jqxz"))
     # Qwen has one token for each everyday Chinese character; at worst, a byte is a token.
     if piece in "，。、！？：；“”‘’…—（）《》「」":
         return 1

@@ -26,15 +26,16 @@ class Window:
     wording: Wording
     start: int  # how many of the story's clauses come before it
     clauses: tuple[str, ...]
+    costs: Sequence[int]  # each clause's tokens, as a line of its own
     max_segments: int
 
     def prompt(self, room: float = 1) -> tuple[Prompt, list[int]]:
         """The prompt, and for each of its lines the story's clause that the line ends with."""
         tokens = int(_tokens_for_lines(self.wording, self.max_segments) * room)
         count = len(self.clauses)
-        if sum(_costs(self.clauses)) > tokens:
+        if sum(self.costs) > tokens:
             count = min(count, max(1, tokens // _ABRIDGED_LINE_TOKENS))
-        ends = _cut(self.clauses, count)
+        ends = _cut(self.clauses, self.costs, count)
         joint = "" if self.wording.chinese else " "
         lines = [joint.join(self.clauses[start:end]) for start, end in pairwise([0, *ends])]
         lines = shorten_together(lines, tokens - _NUMBER_TOKENS * count)
@@ -52,25 +53,27 @@ class Window:
 def windows(request: SegmentRequest) -> list[Window]:
     clauses = tuple(map(defuse, request.clauses))
     wording = wording_for(" ".join(clauses))
-    costs = _costs(clauses)
+    costs = [estimate_tokens(clause) + _NUMBER_TOKENS for clause in clauses]
     needed = math.ceil(sum(costs) / _tokens_for_lines(wording, request.max_segments))
     count = min(needed, MAX_WINDOWS, request.max_segments, len(clauses))
-    ends = _cut(clauses, count)
+    ends = _cut(clauses, costs, count)
     # Each window has one segment, and its share of the rest.
     spare = request.max_segments - count
     before = [0, *accumulate(costs)]
     shared = [round(spare * tokens / before[-1]) for tokens in before]
     return [
-        Window(wording, start, clauses[start:end], 1 + shared[end] - shared[start])
+        Window(
+            wording, start, clauses[start:end], costs[start:end], 1 + shared[end] - shared[start]
+        )
         for start, end in pairwise([0, *ends])
     ]
 
 
-def _cut(clauses: Sequence[str], count: int) -> list[int]:
+def _cut(clauses: Sequence[str], costs: Sequence[int], count: int) -> list[int]:
     """The ends of `count` runs of about one size, at the end of a sentence where one is near."""
     if count == len(clauses):
         return list(range(1, count + 1))
-    before = [0, *accumulate(_costs(clauses))]
+    before = [0, *accumulate(costs)]
     size = before[-1] / count
     ends = [0]
     for run in range(1, count):
@@ -83,10 +86,6 @@ def _cut(clauses: Sequence[str], count: int) -> list[int]:
         ]
         ends.append(near[misses.index(min(misses))])
     return [*ends[1:], len(clauses)]
-
-
-def _costs(clauses: Sequence[str]) -> list[int]:
-    return [estimate_tokens(clause) + _NUMBER_TOKENS for clause in clauses]
 
 
 def _reply_tokens(segments: int) -> int:
