@@ -6,8 +6,10 @@ import re
 import reprlib
 from collections.abc import Sequence
 
+from services.choreography.commands.edited import read_tree
 from services.choreography.commands.limits import check_length
-from services.choreography.commands.sequence import sequence_plan
+from services.choreography.commands.routine import routine_plan
+from services.choreography.commands.sequence import sequence_plan, without_final_rest
 from services.model import MAX_SEQUENCE_ACTIONS, Limits, Plan, Refusal, Segment
 from services.profiles import Catalog, Profile
 
@@ -38,15 +40,25 @@ def plan_from_edit(
         )
     kept = plan.model_dump(include={"provider", "degraded", "degraded_cause", "emotion"})
     if plan.routine is not None:
-        raise Refusal("invalid_plan", "A plan with a routine cannot be sent back.")
+        body = read_tree(plan.routine, profile, lambda one: _known_id(one, profile, catalog))
+        rebuilt = routine_plan(body, profile, limits, routine_max_seconds)
+        if _actions(plan.segments) == _actions(rebuilt.segments):
+            for segment, sent in zip(rebuilt.segments, plan.segments, strict=True):
+                segment.text, segment.emotion, segment.source = sent.text, sent.emotion, sent.source
+        return rebuilt.model_copy(update=kept)
     if plan.kind == "routine":
         raise Refusal("invalid_plan", "The plan's kind is routine, but it has no routine.")
     if plan.segments:
-        _check_segments(plan, profile, catalog)
-    segments = plan.segments or _one_segment(plan.action_sequence, profile, catalog, plan.emotion)
+        segments = _checked_segments(plan, profile, catalog)
+    else:
+        segments = _one_segment(plan.action_sequence, profile, catalog, plan.emotion)
     if plan.kind == "stop" and any(segment.actions for segment in segments):
         raise Refusal("invalid_plan", "The plan's kind is stop, but it has actions.")
     return sequence_plan(segments, profile, limits).model_copy(update={**kept, "kind": plan.kind})
+
+
+def _actions(segments: Sequence[Segment]) -> list[list[int]]:
+    return [segment.actions for segment in segments]
 
 
 def _one_segment(
@@ -59,7 +71,7 @@ def _one_segment(
     return [Segment(emotion=emotion, actions=ids)] if ids else []
 
 
-def _check_segments(plan: Plan, profile: Profile, catalog: Catalog) -> None:
+def _checked_segments(plan: Plan, profile: Profile, catalog: Catalog) -> list[Segment]:
     if len(plan.segments) > MAX_SEQUENCE_ACTIONS:
         raise Refusal(
             "invalid_plan",
@@ -75,6 +87,9 @@ def _check_segments(plan: Plan, profile: Profile, catalog: Catalog) -> None:
             "The plan's action_sequence disagrees with its segments, which give "
             f"{[*ids, profile.rest.id]}. Change both, or leave the segments out.",
         )
+    return (
+        without_final_rest(plan.segments, profile) if plan.action_sequence == ids else plan.segments
+    )
 
 
 def _known_id(value: object, profile: Profile, catalog: Catalog) -> int:

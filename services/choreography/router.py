@@ -2,33 +2,72 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from providers.base import Provider
+from services.choreography.commands.asking import Asker
+from services.choreography.commands.builder import build
+from services.choreography.commands.orders import Order, read_leniently, read_orders
+from services.choreography.commands.routine import routine_plan, unrolled_plan
+from services.choreography.commands.vocabulary import rules_for, shared_rules
 from services.choreography.request import PlanRequest
-from services.model import Plan
+from services.model import Plan, Refusal
+
+_LONGEST_STOP = 400
+_STOPS = {"stop", "cease", "exit"}
+_PLAIN = {*_STOPS, "deed", "nothing", "again", "counted"}
+# Words such as "Again." or "Otherwise" are no order without one of these.
+_SUBSTANCE = {*_STOPS, "deed", "nothing", "use", "read", "wait", "keep", "if", "else_if"}
 
 
 def is_stop(text: str) -> bool:
-    return text.strip(" \r\n!！.。").lower() in (
-        "停",
-        "停下",
-        "停止",
-        "别动",
-        "stop",
-        "please stop",
-    )
+    """Whether the text is a stop on its own, for any robot."""
+    if len(text.strip()) > _LONGEST_STOP:
+        return False
+    return _all_stop(read_orders(text.strip(), shared_rules(), frozenset()) or [])
 
 
 def route(
     request: PlanRequest, provider: Provider, *, deadline: float, routine_max_seconds: float
 ) -> Plan | None:
     """The plan of a command, routine or stop. None means that the text is a story."""
-    if request.mode == "story" or not is_stop(request.text):
+    if request.mode == "story":
         return None
-    rest = request.profile.rest
-    return Plan(
-        kind="stop",
-        profile=request.profile.name,
-        provider="rules",
-        action_sequence=[rest.id],
-        seconds=rest.seconds,
-    )
+    profile, limits = request.profile, request.limits
+    asker = Asker(request, provider, deadline)
+    orders = [] if is_stop(request.text) else _orders(request, asker)
+    if orders is None:
+        return None
+    if not orders or _all_stop(orders):
+        return Plan(
+            kind="stop",
+            profile=profile.name,
+            provider="rules",
+            action_sequence=[profile.rest.id],
+            seconds=profile.rest.seconds,
+        )
+    body = build(orders, profile)
+    if all(order.kind in _PLAIN for order in orders):
+        plan = unrolled_plan(body, profile, limits)
+    else:
+        plan = routine_plan(body, profile, limits, routine_max_seconds)
+    plan.provider = ",".join(dict.fromkeys(order.source for order in orders))
+    plan.degraded, plan.degraded_cause = asker.failure is not None, asker.failure
+    return plan
+
+
+def _orders(request: PlanRequest, asker: Asker) -> list[Order] | None:
+    """One order or more, or None for a story."""
+    rules = rules_for(request.profile)
+    movers = frozenset(action.id for action in request.profile.actions if action.moves)
+    if request.mode == "auto":
+        orders = read_orders(request.text, rules, movers) or []
+        return orders if any(order.kind in _SUBSTANCE for order in orders) else None
+    if orders := asker.resolve(read_leniently(request.text, rules, movers)):
+        return orders
+    raise Refusal("unsupported_command", f"The text gives the robot no order. {asker.abilities()}")
+
+
+def _all_stop(orders: Sequence[Order]) -> bool:
+    kinds = {order.kind for order in orders} - {"nothing"}
+    return bool(kinds) and kinds <= _STOPS

@@ -25,10 +25,17 @@ def sequence_plan(segments: Sequence[Segment], profile: Profile, limits: Limits)
         provider="operator",
         action_sequence=[*(action.id for action in actions), profile.rest.id],
         seconds=seconds,
-        segments=[timed(segment, profile) for segment in segments],
+        segments=[_timed(segment, profile) for segment in segments],
     )
 
 
-def timed(segment: Segment, profile: Profile) -> Segment:
+def _timed(segment: Segment, profile: Profile) -> Segment:
     seconds = check.total_seconds(profile.by_id[one] for one in segment.actions)
     return segment.model_copy(update={"seconds": seconds})
+
+
+def without_final_rest(segments: list[Segment], profile: Profile) -> list[Segment]:
+    """In "wave, then stand", the standing is the rest that every plan ends with."""
+    if not segments or segments[-1].actions[-1:] != [profile.rest.id]:
+        return segments
+    return [*segments[:-1], segments[-1].model_copy(update={"actions": segments[-1].actions[:-1]})]

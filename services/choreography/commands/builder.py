@@ -1,0 +1,228 @@
+"""Builds the tree from a row of orders: one method for each kind of order."""
+
+from __future__ import annotations
+
+import math
+
+from services.choreography.commands import values
+from services.choreography.commands.conditions import condition, exclude_each_other
+from services.choreography.commands.nodes import (
+    SHORTEST_PERIOD,
+    Act,
+    Every,
+    Exit,
+    If,
+    Node,
+    Read,
+    Repeat,
+    Use,
+    Wait,
+    skill_named,
+    walk,
+)
+from services.choreography.commands.orders import Order
+from services.choreography.commands.phrasing import (
+    CLOSE,
+    ELSES,
+    ENDS,
+    in_reading_order,
+    with_following,
+)
+from services.choreography.commands.scopes import Scope, Scopes
+from services.profiles import Profile
+
+# A pass that takes longer is followed by the next at once.
+_FOREVER_PERIOD = 1.0
+
+
+def build(orders: list[Order], profile: Profile) -> list[Node]:
+    builder = _Builder(profile, says_end=any(order.kind in ENDS for order in orders))
+    for order, following in with_following(in_reading_order(orders)):
+        builder.take(order, following)
+    return builder.finish()
+
+
+class _Builder:
+    def __init__(self, profile: Profile, *, says_end: bool) -> None:
+        self._profile = profile
+        # Someone who ends blocks by name is taken at their word: nothing else then ends one.
+        self._says_end = says_end
+        self._scopes = Scopes()
+        self._following: Order | None = None
+        self._last_switch: str | None = None
+
+    def take(self, order: Order, following: Order | None) -> None:
+        self._following = following
+        if not self._says_end and order.kind not in (*ELSES, CLOSE):
+            self._end_what_is_over(order)
+        if "first" in order.links:
+            self._scopes.innermost.is_listing = True
+        getattr(self, f"_{order.kind}")(order)
+
+    def finish(self) -> list[Node]:
+        self._scopes.close_inside(self._scopes.stack[0])
+        return self._scopes.innermost.nodes
+
+    def _end_what_is_over(self, order: Order) -> None:
+        scopes = self._scopes
+        if scopes.innermost.dead_after and isinstance(scopes.innermost.owner, If):
+            scopes.close()
+        while "finally" in order.links and (scope := scopes.innermost).owner:
+            if scope.is_listing or scope.is_endless or not scope.nodes:
+                break
+            scopes.close()
+
+    def _add(self, node: Node, order: Order, times: int) -> None:
+        repeat = Repeat(times=times, body=[node])
+        if times > 1 and (self._scopes.fits(repeat) or isinstance(node, Repeat | Every | If)):
+            self._scopes.add(repeat, order)
+            return
+        for _ in range(times):  # "wave twice" is no ninth level
+            self._scopes.add(node, order)
+
+    def _deed(self, order: Order) -> None:
+        action = self._profile.by_id[order.captures["action"]]
+        node = Act.asked(action.id, order.source, order.phrase)
+        self._add(node, order, values.times(order, action))
+
+    def _use(self, order: Order) -> None:
+        name = order.captures.get("skill", self._last_switch)
+        if name is None:
+            raise order.refusal("does not say what to switch.")
+        skill = skill_named(name, self._profile)
+        if [parameter.type for parameter in skill.parameters] == ["boolean"]:
+            self._last_switch = name
+        node = Use(name=name, arguments=values.arguments(order, skill))
+        self._add(node, order, values.times(order))
+
+    def _read(self, order: Order) -> None:
+        self._add(Read(sensor=order.captures["sensor"]), order, values.times(order))
+
+    def _wait(self, order: Order) -> None:
+        self._scopes.add(Wait(seconds=values.seconds(order, order.captures)), order)
+
+    _after = _wait
+
+    def _nothing(self, order: Order) -> None:
+        self._scopes.innermost.may_be_empty = True
+
+    def _exit(self, order: Order) -> None:
+        if self._following or self._scopes.innermost.owner:
+            self._scopes.add(Exit(), order)
+
+    def _stop(self, order: Order) -> None:
+        if isinstance(self._scopes.innermost.owner, If):
+            self._exit(order)
+        elif self._following and order.kind == "stop":
+            self._scopes.add(Act.asked(self._profile.rest.id, order.source, order.phrase), order)
+
+    _cease = _stop
+
+    def _previous(self, order: Order) -> Node:
+        if not self._scopes.innermost.nodes:
+            raise order.refusal("has nothing before it to repeat.")
+        return self._scopes.innermost.nodes[-1]
+
+    def _again(self, order: Order) -> None:
+        self._add(self._previous(order), order, values.times(order))
+
+    def _counted(self, order: Order) -> None:
+        node = self._previous(order)
+        if "then" not in order.links:
+            self._scopes.take_back(1)
+        self._add(node, order, values.times(order))
+
+    def _repeat(self, order: Order) -> None:
+        nodes = self._scopes.innermost.nodes
+        if not (nodes and self._looks_back()):
+            self._scopes.open(Repeat(times=values.times(order), body=[]), order)
+        elif any(scope.is_endless for scope in self._scopes.stack):
+            self._total(order)
+        else:
+            body = self._scopes.take_back(len(nodes))
+            self._scopes.add(Repeat(times=values.times(order), body=body), order)
+
+    def _looks_back(self) -> bool:
+        """As in "wave, squat, repeat three times, then dance"."""
+        following = self._following
+        if following is None or following.kind in ELSES:
+            return True
+        return not self._says_end and bool(following.links & {"then", "finally"})
+
+    def _every(self, order: Order) -> None:
+        duration = order.captures.get("period", order.captures)
+        node = Every(seconds=values.seconds(order, duration, SHORTEST_PERIOD), body=[])
+        if "total" in order.captures:
+            node.times = _passes(order.captures["total"], node)
+        self._scopes.open(node, order)
+
+    def _forever(self, order: Order) -> None:
+        self._scopes.open(Every(seconds=_FOREVER_PERIOD, body=[]), order)
+
+    def _total(self, order: Order) -> None:
+        scope = next((one for one in reversed(self._scopes.stack) if one.is_endless), None)
+        if scope is None or not isinstance(scope.owner, Every):
+            raise order.refusal('has no "every … seconds" before it.')
+        scope.owner.times = _passes(order, scope.owner)
+        if self._following and self._following.kind not in ("if", *ELSES) and self._looks_back():
+            self._scopes.close_inside(scope)
+            self._scopes.close()
+
+    def _if(self, order: Order) -> None:
+        scope = self._scopes.innermost
+        node = condition(order, self._scopes.readings, self._profile)
+        # "If above 1 V, light on, if below 0.5 V, exit": inside the first, the second never holds.
+        if not self._says_end and scope.awaits_else and scope.nodes and _rules_out(scope, node):
+            self._scopes.close()
+        self._scopes.open(node, order)
+
+    def _else(self, order: Order) -> None:
+        self._scopes.open_else(order)
+
+    def _else_if(self, order: Order) -> None:
+        self._scopes.open_else(order)
+        self._scopes.open(condition(order, self._scopes.readings, self._profile), order)
+        self._scopes.innermost.is_else_if = True
+
+    def _only_loop(self, order: Order) -> Scope:
+        loops = [scope for scope in self._scopes.stack if scope.is_loop]
+        if len(loops) != 1:
+            raise order.refusal('needs exactly one open loop. To end the routine, say "exit".')
+        loops[0].is_left = True
+        return loops[0]
+
+    def _leave(self, order: Order) -> None:
+        self._only_loop(order)
+        self._scopes.add(Exit(), order)
+
+    def _until(self, order: Order) -> None:
+        loop = self._only_loop(order)
+        self._scopes.close_inside(loop)
+        node = condition(order, self._scopes.readings, self._profile)
+        node.then.append(Exit())
+        self._scopes.add(node, order)
+        if not self._says_end:
+            self._scopes.close()
+
+    def _end(self, order: Order) -> None:
+        wanted = {"end_if": (False,), "end_loop": (True,)}.get(order.kind, (False, True))
+        scope = next((one for one in self._scopes.stack[:0:-1] if one.is_loop in wanted), None)
+        if scope is None:
+            raise order.refusal('has no open block to end. To end the routine, say "exit".')
+        self._scopes.close_inside(scope)
+        self._scopes.close()
+
+    _end_if = _end_loop = _close = _end
+
+
+def _passes(total: Order, loop: Every) -> int:
+    if "lasting" not in total.captures:
+        return values.times(total)
+    passes = math.ceil(round(values.seconds(total, total.captures["lasting"]) / loop.seconds, 6))
+    values.check_times(passes, total)
+    return passes
+
+
+def _rules_out(scope: Scope, node: If) -> bool:
+    reads_again = any(isinstance(one, Read) for _, one in walk(scope.nodes))
+    return isinstance(scope.owner, If) and not reads_again and exclude_each_other(scope.owner, node)
