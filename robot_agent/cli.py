@@ -1,0 +1,159 @@
+"""From the command line to a running agent."""
+
+from __future__ import annotations
+
+import binascii
+import os
+import re
+import signal
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Callable
+
+from robot_agent.agent import supervise
+from robot_agent.arguments import build_parser, split_list
+from robot_agent.drivers.base import Driver, DriverError
+from robot_agent.drivers.serial import PRESETS, Dialect, SerialDriver
+from robot_agent.drivers.sim import SimDriver
+from robot_agent.halt import Halt
+from robot_agent.journal import Journal
+from robot_agent.link import Address, Link, parse_url
+from robot_agent.messages import StartError, log
+from robot_agent.motor import Motor
+from robot_agent.orders import Orders
+from robot_agent.performer import Abilities, Performer
+from robot_agent.poller import Poller
+from robot_agent.reporter import Reporter
+
+# The service's grace of 30 s, and a margin: the robot outlasts any outage that its command does.
+_SILENCE_BEYOND_WAIT_SECONDS = 40
+_DRIVER_FLAGS = {
+    "sim": ("readings",),
+    "serial": ("port", *Dialect._fields),
+    "exec": ("exec", "full_time"),
+    "module:Class": ("option",),
+}
+
+
+def main(
+    argv: Sequence[str] | None = None,
+    *,
+    prog: str | None = None,
+    open_journal: Callable[[Path], Journal] = Journal,
+) -> int:
+    """The exit status: 0 after a signal, 1 after a fault, 2 if the agent could not start."""
+    try:
+        with ExitStack() as cleanup:
+            return _run(build_parser(prog).parse_args(argv), open_journal, cleanup)
+    except (StartError, DriverError) as error:
+        log(f"error: {error}")
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: ExitStack) -> int:
+    address = parse_url(options.url)
+    token = _token(options)
+    polls, acks = (Link(address, token, options.ca_file) for _ in range(2))
+    path = Path(options.journal) if options.journal else _default_journal(address, options.id)
+    journal = open_journal(path.expanduser())
+    cleanup.callback(journal.close)
+    driver = _driver(options)
+    motor = Motor(driver, timeout=options.timeout, speed=options.speed)
+    cleanup.callback(_close, motor)
+
+    abilities = Abilities(
+        options.profile,
+        driver.skills if options.skills is None else options.skills,
+        driver.sensors if options.sensors is None else options.sensors,
+    )
+    silence = options.silence_seconds or options.wait + _SILENCE_BEYOND_WAIT_SECONDS
+    # A healthy poll that is being held must never look like silence.
+    wait = min(options.wait, silence / 2)
+    orders = Orders(journal)
+    reporter = Reporter(acks, options.id, journal)
+    announced = {"agent": journal.agent_id, **abilities.announcement()}
+    # After the driver is made, since libraries such as rclpy install handlers of their own.
+    leave = _leave_on_signals()
+    log(f"robot {options.id}, driver {options.driver}, service {address}, journal {path}")
+    healthy = supervise(
+        orders,
+        Poller(polls, options.id, announced, wait, orders),
+        Performer(orders, journal, motor, reporter, abilities, options.speed),
+        reporter,
+        silence_seconds=silence,
+        leave=leave,
+    )
+    return 0 if healthy else 1
+
+
+def _token(options: Namespace) -> str:
+    # Taken out of the environment, which the programs of the exec driver inherit.
+    inherited = os.environ.pop("ROBOT_TOKEN", "")
+    token: str = (options.token or inherited).strip()
+    if not re.fullmatch(r"[!-~]*", token):
+        raise StartError("the token has a space or a character that is not ASCII; copy it again")
+    return token
+
+
+def _default_journal(address: Address, robot_id: str) -> Path:
+    try:
+        state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
+    except (KeyError, RuntimeError):
+        raise StartError("this user has no home folder; name a file with --journal") from None
+    service = binascii.crc32(str(address).encode())
+    return state / "storymotion" / "journals" / f"{robot_id}-{service:08x}.journal"
+
+
+def _driver(options: Namespace) -> Driver:
+    kind = options.driver if options.driver in _DRIVER_FLAGS else "module:Class"
+    for owner, names in _DRIVER_FLAGS.items():
+        for name in names:
+            if owner != kind and getattr(options, name) is not None:
+                raise StartError(f"--{name.replace('_', '-')} is for --driver {owner}")
+    if kind == "sim":
+        readings = {name: split_list(values) for name, values in options.readings or []}
+        return SimDriver(options.speed, readings)
+    if kind == "serial":
+        if not options.port:
+            raise StartError("--driver serial needs --port, such as /dev/ttyUSB0")
+        given = {name: getattr(options, name) for name in Dialect._fields}
+        overrides = {name: value for name, value in given.items() if value is not None}
+        dialect = PRESETS.get(options.profile, Dialect())._replace(**overrides)
+        return SerialDriver(options.port, dialect)
+    # These two are imported only when chosen, to keep the agent small.
+    if kind == "exec":
+        from robot_agent.drivers.program import ExecDriver
+
+        if not options.exec:
+            raise StartError("--driver exec needs --exec, such as --exec './play {send}'")
+        return ExecDriver(options.exec, full_time=bool(options.full_time))
+    from robot_agent.drivers.custom import load_driver
+
+    return load_driver(options.driver, dict(options.option or []))
+
+
+def _close(motor: Motor) -> None:
+    try:
+        motor.close()
+    except DriverError as error:
+        log(str(error))
+
+
+def _leave_on_signals() -> Halt:
+    leave = Halt()
+
+    def handle(number: int, frame: object) -> None:
+        leave.set()
+        if number == signal.SIGINT:
+            # A second Ctrl-C does not wait for a driver that cannot halt.
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGTERM, handle)
+    signal.signal(signal.SIGINT, handle)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Ignored under nohup.
+        signal.signal(signal.SIGHUP, handle)
+    return leave

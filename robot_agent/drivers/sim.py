@@ -1,0 +1,45 @@
+"""A robot that prints what it would do."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+
+from robot_agent.drivers.base import Driver, DriverError, Sensor, Step
+from robot_agent.halt import Halt
+
+
+class SimDriver(Driver):
+    skills = None
+    sensors = None
+
+    def __init__(self, speed: float, readings: Mapping[str, Sequence[str]]) -> None:
+        self._speed = speed
+        self._readings = {name: list(values) for name, values in readings.items()}
+
+    def perform(self, step: Step, halt: Halt) -> None:
+        if halt.unless_set(lambda: _print(step)):
+            halt.wait(step.seconds / self._speed)
+
+    def rest(self, step: Step, halt: Halt) -> None:
+        # Not printed: stdout is the record of the steps that commands asked for.
+        halt.wait(step.seconds / self._speed)
+
+    def read(self, sensor: Sensor, halt: Halt) -> str:
+        values = self._readings.get(sensor.name)
+        if not values:
+            raise DriverError(f"no value is scripted; start with --readings {sensor.name}=1.2,0.8")
+        return values.pop(0) if len(values) > 1 else values[0]
+
+
+def _print(step: Step) -> None:
+    action = "-" if step.action is None else step.action
+    line = f"{step.command_id} step={step.step} segment={step.segment} action={action}"
+    line += f" name={step.name}"
+    if step.node:
+        line += f" node={step.node}"
+    if step.arguments:
+        line += " arguments=" + json.dumps(dict(step.arguments), separators=(",", ":"))
+    sys.stdout.write(line + "\n")
+    sys.stdout.flush()

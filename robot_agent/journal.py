@@ -1,0 +1,170 @@
+"""What the robot has done, on disk, so that a restart repeats nothing and loses no result.
+
+The file is a snapshot line, then one line for each change. A line is a CRC-32 and JSON.
+"""
+
+from __future__ import annotations
+
+import binascii
+import fcntl
+import json
+import os
+import threading
+from pathlib import Path
+from typing import Any
+
+from robot_agent.messages import StartError, log
+
+Record = dict[str, Any]
+
+_MAGIC = b"storymotion-journal "
+_VERSION = 1
+_HEADER = b"%s%d\n" % (_MAGIC, _VERSION)
+_STATE = ("agent_id", "current", "rest", "ended", "unanswered")
+_MAX_CHANGES = 500
+_MAX_ENDED = 256
+_MAX_UNANSWERED = 1000
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.agent_id = os.urandom(8).hex()
+        # The unfinished command: its id, its latest step, and whether that step is under way.
+        self.current: Record | None = None
+        # The action that would bring the robot to rest; None while it is at rest.
+        self.rest: Record | None = None
+        self.ended: list[str] = []
+        self.unanswered: list[Record] = []
+        self._path = path
+        self._mutex = threading.Lock()
+        self._changes = 0
+        self._file = self._lock = -1
+        try:
+            self._open()
+        except (OSError, StartError) as error:
+            self.close()
+            if isinstance(error, StartError):
+                raise
+            raise StartError(
+                f"cannot use the journal {path}: {error.strerror}; name another with --journal"
+            ) from None
+
+    def begin(self, command_id: str, step: int, rest: Record) -> None:
+        """On disk when this returns. After an OSError the robot must not move."""
+        current = {"command_id": command_id, "step": step, "moving": True}
+        with self._mutex:
+            self._write({"current": current, "rest": rest}, sync=True)
+            self.current, self.rest = current, rest
+
+    def record(self, result: Record, *, ends: bool) -> None:
+        # Unsynced, a lost `done` reads as an interrupted step, which is safe.
+        self._change({"result": result, "ends": ends}, sync=ends)
+
+    def rested(self) -> None:
+        self._change({"rest": None})
+
+    def answered(self, result: Record) -> None:
+        self._change({"answered": result})
+
+    def close(self) -> None:
+        with self._mutex:
+            for descriptor in (self._file, self._lock):
+                if descriptor >= 0:
+                    os.close(descriptor)
+            self._file = self._lock = -1
+
+    def _change(self, change: Record, *, sync: bool = False) -> None:
+        with self._mutex:
+            try:
+                self._write(change, sync=sync)
+            except OSError as error:
+                log(f"cannot write the journal {self._path}: {error.strerror}")
+            self._apply(change)
+
+    def _apply(self, change: Record) -> None:
+        for name in _STATE:
+            if name in change:
+                setattr(self, name, change[name])
+        if result := change.get("result"):
+            self.unanswered = [*self.unanswered, result][-_MAX_UNANSWERED:]
+            if change["ends"]:
+                self.ended = [*self.ended, result["command_id"]][-_MAX_ENDED:]
+            if self.current and self.current["command_id"] == result["command_id"]:
+                self.current = None if change["ends"] else {**self.current, "moving": False}
+        if change.get("answered") in self.unanswered:
+            self.unanswered.remove(change["answered"])
+
+    def _write(self, change: Record, *, sync: bool) -> None:
+        if self._lock < 0:
+            raise OSError(0, "it is closed")
+        if self._changes >= _MAX_CHANGES:
+            self._compact()
+        # Nothing may be appended after half a line, so a failure leads to a fresh file.
+        count, self._changes = self._changes, _MAX_CHANGES
+        line = _encode(change)
+        if os.write(self._file, line) < len(line):
+            raise OSError(0, "the disk is full")
+        if sync:
+            os.fsync(self._file)
+        self._changes = count + 1
+
+    def _compact(self) -> None:
+        fresh = self._path.with_name(self._path.name + ".new")
+        with fresh.open("wb") as file:
+            file.write(_HEADER + _encode({name: getattr(self, name) for name in _STATE}))
+            file.flush()
+            os.fsync(file.fileno())
+        fresh.replace(self._path)
+        folder = os.open(self._path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+        previous, self._file = self._file, os.open(self._path, os.O_WRONLY | os.O_APPEND)
+        if previous >= 0:
+            os.close(previous)
+        self._changes = 0
+
+    def _open(self) -> None:
+        self._path = self._path.resolve()
+        if self._path.exists() and not self._path.is_file():
+            raise OSError(0, "it is not a regular file")
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        self._lock = os.open(f"{self._path}.lock", os.O_RDWR | os.O_CREAT, 0o600)
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise StartError(
+                f"another agent is running with the journal {self._path}; end it first"
+            ) from None
+        if self._path.exists() and (data := self._path.read_bytes()):
+            self._replay(data)
+        self._compact()
+
+    def _replay(self, data: bytes) -> None:
+        remedy = "check that the robot is at rest, then move the file away"
+        if not data.startswith(_MAGIC):
+            raise StartError(f"{self._path} is not a journal; name another file with --journal")
+        if not data.startswith(_HEADER):
+            raise StartError(f"{self._path} is from a newer agent; use that agent, or {remedy}")
+        *lines, torn = data[len(_HEADER) :].split(b"\n")
+        # A power cut can leave blocks of zeros in what had not been synced yet.
+        if len(lines) > 1 and b"\0" in lines[-1]:
+            torn = lines.pop()
+        changes = [_decode(line) for line in lines]
+        if not changes or None in changes:
+            raise StartError(f"the journal {self._path} is damaged; {remedy}")
+        for change in filter(None, changes):
+            self._apply(change)
+        if torn:
+            log("the journal's last write was cut off, and is left out")
+
+
+def _encode(change: Record) -> bytes:
+    text = json.dumps(change, separators=(",", ":")).encode()
+    return b"%08x %s\n" % (binascii.crc32(text), text)
+
+
+def _decode(line: bytes) -> Record | None:
+    checksum, _, text = line.partition(b" ")
+    return json.loads(text) if text and checksum == b"%08x" % binascii.crc32(text) else None

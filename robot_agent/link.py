@@ -1,0 +1,210 @@
+"""One keep-alive connection to the service, with a deadline on each whole exchange."""
+
+from __future__ import annotations
+
+import http.client
+import io
+import json
+import os
+import random
+import re
+import socket
+import time
+import unicodedata
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlsplit
+
+from robot_agent.halt import readable
+from robot_agent.messages import StartError, log
+
+DEFAULT_PORT = 8765
+# What the network may add to a reply before it is too old to act on.
+SLACK_SECONDS = 4.0
+MAX_PAUSE_SECONDS = 3.0
+_MAX_REPLY_BYTES = 2**20
+
+
+class Address(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+    prefix: str
+
+    def __str__(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.scheme}://{host}:{self.port}{self.prefix}"
+
+
+def parse_url(typed: str) -> Address:
+    text = unicodedata.normalize("NFKC", typed).replace("。", ".").strip()
+    bare = "://" not in text
+    try:
+        parts = urlsplit(f"http://{text}" if bare else text)
+        usual = DEFAULT_PORT if bare else {"http": 80, "https": 443}[parts.scheme]
+        host = (parts.hostname or "").encode("idna").decode()
+        if not re.fullmatch(r"[\w.:%-]+", host) or "@" in parts.netloc:
+            raise ValueError
+        prefix = quote(parts.path.rstrip("/"), safe="/%")
+        return Address(parts.scheme, host, parts.port or usual, prefix)
+    except (KeyError, ValueError):
+        raise StartError(f"--url must look like http://192.168.1.20:{DEFAULT_PORT}") from None
+
+
+class LinkError(Exception):
+    """No reply that can be trusted. `permanent`: the same request will never be accepted."""
+
+    def __init__(self, message: str, *, permanent: bool = False) -> None:
+        super().__init__(message)
+        self.permanent = permanent
+
+
+class Reply(NamedTuple):
+    body: dict[str, Any]
+    told_to_wait: bool
+
+
+class Link:
+    def __init__(self, address: Address, token: str | None, ca_file: str | None) -> None:
+        self._address = address
+        self._headers = {"Content-Type": "application/json", "Cache-Control": "no-cache"}
+        if token:
+            self._headers["Authorization"] = f"Bearer {token}"
+        self._connection = _connection(address, ca_file)
+
+    def exchange(self, path: str, body: object = None, *, wait: float = 0) -> Reply:
+        try:
+            return self._exchange(path, body, time.monotonic() + wait + SLACK_SECONDS)
+        except (OSError, http.client.HTTPException, ValueError) as error:
+            self._connection.close()
+            raise LinkError(self._explain(error)) from None
+
+    def _exchange(self, path: str, body: object, deadline: float) -> Reply:
+        connection = self._connection
+        # Readable while idle: the other end has closed it, or has sent a reply twice.
+        if connection.sock and readable([connection.sock.fileno()], 0):
+            connection.close()
+        if connection.sock:
+            connection.sock.settimeout(SLACK_SECONDS)
+        request_id = os.urandom(8).hex()
+        connection.response_class = lambda sock, **options: http.client.HTTPResponse(  # type: ignore[assignment]
+            _DeadlineReader(sock, deadline),  # type: ignore[arg-type]
+            **options,
+        )
+        connection.request(
+            "GET" if body is None else "POST",
+            self._address.prefix + path,
+            None if body is None else json.dumps(body).encode(),
+            {**self._headers, "X-Request-ID": request_id},
+        )
+        with connection.getresponse() as response:
+            data = response.read(_MAX_REPLY_BYTES)
+            if response.length or len(data) == _MAX_REPLY_BYTES:
+                raise ValueError("the reply was cut off or too large")
+        if time.monotonic() > deadline:
+            raise socket.timeout
+        if response.getheader("X-Request-ID", request_id) != request_id:
+            raise ValueError("the reply belongs to an earlier request")
+        return Reply(self._parse(response, data), bool(response.getheader("Retry-After")))
+
+    def _parse(self, response: http.client.HTTPResponse, data: bytes) -> dict[str, Any]:
+        try:
+            body = json.loads(data)
+        except (ValueError, RecursionError):
+            body = None
+        status = response.status
+        if isinstance(body, dict) and status == 200:
+            return body
+        if isinstance(body, dict) and "error" in body:
+            hint = " (give this robot's token with --token or ROBOT_TOKEN)" * (status == 401)
+            message = f"the service answered {status}: {body['error']}{hint}"
+            raise LinkError(message, permanent=status in (400, 413, 422))
+        self._connection.close()
+        if status >= 500 and status != 511:
+            raise LinkError(f"{self._address} answered {status}: the service is not available")
+        target = (response.getheader("Location") or "").partition("?")[0]
+        what = f"a redirect to {target}" if target else "something that is not the service's JSON"
+        raise LinkError(
+            f"{self._address} answered {status} with {what}; "
+            "check --url, and whether this Wi-Fi has a login page"
+        )
+
+    def _explain(self, error: Exception) -> str:
+        if cause := getattr(error, "verify_message", None):
+            remedy = "name its authority with --ca-file"
+            if "not yet valid" in cause or "expired" in cause:
+                remedy = "check this board's date"
+            elif "mismatch" in cause:
+                remedy = "use the name that it was issued for in --url"
+            return f"the certificate of {self._address} is not trusted ({cause}); {remedy}"
+        if isinstance(error, socket.timeout):
+            return f"no reply in time from {self._address}"
+        if getattr(error, "library", None) == "SSL":
+            return f"TLS with {self._address} failed ({error}); is it plain http?"
+        return f"cannot reach {self._address}: {getattr(error, 'strerror', None) or error}"
+
+
+def _connection(address: Address, ca_file: str | None) -> http.client.HTTPConnection:
+    if address.scheme == "http":
+        if ca_file:
+            raise StartError("--ca-file needs a --url that starts with https://")
+        return http.client.HTTPConnection(address.host, address.port, timeout=SLACK_SECONDS)
+    try:
+        import ssl
+
+        context = ssl.create_default_context(cafile=ca_file)
+    except ImportError:
+        raise StartError("this Python has no ssl module, so --url must be http://") from None
+    except OSError as error:
+        raise StartError(f"--ca-file {ca_file} is no readable PEM file: {error}") from None
+    return http.client.HTTPSConnection(
+        address.host, address.port, timeout=SLACK_SECONDS, context=context
+    )
+
+
+class _DeadlineReader(io.RawIOBase):
+    """A socket's time-out restarts with each byte, so it would never end a reply that drips."""
+
+    def __init__(self, sock: socket.socket, deadline: float) -> None:
+        self._socket = sock
+        self._raw = sock.makefile("rb", buffering=0)
+        self._deadline = deadline
+
+    def makefile(self, mode: str) -> io.BufferedReader:
+        return io.BufferedReader(self)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int | None:
+        remaining = self._deadline - time.monotonic()
+        if remaining <= 0:
+            raise socket.timeout
+        self._socket.settimeout(remaining)
+        return self._raw.readinto(buffer)
+
+    def close(self) -> None:
+        self._raw.close()
+        super().close()
+
+
+class Backoff:
+    """Pauses between failed attempts, and names each cause once for each outage."""
+
+    def __init__(self, activity: str) -> None:
+        self._activity = activity
+        self._failures = 0
+        self._said: set[str] = set()
+
+    def failed(self, error: LinkError) -> None:
+        if str(error) not in self._said and len(self._said) < 10:
+            self._said.add(str(error))
+            log(f"{self._activity}: {error}. Trying again.")
+        longest = min(MAX_PAUSE_SECONDS, 0.05 * 2 ** min(self._failures, 10))
+        self._failures += 1
+        time.sleep(random.uniform(longest / 2, longest))
+
+    def succeeded(self) -> bool:
+        """True if this ends an outage."""
+        recovered, self._failures = bool(self._failures), 0
+        self._said.clear()
+        return recovered

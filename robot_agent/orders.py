@@ -1,0 +1,181 @@
+"""What the service wants now: written by the poller, followed by the performer."""
+
+from __future__ import annotations
+
+import math
+import threading
+import time
+from collections import deque
+from typing import Any
+
+from robot_agent import routine, shapes
+from robot_agent.halt import Halt
+from robot_agent.journal import Journal
+from robot_agent.messages import log
+
+Command = dict[str, Any]
+
+# With less time than this left to start, it is worth a request to learn exactly how much.
+_NEAR_EXPIRY_SECONDS = 30
+_COMMAND = {"expires_in": shapes.NUMBER.or_null(), "complete": shapes.FLAG, "rest": shapes.OBJECT}
+_STEP = {
+    "step": shapes.WHOLE,
+    "action": shapes.WHOLE,
+    "name": shapes.LINE,
+    "seconds": shapes.SECONDS,
+    "segment": shapes.WHOLE,
+    "send": shapes.LINE,
+    "finish": shapes.LINE.or_null(),
+}
+
+
+class Job:
+    """One command, from when it is first offered until this agent ends it."""
+
+    def __init__(self, command_id: str, done: int = 0) -> None:
+        self.command_id = command_id
+        self.done = done
+        self.begun = done > 0
+        self.command: Command = {}
+        self.halt = Halt()
+        self.verdict: routine.Outcome | None = None
+        # Step 1 is surely in time before this moment. Once `exact`, it is too late after it.
+        self.start_by = -math.inf
+        self.exact = False
+
+    @property
+    def steps(self) -> list[dict[str, Any]]:
+        steps: list[dict[str, Any]] = self.command.get("steps") or []
+        return steps
+
+    @property
+    def is_routine(self) -> bool:
+        return self.command.get("routine") is not None
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.command.get("complete")) and 0 < len(self.steps) <= self.done
+
+    def end(self, result: str, detail: str) -> None:
+        if self.verdict is None:
+            self.verdict = routine.Outcome(result, detail)
+            self.halt.set()
+
+    def update(self, command: Command, sent: float, held: bool) -> None:
+        if fault := _fault(command):
+            self.end("failed", f"this agent cannot run the command: {fault}")
+            return
+        # Steps only grow: a reply with fewer is an old one.
+        if len(command.get("steps") or []) >= len(self.steps) and not self.command.get("complete"):
+            self.command = command
+        # The service counted at some moment after `sent`. After a held poll, that is a loose bound.
+        expires_in = command.get("expires_in") or 0
+        self.start_by = max(self.start_by, sent + expires_in) if expires_in > 0 else -math.inf
+        self.exact = not held or expires_in <= 0
+
+
+def _fault(command: Command) -> str | None:
+    if fault := shapes.fault(command, _COMMAND):
+        return fault
+    if fault := shapes.fault(command["rest"], _STEP):
+        return f"rest: {fault}"
+    if command.get("routine") is not None:
+        try:
+            routine.validate(command["routine"])
+        except routine.RoutineError as error:
+            return str(error)
+        return None
+    if not isinstance(command.get("steps"), list) or (command["complete"] and not command["steps"]):
+        return "it has no steps"
+    for number, step in enumerate(command["steps"], 1):
+        if fault := shapes.fault(step, _STEP) or (step["step"] != number and "it is out of order"):
+            return f"step {number}: {fault}"
+    return None
+
+
+class Orders:
+    def __init__(self, journal: Journal) -> None:
+        self.heard = time.monotonic()
+        self._journal = journal
+        self._changed = threading.Condition()
+        # Only the last can be live. Those before it are halted, and wait to be reported.
+        self._jobs: deque[Job] = deque()
+        self._stopped = False
+        self._closed = False
+        if current := journal.current:
+            job = Job(current["command_id"], current["step"] - current["moving"])
+            if current["moving"]:
+                job.end("failed", "the agent was restarted during this step; it is not repeated")
+            self._jobs.append(job)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    @property
+    def needs_fresh_expiry(self) -> bool:
+        soon = time.monotonic() + _NEAR_EXPIRY_SECONDS
+        with self._changed:
+            job = self._live()
+            return bool(job and not job.begun and not job.exact and job.start_by < soon)
+
+    def observe(self, command: Command | None, stopped: bool, *, sent: float, held: bool) -> bool:
+        """Take in a poll's reply. False if it is plainly an old one, which changes nothing."""
+        with self._changed:
+            offered = None if stopped or command is None else command["command_id"]
+            job = self._live()
+            over = offered in self._journal.ended or any(
+                one.command_id == offered and one.verdict for one in self._jobs
+            )
+            if job and over and job.command_id != offered:
+                return False
+            self.heard = time.monotonic()
+            if job and job.command_id != offered:
+                job.end("stopped", "the robot was stopped" if stopped else "it was cancelled")
+                if not stopped and not job.finished:
+                    log(f"cancel seen: {job.command_id} was withdrawn")
+                job = None
+            if stopped != self._stopped:
+                self._stopped = stopped
+                log("stop seen: nothing moves until resume" if stopped else "resumed")
+            if command and offered and not over and not self._closed:
+                if job is None:
+                    job = Job(offered)
+                    self._jobs.append(job)
+                job.update(command, sent, held)
+            self._changed.notify_all()
+            return True
+
+    def halt(self, reason: str, *, close: bool = False) -> None:
+        with self._changed:
+            self._closed |= close
+            if job := self._live():
+                job.end("stopped", reason)
+            self._changed.notify_all()
+
+    def next_job(self) -> Job | None:
+        """Waits for one. None once closed, with every job reported."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._jobs or self._closed)
+            return self._jobs[0] if self._jobs else None
+
+    def await_step(self, job: Job) -> bool:
+        """True when the job's next step may start; False when it is finished or has a verdict."""
+        with self._changed:
+            while not job.finished and job.verdict is None:
+                if job.is_routine or len(job.steps) > job.done:
+                    if job.begun or time.monotonic() < job.start_by:
+                        job.begun = True
+                        return True
+                    if job.exact:
+                        job.end("expired", "its time to live ended before it could start")
+                        break
+                self._changed.wait()
+            return False
+
+    def retire(self, job: Job) -> None:
+        with self._changed:
+            self._jobs.remove(job)
+
+    def _live(self) -> Job | None:
+        return self._jobs[-1] if self._jobs and self._jobs[-1].verdict is None else None

@@ -1,0 +1,73 @@
+"""The long poll, which stays open while the robot moves."""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from robot_agent import shapes
+from robot_agent.link import MAX_PAUSE_SECONDS, Backoff, Link, LinkError
+from robot_agent.messages import log
+from robot_agent.orders import Orders
+
+# A poll lost on the way hides a stop until it times out, so a busy robot holds shorter ones.
+_BUSY_WAIT_SECONDS = 5
+_MIN_PERIOD_SECONDS = 1.0
+_REPLY = {"version": shapes.TEXT, "stopped": shapes.FLAG, "command": shapes.OBJECT.or_null()}
+
+
+class Poller:
+    def __init__(
+        self, link: Link, robot_id: str, announced: Mapping[str, str], wait: float, orders: Orders
+    ) -> None:
+        self._link = link
+        self._robot_id = robot_id
+        self._announced = announced
+        self._wait = wait
+        self._orders = orders
+
+    def run(self) -> None:
+        backoff = Backoff("poll")
+        seen = None
+        connected = False
+        while True:
+            try:
+                seen = self._poll(seen)
+            except LinkError as error:
+                seen = None
+                backoff.failed(error)
+                continue
+            if backoff.succeeded() or not connected:
+                connected = True
+                log(f"connected as {self._robot_id}")
+
+    def _poll(self, seen: str | None) -> str | None:
+        """Returns the version to wait on next, or None to ask again without waiting."""
+        wait = min(self._wait, _BUSY_WAIT_SECONDS) if self._orders.busy else self._wait
+        query = {"v": "2", **self._announced, "wait": "0"}
+        if seen is None:
+            wait = 0
+        else:
+            query.update(wait=f"{wait:g}", seen=seen)
+        sent = time.monotonic()
+        reply = self._link.exchange(f"/poll/{self._robot_id}?{urlencode(query)}", wait=wait)
+        command = reply.body.get("command")
+        if shapes.fault(reply.body, _REPLY) or (
+            command is not None and shapes.fault(command, {"command_id": shapes.LINE})
+        ):
+            raise LinkError("the reply is not version 2 of the poll; check --url")
+        if not self._orders.observe(command, reply.body["stopped"], sent=sent, held=bool(wait)):
+            raise LinkError("the reply is an old one")
+        version: str = reply.body["version"]
+        if wait and self._orders.needs_fresh_expiry:
+            return None
+        if version == seen:
+            period = MAX_PAUSE_SECONDS if reply.told_to_wait else _MIN_PERIOD_SECONDS
+            if self._orders.busy:
+                period = _MIN_PERIOD_SECONDS
+            elapsed = time.monotonic() - sent
+            if not wait or elapsed < wait / 2:
+                time.sleep(max(0, random.uniform(period / 2, period) - elapsed))
+        return version

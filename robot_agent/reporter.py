@@ -1,0 +1,91 @@
+"""Acks, sent in order from their own thread, so that motion never waits for the network."""
+
+from __future__ import annotations
+
+import threading
+import time
+
+from robot_agent.journal import Journal, Record
+from robot_agent.link import Backoff, Link, LinkError
+from robot_agent.messages import log
+
+_PROGRESS_BURST = 20
+_PROGRESS_PER_SECOND = 2
+_MAX_WAITING_NEWS = 40
+
+
+class Reporter:
+    def __init__(self, link: Link, robot_id: str, journal: Journal) -> None:
+        self._link = link
+        self._path = f"/ack/{robot_id}"
+        self._journal = journal
+        self._changed = threading.Condition()
+        self._queue = list(journal.unanswered)
+        # Progress beyond the allowance waits here, and later progress takes its place.
+        self._held: Record | None = None
+        self._allowance = float(_PROGRESS_BURST)
+        self._counted = time.monotonic()
+
+    def send(self, ack: Record) -> None:
+        with self._changed:
+            self._queue += [self._held, ack] if self._held else [ack]
+            self._held = None
+            self._changed.notify_all()
+
+    def progress(self, ack: Record) -> None:
+        with self._changed:
+            was_holding, self._held = self._held, ack
+            if self._release_held() or not was_holding:
+                self._changed.notify_all()
+
+    def flush(self, seconds: float) -> bool:
+        with self._changed:
+            return self._changed.wait_for(lambda: not self._queue, seconds)
+
+    def run(self) -> None:
+        backoff = Backoff("ack")
+        while True:
+            ack = self._next()
+            try:
+                self._post(ack)
+            except LinkError as error:
+                if not error.permanent:
+                    self._drop_old_news()
+                    backoff.failed(error)
+                    continue
+                log(f"{ack['command_id']}: its report was refused for good: {error}")
+            backoff.succeeded()
+            if ack["result"] != "started":
+                self._journal.answered(ack)
+            with self._changed:
+                self._queue.remove(ack)
+                if len(self._queue) > _MAX_WAITING_NEWS:
+                    self._drop_old_news()
+                self._changed.notify_all()
+
+    def _post(self, ack: Record) -> None:
+        reply = self._link.exchange(self._path, {**ack, "agent": self._journal.agent_id})
+        if reply.body.get("status") not in ("success", "not_found"):
+            raise LinkError("the reply is not an answer to an ack; check --url")
+
+    def _next(self) -> Record:
+        with self._changed:
+            while not self._queue and not self._release_held():
+                self._changed.wait(1 / _PROGRESS_PER_SECOND if self._held else None)
+            return self._queue[0]
+
+    def _release_held(self) -> bool:
+        now = time.monotonic()
+        earned = (now - self._counted) * _PROGRESS_PER_SECOND
+        self._allowance, self._counted = min(_PROGRESS_BURST, self._allowance + earned), now
+        if self._held is None or self._allowance < 1:
+            return False
+        self._allowance -= 1
+        self._queue.append(self._held)
+        self._held = None
+        return True
+
+    def _drop_old_news(self) -> None:
+        """On a poor link, a `started` that a later ack has overtaken only delays the results."""
+        with self._changed:
+            self._queue[:-1] = [ack for ack in self._queue[:-1] if ack["result"] != "started"]
