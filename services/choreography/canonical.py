@@ -59,7 +59,7 @@ def canonical(text: str) -> Canonical:
         if previous and _needs_space(previous, token, chinese):
             pieces.append(" ")
             origins.append(origin)
-        if token.kind == "han":
+        if token.kind in _WORDS:
             piece = token.text
             origins += plain_origins[token.origin : token.origin + len(piece)]
         else:

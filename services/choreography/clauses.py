@@ -22,6 +22,7 @@ _TITLE_OR_INITIAL = re.compile(
     re.ASCII,
 )
 _HAN_RUN = re.compile(f"[{HAN}]+")
+_SPOKEN = re.compile(r"[^\W_]")
 _NOT_SPOKEN = re.compile(r"[\W_]+")
 _NEW_PHRASE = re.compile(
     r"(?<= )(?:(?:and )?(?:then|suddenly|finally|later|he|she|they|we|i)|but|so|when|until)\b"
@@ -78,13 +79,13 @@ def reading_seconds(text: str) -> float:
 
 
 def _cuts_at_marks(text: str) -> Iterator[int]:
-    start = 0
-    last_word_end = len(text) - next((n for n, c in enumerate(reversed(text)) if c.isalnum()), 0)
-    for match in _MARKS.finditer(text, 0, last_word_end):
-        if _ends_clause(text, match) and any(map(str.isalnum, text[start : match.start()])):
-            start = match.end()
-            if start < len(text):
-                yield start
+    """Only where there is a word on either side."""
+    word = _SPOKEN.search(text)
+    for match in _MARKS.finditer(text):
+        if word and word.start() < match.start() and _ends_clause(text, match):
+            word = _SPOKEN.search(text, match.end())
+            if word:
+                yield match.end()
 
 
 def _ends_clause(text: str, match: re.Match[str]) -> bool:

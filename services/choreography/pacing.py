@@ -54,18 +54,19 @@ class Pacing:
         if not waiting:
             return Share(left, left)
         ending = max(self._shortest, min(self._longest, self.seconds / 2))
-        if finale:
-            ending = max(ending, self._finale)
-        spare = left - ending
-        if spare + SLACK < self._shortest:
+        unreserved = left - max(ending, self._finale if finale else 0)
+        if unreserved + SLACK < self._shortest:
             return None
+        # The opening is released before the ending can be asked whether it wants its finale,
+        # so it leaves that time untouched but does not economise for it.
+        spare = unreserved if index else left - ending
         turns = waiting
         if spare + SLACK < waiting * self._shortest:
             turns = max(1, min(waiting, int(spare / max(self._typical, self._shortest))))
             if index and index < _next_turn(scenes, last_turn, turns):
                 return None
-        generous = left - max(ending, 2 * self._typical) - (waiting - 1) * self._typical
-        for_one = spare - (turns - 1) * self._shortest
+        generous = min(spare, left - 2 * self._typical) - (waiting - 1) * self._typical
+        for_one = min(unreserved, spare - (turns - 1) * self._shortest)
         return Share(for_one, min(for_one, generous))
 
 

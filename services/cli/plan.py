@@ -90,7 +90,9 @@ def _limits(max_seconds: float | None, stage: str, return_to_start: bool) -> Lim
             }
         )
     except ValidationError as error:
-        raise click.UsageError(describe(error)) from None
+        field, _, cause = describe(error).partition(": ")
+        flag = "--" + field.replace("_", "-")
+        raise click.BadParameter(cause.split(";")[0], param_hint=flag) from None
 
 
 def _read(file: str | None, encoding: str | None) -> str:
