@@ -95,8 +95,12 @@ local function enrol(robot, kept)
   local new = call('ZADD', key('robots'), 0, robot.id) == 1
   save(robot, {changed_at = now, kept = kept and 1 or robot.kept or 0})
   if robot.kept == 1 then return call('ZREM', key('strangers'), robot.id) end
-  if new and call('ZCARD', key('strangers')) >= policy.max_strangers then
-    evict_stranger(call('ZRANGE', key('strangers'), 0, 0)[1])
+  local excess = new and call('ZCARD', key('strangers')) - policy.max_strangers or -1
+  if excess >= 0 then
+    -- More than one, to make up for earlier ones that had work and so stayed.
+    for _, id in ipairs(call('ZRANGE', key('strangers'), 0, math.min(excess, 10))) do
+      evict_stranger(id)
+    end
   end
   call('ZADD', key('strangers'), now, robot.id)
 end
