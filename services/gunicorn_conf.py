@@ -1,4 +1,4 @@
-"""gunicorn's settings. Only the standard library is imported: gevent must patch it first."""
+"""gunicorn's settings. The master imports only the standard library, for gevent to patch."""
 
 from __future__ import annotations
 
@@ -70,6 +70,11 @@ def on_starting(server: Any) -> None:
 
 
 def post_worker_init(worker: Any) -> None:
+    from gunicorn import util
+
+    from services.web.errors import write_protocol_error
+
+    util.write_error = write_protocol_error
     for listener in worker.sockets:
         worker.wsgi.extensions["storymotion.listening"](str(listener.getsockname()[0]))
     # With thousands of held polls a full collection stops the loop for a second, so make it rare.

@@ -11,7 +11,8 @@ import gevent
 from gevent.pool import Pool
 from pydantic import BaseModel
 
-from services.choreography.planner import Release, assemble
+from providers.mock import MockProvider
+from services.choreography.planner import Planner, Release, assemble
 from services.choreography.request import PlanRequest
 from services.delivery.content import content_of
 from services.delivery.jobs import Job
@@ -36,6 +37,10 @@ class StoredRequest(BaseModel):
     text: str
     profile: str
     limits: Limits
+
+
+def _gave_up_on_model(job: Job) -> bool:
+    return job.lease > _LEASES_WITH_MODEL
 
 
 class PlanningWorker:
@@ -89,7 +94,7 @@ class PlanningWorker:
             if job.lease > _MOST_LEASES:
                 self._store.jobs.fail(job, "Planning failed again and again. See the log.")
             else:
-                self.work(job, math.inf if job.lease <= _LEASES_WITH_MODEL else 0)
+                self.work(job)
         except Exception:
             _log.exception("planning interrupted", extra={"command_id": job.id})
 
@@ -97,7 +102,7 @@ class PlanningWorker:
         self, job: Job, request: PlanRequest, deadline: float, out: list[Release], watch: Watch
     ) -> Exception | None:
         """Returns an error instead of raising it, as gevent would print it with the story."""
-        planner = self._composer.planner
+        planner = Planner(MockProvider()) if _gave_up_on_model(job) else self._composer.planner
         try:
             releases = planner.releases(request, checkpoint=job.checkpoint, deadline=deadline)
             with closing(releases):
@@ -128,6 +133,8 @@ class PlanningWorker:
                     return None
                 continue
             causes = [plan.degraded_cause, *(release.degraded_cause for release in releases)]
+            if _gave_up_on_model(job) and self._composer.provider.name != "mock":
+                causes.append(f"{job.lease - 1} planners were interrupted, so mock finished it.")
             plan = assemble(
                 request.profile,
                 [*plan.segments, *(release.segment for release in releases)],

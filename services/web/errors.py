@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from http import HTTPStatus
+from socket import socket
+
 from pydantic import BaseModel, Field
 
 from services.model import ErrorCode, Refusal
@@ -50,3 +53,14 @@ def render(refusal: Refusal) -> tuple[bytes, int, list[tuple[str, str]]]:
     message = str(refusal).encode(errors="replace").decode()
     body = Error(error=message, code=refusal.code).model_dump_json().encode()
     return body, ERRORS[refusal.code][0], headers
+
+
+def write_protocol_error(connection: socket, status: int, reason: str, message: str) -> None:
+    """Stands in for gunicorn's HTML page, for a request that never reaches the app."""
+    code: ErrorCode = "invalid_request" if status < 500 else "internal_error"
+    body, status, _ = render(Refusal(code, message or reason))
+    head = (
+        f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nConnection: close\r\n"
+        f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
+    )
+    connection.sendall(head.encode() + body)

@@ -86,6 +86,7 @@ def _operation(endpoint: Endpoint, content: SchemaOf) -> Json:
 
 def _errors(endpoint: Endpoint) -> list[ErrorCode]:
     codes: set[ErrorCode] = {
+        "invalid_request",
         "origin_refused",
         "host_refused",
         "store_unavailable",
@@ -97,10 +98,8 @@ def _errors(endpoint: Endpoint) -> list[ErrorCode]:
         codes.add("robot_token_required")
     if "{robot_id}" in endpoint.path:
         codes |= {"invalid_robot_id", "not_found"}
-    if endpoint.query:
-        codes.add("invalid_request")
     if endpoint.body:
-        codes |= {"invalid_json", "invalid_request", "body_too_large"}
+        codes |= {"invalid_json", "body_too_large"}
     return [code for code in ERRORS if code in codes]
 
 

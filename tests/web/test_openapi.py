@@ -1,0 +1,34 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import get_args
+
+from services.model import ErrorCode
+
+CHECKS = [
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_schema_conformance",
+]
+
+
+def test_schemathesis_finds_no_5xx_and_no_reply_outside_the_document(start_service):
+    service = start_service(MAX_HELD_POLLS=0)
+    command = [
+        Path(sys.executable).with_name("schemathesis"),
+        *("run", f"{service.url}/openapi.json", "--checks", ",".join(CHECKS)),
+        *("--seed", "1", "--max-examples", "25", "--generation-database", "none"),
+        *("--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"),
+        # A stream never ends; test_robots.py covers it.
+        *("--exclude-operation-id", "stream_events"),
+    ]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout[-6000:] + run.stderr[-2000:]
+    assert int(re.search(r"(\d+) generated", run.stdout)[1]) > 500
+    assert "request failed" not in service.stderr
+
+
+def test_the_document_explains_every_error_code(service):
+    assert set(service.get("/openapi.json").json()["x-errors"]) == set(get_args(ErrorCode))
