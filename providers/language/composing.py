@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import zlib
 from collections import Counter
 from collections.abc import Iterable
@@ -9,11 +10,17 @@ from collections.abc import Iterable
 from providers.base import MAX_ACTIONS_PER_SEGMENT, MAX_INTENSITY, ActionCard, ActionRequest
 from providers.language.reading import CALLED_FOR, IMPLIED, NAMED, Cue, Reading
 
-_CHARACTERS_FOR_AN_ACTION = 30
+# Sizes are in Chinese characters. Beyond this one, a segment is a passage of a longer story.
+_REMARK = 40
+_READ_IN_A_SECOND = 4
+_CHARACTERS_FOR_AN_ACTION = 25
+_ACTIONS_FOR_A_REMARK = 3
+_SECONDS_FOR_ANY_SEGMENT = 19.0
 # Providers are not told the stage. This many moves out, a robot looks for its way back.
 _FAR = 2
 _ACTIONS_BEFORE_A_FINALE = 4
 _WORN_SHARE = 0.28
+_DARK_MOODS = frozenset(("sad", "scared", "angry"))
 _START, _END = -1.0, 2.0
 
 
@@ -21,23 +28,29 @@ def compose(request: ActionRequest, reading: Reading) -> tuple[int, ...]:
     draft = _Draft(request, reading)
     room = min(1 + int(reading.size // _CHARACTERS_FOR_AN_ACTION), MAX_ACTIONS_PER_SEGMENT)
     cues = _by_merit(reading.cues, draft)
-    for cue in cues:
-        if cue.strength >= NAMED:
-            draft.follow(cue)
+
+    def follow(weakest: float, below: float, most: int = MAX_ACTIONS_PER_SEGMENT) -> None:
+        for cue in cues:
+            if weakest <= cue.strength < below and len(draft.performed) < most:
+                draft.follow(cue)
+
+    follow(NAMED, math.inf)
     draft.close_with_a_finale()
-    for cue in cues:
-        if CALLED_FOR <= cue.strength < NAMED:
-            draft.follow(cue)
-    # In a remark, a situation says more than a mood does; in a story, the mood comes first.
-    implied = [cue for cue in cues if IMPLIED <= cue.strength < CALLED_FOR]
-    for cue in implied:
-        if len(draft.performed) < (room - 1 or 1) + (not request.several_segments and draft.mute):
-            draft.follow(cue)
-    if request.emotion != "calm" and (len(draft.performed) < room or draft.mute):
+    if request.several_segments and reading.size > _REMARK:
+        # A passage mentions much. Its chief event and its mood come before the rest.
+        follow(CALLED_FOR, NAMED, most=1)
+        draft.keep_pace()
+        if request.intensity > 1:
+            draft.show_feeling()
+    follow(CALLED_FOR, NAMED)
+    if request.several_segments:
+        draft.keep_pace()
+    follow(
+        IMPLIED, CALLED_FOR, max(room - 1, 1) if request.several_segments else _ACTIONS_FOR_A_REMARK
+    )
+    if len(draft.performed) < room or draft.mute:
         draft.show_feeling()
-    for cue in cues:
-        if cue.strength < CALLED_FOR and len(draft.performed) < room:
-            draft.follow(cue)
+    follow(0.0, CALLED_FOR, room)
     while len(draft.performed) < max(room - 1, 1) and draft.fill():
         pass
     draft.lead_in()
@@ -45,7 +58,7 @@ def compose(request: ActionRequest, reading: Reading) -> tuple[int, ...]:
 
 
 def _by_merit(cues: Iterable[Cue], draft: _Draft) -> list[Cue]:
-    """One cue for each set of actions. Repeated mentions count for it, and wear against it."""
+    """One cue for each set of actions: mentions and the mood count for it, and wear against it."""
     strongest: dict[tuple[int, ...], Cue] = {}
     mentions: Counter[tuple[int, ...]] = Counter()
     for cue in cues:
@@ -55,7 +68,8 @@ def _by_merit(cues: Iterable[Cue], draft: _Draft) -> list[Cue]:
 
     def merit(cue: Cue) -> float:
         wear = min(map(draft.share, cue.actions))
-        return cue.strength + 0.1 * min(mentions[cue.actions], 4) - 2 * wear
+        in_mood = not draft.in_mood.isdisjoint(cue.actions)
+        return cue.strength + 0.1 * min(mentions[cue.actions], 4) + 0.3 * in_mood - 2 * wear
 
     return sorted(strongest.values(), key=merit, reverse=True)
 
@@ -68,8 +82,15 @@ class _Draft:
         self._allowed = [card for card in request.choices if card.id not in reading.ruled_out]
         self._uses = Counter(request.earlier_actions)
         self._walked = sum(card.moves * self._uses[card.id] for card in request.choices)
+        self._size = reading.size
+        self._seconds = request.seconds_left
         self._positions: dict[int, float] = {}
         self.performed: list[ActionCard] = []  # what the director should let through
+        self.in_mood = frozenset(
+            card.id
+            for card in self._allowed
+            if request.emotion != "calm" and request.emotion in card.emotions
+        )
 
     @property
     def mute(self) -> bool:
@@ -78,6 +99,12 @@ class _Draft:
 
     def share(self, action: int) -> float:
         return self._uses[action] / max(len(self._request.earlier_actions), 5)
+
+    def keep_pace(self) -> None:
+        """From here on, take no longer than the words do, or later segments go short."""
+        self._seconds = min(
+            self._seconds, max(self._size / _READ_IN_A_SECOND, _SECONDS_FOR_ANY_SEGMENT)
+        )
 
     def proposal(self) -> tuple[int, ...]:
         return tuple(sorted(self._positions, key=self._positions.__getitem__))
@@ -90,7 +117,7 @@ class _Draft:
         if cue.strength < CALLED_FOR or self.performed:
             cards = [card for card in cards if named or self.share(card.id) < _WORN_SHARE]
         if cue.strength < CALLED_FOR:
-            cards = [card for card in cards if self._is_fresh(card)]
+            cards = [card for card in cards if self._is_fresh(card) and not self._jars(card)]
 
         def preference(card: ActionCard) -> tuple[bool, int, int]:
             rank = card.concepts.index(cue.concept) if cue.concept in card.concepts else 0
@@ -113,13 +140,13 @@ class _Draft:
 
     def show_feeling(self) -> None:
         request = self._request
-        if any(request.emotion in card.emotions for card in self.performed):
+        if any(card.id in self.in_mood for card in self.performed):
             return
         grand = request.intensity == MAX_INTENSITY and request.several_segments
         cards = [
             card
             for card in self._allowed
-            if request.emotion in card.emotions
+            if card.id in self.in_mood
             and not card.finale
             and (grand or card.action_class != "high_intensity")
         ]
@@ -134,12 +161,9 @@ class _Draft:
             for card in self._allowed
             if card.action_class != "high_intensity" and not card.finale
         ]
-        fresh = [card for card in modest if self._is_fresh(card)]
-        homeward = [
-            card
-            for card in fresh
-            if abs(self._walked) >= _FAR and card.moves * self._walked < 0 and not card.finale
-        ]
+        fresh = [card for card in modest if self._is_fresh(card) and not self._jars(card)]
+        far = abs(self._walked) >= _FAR
+        homeward = [card for card in fresh if far and card.moves * self._walked < 0]
         neutral = [card for card in fresh if {"calm", self._request.emotion} & {*card.emotions}]
         choices = [homeward, neutral] if self.performed else [homeward, neutral, fresh, modest]
         return any(self._add_one(cards, position) for cards in choices)
@@ -151,6 +175,7 @@ class _Draft:
                 if len(self.performed) > 1:
                     self._positions[first.id] = _END + 1
                 else:
+                    self._seconds = self._request.seconds_left
                     self.fill(_START)
 
     def _add_one(self, cards: list[ActionCard], position: float) -> bool:
@@ -181,7 +206,14 @@ class _Draft:
         ):
             return False
         spent = sum(one.seconds for one in self.performed)
-        return spent + card.seconds <= self._request.seconds_left
+        paced = self.performed and not self._request.is_last
+        return spent + card.seconds <= (self._seconds if paced else self._request.seconds_left)
+
+    def _jars(self, card: ActionCard) -> bool:
+        """A friendly gesture in a dark passage needs more than a passing word."""
+        friendly = card.action_class in ("interaction", "high_intensity")
+        dark = self._request.several_segments and self._request.emotion in _DARK_MOODS
+        return friendly and dark and card.id not in self.in_mood
 
     def _strays(self, card: ActionCard, limit: int = _FAR) -> bool:
         return abs(self._walked) >= limit and card.moves * self._walked > 0

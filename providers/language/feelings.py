@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -9,7 +10,9 @@ from providers.base import EMOTIONS, MAX_INTENSITY, Emotion
 from providers.language.scan import Mention, Scan
 
 STATED = 2.0
-_WEIGHTS = {"intense": 3.0, "names": STATED, "implies": 1.0, "hints": 0.5}
+_INTENSE = 3.0
+_DIMINISHING = 0.35
+_WEIGHTS = {"intense": _INTENSE, "names": STATED, "implies": 1.0, "hints": 0.5}
 _EMPHASIS = {-1: 0.8, 0: 1.0, 1: 1.4}
 _BY_NAME: dict[str, Emotion] = {emotion: emotion for emotion in EMOTIONS}
 _KIN: dict[Emotion, Emotion] = {"scared": "nervous", "nervous": "scared"}
@@ -20,7 +23,7 @@ _PRECEDENCE: tuple[Emotion, ...] = (
 _CHARACTERS_FOR_A_POINT = 90
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Feeling:
     """Scores are about 1 for each situation that implies a feeling, and 2 or more if stated."""
 
@@ -32,30 +35,33 @@ class Feeling:
     def emotion(self) -> Emotion:
         if not self.scores:
             return "calm"
-        best = max(_PRECEDENCE, key=self._support)
+        felt = [one for one in _PRECEDENCE if one in self.scores]
+        best = max(felt, key=self._support) if len(felt) > 1 else felt[0]
         # One passing hint does not colour a long passage.
         enough = min(STATED, self.size / _CHARACTERS_FOR_A_POINT)
-        return best if self._support(best) >= enough else "calm"
+        return best if self.scores[best] >= enough else "calm"
 
     @property
     def intensity(self) -> int:
         emotion = self.emotion
         if emotion == "calm":
             return 1
-        peak = self.peaks[emotion]
-        strength = peak + (self.scores[emotion] - peak) / 4
-        return MAX_INTENSITY if strength >= 3.2 else 2 if strength >= STATED else 1
+        strength = self._support(emotion)
+        return MAX_INTENSITY if strength >= _INTENSE else 2 if strength >= STATED else 1
 
     def _support(self, emotion: Emotion) -> float:
-        own = self.scores.get(emotion, 0.0)
-        return own + self.scores.get(_KIN[emotion], 0.0) / 2 if own and emotion in _KIN else own
+        """Further mentions add less and less: six cakes and gifts do not outweigh one "cried"."""
+        if not (peak := self.peaks.get(emotion)):
+            return 0.0
+        kin = self.scores.get(_KIN[emotion], 0.0) if emotion in _KIN else 0.0
+        return peak * math.pow((self.scores[emotion] + kin / 2) / peak, _DIMINISHING)
 
 
 def feeling_of(text: Scan) -> Feeling:
     scores: dict[Emotion, float] = {}
     peaks: dict[Emotion, float] = {}
     if text.feelings:
-        turn = max((start for start, sense in text.markers if sense.role == "contrast"), default=0)
+        turn = max((start for start, role in text.scene if role == "contrast"), default=0)
         exclaimed = 1.15 if "!" in text.tokens.keys else 1.0
         for mention in text.feelings:
             for emotion, weight in _weigh(mention):

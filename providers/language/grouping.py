@@ -16,19 +16,22 @@ from providers.language.scan import scan
 # Sizes are in Chinese characters. Up to this one, a text is a remark or an anecdote.
 _SHORT_TEXT = 100
 _SEGMENTS_FOR_ROOT_OF_SIZE = 0.45
+_LONG_SENTENCE = 250
+_SENTENCES_OF_A_STORY = 4
+_SMALLEST_SHARE = 0.25  # of an even one
 _OPENING_TOKENS = 3
-_SENTENCE_ENDS = frozenset(".!?")
-_CLOSERS = "\")]"
+_SENTENCE_ENDS = (".", "!", "?")
+_CLOSERS = '")]'
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Clause:
     feeling: Feeling
-    events: tuple[str, ...]  # the concepts that it states, in order
+    events: list[str]  # the concepts that it states, in order
     showpiece: bool
     denies_action: bool
-    opening: frozenset[str]  # how it starts: "time", "contrast", "continuation"
-    subject: str
+    opening: list[str]  # how it starts: "time", "contrast", "continuation"
+    subject: list[str]
     ends_sentence: bool
     quote_marks: int
 
@@ -36,30 +39,24 @@ class Clause:
 def read_clause(text: str) -> Clause:
     scanned = scan(text)
     events, showpiece, denies_action = [], False, False
-    for mention in scanned.actions:
-        for sense in mention.senses:
+    for _, senses, mood, _ in scanned.actions:
+        for sense in senses:
             strength = strength_of(sense)
-            if mention.mood != "real" or sense.role == "look_alikes":
+            if mood != "real" or sense.role == "look_alikes":
                 denies_action |= strength >= NAMED or sense.role == "look_alikes"
-                continue
-            showpiece |= strength >= IMPLIED and concepts()[sense.topic].showpiece
-            if strength >= CALLED_FOR:
-                events.append(sense.topic)
-    opening = frozenset(
-        sense.role
-        for start, sense in scanned.markers
-        if sense.topic == "scene" and start < (_OPENING_TOKENS if sense.role == "time" else 1)
-    )
-    written = scanned.tokens.written
-    ending = "".join(written[-4:]).rstrip(_CLOSERS)[-1:]
+            elif strength >= IMPLIED:
+                showpiece |= concepts()[sense.topic].showpiece
+                if strength >= CALLED_FOR:
+                    events.append(sense.topic)
+    written, words = scanned.tokens.written, scanned.tokens.words
     return Clause(
         feeling_of(scanned),
-        tuple(events),
+        events,
         showpiece,
         denies_action,
-        opening,
-        "".join(scanned.tokens.words[:2]),
-        ending in _SENTENCE_ENDS,
+        [role for at, role in scanned.scene if at < (_OPENING_TOKENS if role == "time" else 1)],
+        words[:2],
+        "".join(written[-4:]).rstrip(_CLOSERS).endswith(_SENTENCE_ENDS),
         written.count('"'),
     )
 
@@ -72,16 +69,15 @@ def group(
         return ()
     whole = combine(clause.feeling for clause in clauses)
     short = whole.size <= _SHORT_TEXT
-    if short:
-        cuts = _cut_short_text(clauses)[: max(max_segments - 1, 0)]
-    else:
+    cuts = _cut_anecdote(clauses, whole.size)
+    if cuts is None:
         seams = _seams(clauses)
         if shifts is not None:
             seams = [seam + shift for seam, shift in zip(seams, shifts, strict=True)]
         wanted = round(_SEGMENTS_FOR_ROOT_OF_SIZE * math.sqrt(whole.size))
         cuts = _cut_evenly(clauses, seams, max(min(wanted, max_segments), 1))
     spans = []
-    for start, end in pairwise([0, *cuts, len(clauses)]):
+    for start, end in pairwise([0, *cuts[: max(max_segments - 1, 0)], len(clauses)]):
         feeling = combine(clause.feeling for clause in clauses[start:end])
         # A remark has one mood, unless it states another.
         if short and feeling.emotion != whole.emotion and not _is_stated(feeling):
@@ -94,11 +90,22 @@ def _is_stated(feeling: Feeling) -> bool:
     return feeling.peaks.get(feeling.emotion, 0.0) >= STATED
 
 
-def _cut_short_text(clauses: Sequence[Clause]) -> list[int]:
-    """Cuts only between things that happen, so that no piece is left to a filler."""
-    one_sentence = not any(clause.ends_sentence for clause in clauses[:-1])
-    # Another segment would not know of a denial, and a finale counts in the last one alone.
+def _cut_anecdote(clauses: Sequence[Clause], size: float) -> list[int] | None:
+    """None for a text that is better cut as a story."""
+    sentences = 1 + sum(clause.ends_sentence for clause in clauses[:-1])
+    showpiece = any(clause.showpiece for clause in clauses)
+    if size > (_LONG_SENTENCE if sentences == 1 and showpiece else _SHORT_TEXT):
+        return None
     denial = any(clause.denies_action for clause in clauses)
+    cuts = _cut_between_events(clauses, one_sentence=sentences == 1, denial=denial)
+    picture_book = sentences >= _SENTENCES_OF_A_STORY and size > _SHORT_TEXT / 2
+    return None if picture_book and not (cuts or denial or showpiece) else cuts
+
+
+def _cut_between_events(
+    clauses: Sequence[Clause], *, one_sentence: bool, denial: bool
+) -> list[int]:
+    """Sparingly: another segment would not know of a denial, and only the last may hold a finale."""
     cuts: list[int] = []
     events: list[str] = []
     feeling = Feeling()
@@ -143,7 +150,8 @@ def _seams(clauses: Sequence[Clause]) -> list[float]:
         # A count that is still odd at a change of scene comes from a stray mark.
         quote_marks = 0 if "time" in clause.opening else quote_marks + before.quote_marks
         seam = 2.0 * ("time" in clause.opening) + 0.4 * ("contrast" in clause.opening)
-        seam += 0.6 * any(known[event].travel for event in clause.events)
+        if clause.events and known[clause.events[0]].travel:
+            seam += 0.6
         seam -= 1.5 * (quote_marks % 2)
         if (felt := clause.feeling.emotion) != "calm":
             seam += 0.7 * (felt != emotion)
@@ -165,9 +173,10 @@ def _cut_evenly(clauses: Sequence[Clause], seams: Sequence[float], wanted: int) 
     def best_cut(start: int, end: int) -> tuple[float, int, int, int]:
         best = (-math.inf, start, start, end)
         for cut in range(start + 1, end):
-            smaller = min(offsets[cut] - offsets[start], offsets[end] - offsets[cut]) / ideal
-            if smaller > 0.25:
-                gain = seams[cut] + 2.5 * math.log(min(smaller, 1.0)) + 0.05 * smaller
+            left, right = offsets[cut] - offsets[start], offsets[end] - offsets[cut]
+            smaller = (left if left < right else right) / ideal
+            if smaller > _SMALLEST_SHARE:
+                gain = seams[cut] + (0.05 * (smaller - 1) if smaller > 1 else 2.5 * math.log(smaller))
                 if gain > best[0]:
                     best = (gain, start, cut, end)
         return (best[0] + 2.0 * (offsets[end] - offsets[start]) / ideal, *best[1:])

@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from providers.language.words import Tokens
 
 GAP = "~"
 _LONGEST_GAP = 4
-STOPS = frozenset(",.!?;:—\"()[]")
+STOPS = frozenset(',.!?;:—"()[]')
 
 T = TypeVar("T")
-
-
-class Found(NamedTuple):
-    start: int
-    end: int
-    resume: int  # where a gap opened, else `end`: words in a gap are still to be read
+# Its start, where reading resumes (at its gap if it has one, else its end), its end, its senses.
+Found = tuple[int, int, int, tuple[T, ...]]
 
 
 class Phrases(Generic[T]):
@@ -25,14 +21,15 @@ class Phrases(Generic[T]):
         # Every prefix of a phrase is a key too, so that a search knows when to give up.
         self._senses: dict[str, tuple[T, ...]] = {}
         self._exact: dict[str, dict[str, tuple[T, ...]]] = {}
-        self._before_gap: set[str] = set()
+        self._after_gap: dict[str, Phrases[T]] = {}
 
     def add(self, keys: Sequence[str], sense: T, *, written: str | None = None) -> None:
         """With `written`, only that inflection has the sense, and it has no other."""
         phrase = ""
-        for key in keys:
+        for index, key in enumerate(keys):
             if key == GAP:
-                self._before_gap.add(phrase)
+                self._after_gap.setdefault(phrase, Phrases()).add(keys[index + 1 :], sense)
+                return
             phrase += key
             self._senses.setdefault(phrase, ())
         if written is None:
@@ -41,37 +38,33 @@ class Phrases(Generic[T]):
             forms = self._exact.setdefault(phrase, {})
             forms[written] = (*forms.get(written, ()), sense)
 
-    def find(self, tokens: Tokens) -> list[tuple[Found, tuple[T, ...]]]:
-        """Every occurrence, overlapping ones too."""
-        found: list[tuple[Found, tuple[T, ...]]] = []
-        known = self._senses
-        for start, key in enumerate(tokens.keys):
-            if key in known:
-                self._follow(tokens, key, start, start + 1, None, found)
+    def find(self, tokens: Tokens, starts: range | None = None) -> list[Found[T]]:
+        """Every occurrence, overlapping ones too. Most of a plan's time is spent here."""
+        found: list[Found[T]] = []
+        keys, known, exact, after_gap = tokens.keys, self._senses, self._exact, self._after_gap
+        count = len(keys)
+        for start in [n for n in (range(count) if starts is None else starts) if keys[n] in known]:
+            phrase, end = keys[start], start + 1
+            while phrase in known:
+                senses = known[phrase]
+                if phrase in exact:
+                    senses = exact[phrase].get(" ".join(tokens.written[start:end]), senses)
+                if senses:
+                    found.append((start, end, end, senses))
+                if phrase in after_gap:
+                    for _, _, last, senses in after_gap[phrase].find(tokens, _gap(keys, end)):
+                        found.append((start, end, last, senses))
+                if end == count:
+                    break
+                phrase += keys[end]
+                end += 1
         return found
 
-    def _follow(
-        self,
-        tokens: Tokens,
-        phrase: str,
-        start: int,
-        end: int,
-        resume: int | None,
-        found: list[tuple[Found, tuple[T, ...]]],
-    ) -> None:
-        keys = tokens.keys
-        while (senses := self._senses.get(phrase)) is not None:
-            if phrase in self._exact:
-                senses = self._exact[phrase].get(" ".join(tokens.written[start:end]), senses)
-            if senses:
-                found.append((Found(start, end, resume or end), senses))
-            if phrase in self._before_gap:
-                for after, key in enumerate(keys[end : end + _LONGEST_GAP + 1], end + 1):
-                    if key in STOPS:
-                        break
-                    if phrase + GAP + key in self._senses:
-                        self._follow(tokens, phrase + GAP + key, start, after, end, found)
-            if end == len(keys) or keys[end] == GAP:
-                return
-            phrase += keys[end]
-            end += 1
+
+def _gap(keys: list[str], start: int) -> range:
+    end = start
+    for key in keys[start : start + _LONGEST_GAP + 1]:
+        if key in STOPS:
+            break
+        end += 1
+    return range(start, end)

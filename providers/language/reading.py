@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import attrgetter
 
 from providers.base import ActionCard
 from providers.language.feelings import Feeling, feeling_of
@@ -26,7 +27,7 @@ _LOOK_ALIKE = 1.5
 _OWN = "own"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cue:
     """A place in the text that calls for one of these actions."""
 
@@ -57,19 +58,17 @@ class Reading:
 def read(text: str, cards: tuple[ActionCard, ...] = ()) -> Reading:
     own_words, by_topic = _vocabulary(cards)
     scanned = scan(text, own_words)
+    length = len(scanned.tokens.keys)
     cues: list[Cue] = []
-    support: dict[int, float] = {}
-    objection: dict[int, float] = {}
+    objections: list[Cue] = []
     for mention in scanned.actions:
         for sense in _senses_for_this_robot(mention, by_topic):
-            strength, actions = strength_of(sense), by_topic[sense.topic]
+            cue = Cue(by_topic[sense.topic], strength_of(sense), mention.start / length, sense.topic)
             if mention.mood == "real" and sense.role != "look_alikes":
-                position = mention.start / len(scanned.tokens.keys)
-                cues.append(Cue(actions, strength, position, sense.topic))
-                _raise_to(support, actions, strength)
-            elif strength > IMPLIED:
-                _raise_to(objection, actions, strength)
-    ruled_out = frozenset(one for one in objection if objection[one] > support.get(one, 0.0))
+                cues.append(cue)
+            elif cue.strength > IMPLIED:
+                objections.append(cue)
+    ruled_out = _ruled_out(objections, cues) if objections else frozenset()
     return Reading(
         tuple(_without(cues, ruled_out) if ruled_out else cues),
         ruled_out,
@@ -79,6 +78,7 @@ def read(text: str, cards: tuple[ActionCard, ...] = ()) -> Reading:
     )
 
 
+@lru_cache(maxsize=1024)
 def strength_of(sense: Sense) -> float:
     if sense.role == "names":
         return NAMED if concepts()[sense.topic].movement else CALLED_FOR
@@ -88,21 +88,27 @@ def strength_of(sense: Sense) -> float:
 def _senses_for_this_robot(mention: Mention, by_topic: dict[str, tuple[int, ...]]) -> list[Sense]:
     """A profile's own word outranks the lexicon's entry for the same words."""
     senses = [sense for sense in mention.senses if sense.topic in by_topic]
-    own = [sense for sense in senses if sense.role == _OWN]
-    if own and mention.mood == "real":
-        return own
+    if len(senses) > 1 and mention.mood == "real":
+        return [sense for sense in senses if sense.role == _OWN] or senses
     return senses
 
 
-def _raise_to(levels: dict[int, float], actions: tuple[int, ...], strength: float) -> None:
-    for action in actions:
-        if strength > levels.get(action, 0.0):
-            levels[action] = strength
+def _ruled_out(objections: list[Cue], cues: list[Cue]) -> frozenset[int]:
+    """An objection stands unless the text also calls for the action, as strongly."""
+    against, support = _strongest(objections), _strongest(cues)
+    return frozenset(one for one in against if against[one] > support.get(one, 0.0))
+
+
+def _strongest(cues: list[Cue]) -> dict[int, float]:
+    ascending = sorted(cues, key=attrgetter("strength"))
+    return {action: cue.strength for cue in ascending for action in cue.actions}
 
 
 def _without(cues: list[Cue], ruled_out: frozenset[int]) -> Iterator[Cue]:
     for cue in cues:
-        if actions := tuple(one for one in cue.actions if one not in ruled_out):
+        if ruled_out.isdisjoint(cue.actions):
+            yield cue
+        elif actions := tuple(one for one in cue.actions if one not in ruled_out):
             yield Cue(actions, cue.strength, cue.position, cue.concept)
 
 

@@ -2,35 +2,35 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from providers.language.lexicon import Layer, Sense, lexicon
 from providers.language.phrases import STOPS, Found, Phrases
-from providers.language.words import Tokens, tokenize
+from providers.language.words import Tokens, key_of, tokenize
 
 Mood = Literal["real", "denied", "wished"]
-_Readings = list[tuple[Found, list[Sense]]]
+_Phrase = Found[Sense]
 
 # How many tokens may stand between a marker and what it governs.
 _REACH = {"next": 1, "near": 3, "far": 7, "clause": 14}
 _CHINESE_REACH = {"next": 1, "near": 4, "far": 10, "clause": 20}
+_MOODS: dict[str, Mood] = {"denial": "denied", "wish": "wished"}
+_EMPHASIS = {"more": 1, "less": -1}
+_OR = frozenset((key_of("or"), key_of("nor"), "或"))
 
 
 class Mention(NamedTuple):
     start: int
-    senses: list[Sense]
+    senses: tuple[Sense, ...]
     mood: Mood
     emphasis: int  # 1 beside "very", -1 after "slightly"
 
 
-@dataclass(frozen=True)
-class Scan:
+class Scan(NamedTuple):
     tokens: Tokens
     actions: list[Mention]
     feelings: list[Mention]
-    markers: list[tuple[int, Sense]]
+    scene: list[tuple[int, str]]  # where a word of time, contrast or continuation stands
 
 
 def scan(text: str, own_words: Phrases[Sense] | None = None) -> Scan:
@@ -39,86 +39,86 @@ def scan(text: str, own_words: Phrases[Sense] | None = None) -> Scan:
     if own_words is not None:
         found += own_words.find(tokens)
     layers = _longest_in_each_layer(found)
-    markers = _free_markers(layers)
-    grammar = _Grammar(tokens.keys, markers)
-    return Scan(
-        tokens,
-        [grammar.mention(*one) for one in layers["actions"]],
-        [grammar.mention(*one) for one in layers["feelings"]],
-        [(place.start, sense) for place, senses in markers for sense in senses],
-    )
+    actions, feelings = layers["actions"], layers["feelings"]
+    grammar = _Grammar(tokens.keys, layers["grammar"], actions + feelings)
+    return Scan(tokens, grammar.mentions(actions), grammar.mentions(feelings), grammar.scene)
 
 
-def _longest_in_each_layer(found: list[tuple[Found, tuple[Sense, ...]]]) -> dict[Layer, _Readings]:
+def _longest_in_each_layer(found: list[_Phrase]) -> dict[Layer, list[_Phrase]]:
     """The first and longest phrase takes its words: that is how 飞快 hides 飞."""
-    layers: dict[Layer, _Readings] = {"actions": [], "feelings": [], "grammar": []}
-    found.sort(key=lambda one: (one[0].start, -one[0].resume, -one[0].end))
-    for place, senses in found:
+    layers: dict[Layer, list[_Phrase]] = {"actions": [], "feelings": [], "grammar": []}
+    found.sort()
+    for start, resume, end, senses in found:
         for sense in senses:
             kept = layers[sense.layer]
             if not kept:
-                kept.append((place, [sense]))
-            elif place == (last := kept[-1][0]):
-                kept[-1][1].append(sense)
-            elif place.start >= last.resume and place.end != last.end:
-                kept.append((place, [sense]))
+                kept.append((start, resume, end, (sense,)))
+                continue
+            last_start, last_resume, last_end, last_senses = kept[-1]
+            if start == last_start:
+                same = end == last_end and resume == last_resume
+                kept[-1] = (start, resume, end, (*last_senses, sense) if same else (sense,))
+            elif start >= last_resume and end != last_end:
+                kept.append((start, resume, end, (sense,)))
     return layers
 
 
-def _free_markers(layers: dict[Layer, _Readings]) -> _Readings:
-    """A marker inside a longer phrase is part of it: 不安 and "can't believe" deny nothing."""
-    taken = {
-        position: place
-        for place, _ in layers["feelings"] + layers["actions"]
-        if place.resume - place.start > 1
-        for position in range(place.start, place.resume)
-    }
-    return [
-        (place, senses)
-        for place, senses in layers["grammar"]
-        if (around := taken.get(place.start)) is None
-        or around.resume < place.end
-        or around == place
-        or senses[0].topic == "scene"
-    ]
-
-
 class _Grammar:
-    def __init__(self, keys: list[str], markers: _Readings) -> None:
+    def __init__(self, keys: list[str], markers: list[_Phrase], phrases: list[_Phrase]) -> None:
+        self.scene: list[tuple[int, str]] = []
         self._keys = keys
-        self._markers = markers
-        self._ends = [place.end for place, _ in markers]
-        self._after = {place.start: senses for place, senses in markers}
-
-    def mention(self, place: Found, senses: list[Sense]) -> Mention:
-        before = bisect_right(self._ends, place.start)
-        mood = self._mood(place.start, before)
-        emphasis = 0
-        if before and place.start - self._ends[before - 1] <= 1:
-            roles = [one.role for one in self._markers[before - 1][1] if one.topic == "degree"]
-            emphasis = ("more" in roles) - ("less" in roles)
-        for position in {place.resume, place.end}:
-            for sense in self._after.get(position, ()):
-                if sense.role == "failed":
-                    mood = "denied"
-                emphasis = 1 if sense.role == "more_after" else emphasis
-        return Mention(place.start, senses, mood, emphasis)
-
-    def _mood(self, start: int, before: int) -> Mood:
-        """Looks back through the clause for the nearest marker that reaches this far."""
-        reach = _REACH if self._keys[start].isascii() else _CHINESE_REACH
-        shielded: set[str] = set()
-        for index in range(before - 1, -1, -1):
-            place, senses = self._markers[index]
-            distance = start - place.end
-            if distance > reach["clause"] or not STOPS.isdisjoint(self._keys[place.end : start]):
-                break
+        self._moods: dict[int, Mood] = {}
+        self._emphasis: dict[int, int] = {}
+        self._follows: dict[int, str] = {}
+        self._ends: dict[int, str] = {}
+        governors = []
+        for start, _, end, senses in markers:
             for _, topic, role in senses:
-                if topic in ("denial", "wish"):
-                    if distance <= reach[role] and shielded.isdisjoint((topic, role)):
-                        return "denied" if topic == "denial" else "wished"
+                if topic == "scene":
+                    self.scene.append((start, role))
                 elif topic == "ends":
-                    if role == "all":
-                        return "real"
-                    shielded.add(role)
-        return "real"
+                    self._ends[end] = role
+                elif topic in _MOODS:
+                    governors.append((start, end, topic, role))
+                elif role in _EMPHASIS:
+                    self._emphasis[end] = self._emphasis[end + 1] = _EMPHASIS[role]
+                elif topic != "plain":
+                    self._follows[start] = role
+        if governors:
+            self._spread_moods(governors, phrases)
+
+    def mentions(self, phrases: list[_Phrase]) -> list[Mention]:
+        mentions = []
+        for start, resume, end, senses in phrases:
+            after = self._follows.get(resume) or self._follows.get(end)
+            mood = "denied" if after == "failed" else self._moods.get(start, "real")
+            emphasis = 1 if after == "more_after" else self._emphasis.get(start, 0)
+            mentions.append(Mention(start, senses, mood, emphasis))
+        return mentions
+
+    def _spread_moods(
+        self, governors: list[tuple[int, int, str, str]], phrases: list[_Phrase]
+    ) -> None:
+        words = {
+            position: (start, resume)
+            for start, resume, _, senses in phrases
+            if resume - start > 1 and senses[0].topic != "refusal"
+            for position in range(start, resume)
+        }
+        for start, end, topic, role in governors:
+            english = self._keys[start].isascii()
+            # A character inside a longer word is no marker: 不安 and 告别 deny nothing.
+            word = words.get(start, (start, end))
+            if english or word == (start, end) or word[1] < end:
+                reach = (_REACH if english else _CHINESE_REACH)[role]
+                for position in range(end, min(end + reach + 1, len(self._keys))):
+                    ended = position > end and self._ends.get(position) in ("all", topic, role)
+                    if ended or self._stops_at(position):
+                        break
+                    self._moods[position] = _MOODS[topic]
+
+    def _stops_at(self, position: int) -> bool:
+        key = self._keys[position]
+        # In "did not sing, dance or play" the comma ends nothing.
+        listed = key == "," and not _OR.isdisjoint(self._keys[position + 1 : position + 5])
+        return key in STOPS and not listed

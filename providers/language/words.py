@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import resources
+from typing import NamedTuple
 
 import tomli
 
@@ -14,7 +14,6 @@ from providers.language.normalize import fold
 _SPELLINGS = {
     **dict.fromkeys("。｡", "."),
     **dict.fromkeys("“”「」『』", '"'),
-    **dict.fromkeys("‘’`", "'"),
     **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\ufe0f\xad", ""),
     "、": ",",
     "【": "[",
@@ -29,6 +28,8 @@ _SPELLINGS = {
     "n't": " not",
     "'ll": " will",
 }
+_SPELLING = re.compile("|".join(_SPELLINGS))
+_APOSTROPHE = re.compile("[‘’`]")
 # A bracket that closes again is an aside, not a face.
 _FROWN = re.compile(r":\s*['-]?\s*\((?![^()]{1,80}\))")
 _SMILE = re.compile(r"[:;]\s*-?\s*\)")
@@ -43,35 +44,27 @@ _LONGEST_WORD = 24
 _CHARACTERS_IN_A_WORD = 1.6
 
 
-@dataclass(frozen=True)
-class Tokens:
+class Tokens(NamedTuple):
     written: list[str]
     # As lexicons hold them: a word is its stem and a space, so that keys join without ambiguity.
     keys: list[str]
 
-    @property
-    def words(self) -> list[str]:
-        return list(filter(str.isalnum, self.written))
-
-    @property
-    def size(self) -> float:
-        """The length when read aloud, in Chinese characters."""
-        words = self.words
-        return len(words) + (_CHARACTERS_IN_A_WORD - 1) * sum(map(str.isascii, words))
+    words: list[str]  # without punctuation
+    size: float  # the length when read aloud, in Chinese characters
 
 
 def tokenize(text: str) -> Tokens:
-    text = fold(text)
-    for spelling, plain in _SPELLINGS.items():
-        if spelling in text:
-            text = text.replace(spelling, plain)
+    text = _APOSTROPHE.sub("'", fold(text))
+    text = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], text)
     if "(" in text or ")" in text:
         text = _SMILE.sub("🙂", _FROWN.sub("🙁", text))
     if "nt" in text:
         text = _BARE_NOT.sub(r"\1 not", text).replace("ca not", "can not")
     written = _TOKEN.findall(_CLITIC.sub("", text))
     keys = [key_of(one[:_LONGEST_WORD]) if "a" <= one < "{" else one for one in written]
-    return Tokens(written, keys)
+    words = list(filter(str.isalnum, written))
+    size = len(words) + (_CHARACTERS_IN_A_WORD - 1) * sum(map(str.isascii, words))
+    return Tokens(written, keys, words, size)
 
 
 @lru_cache(maxsize=16_384)
