@@ -135,10 +135,11 @@ def _consult(
     progress: Progress, director: Director, consultant: Consultant
 ) -> tuple[Advice, Progress]:
     """Before a segment gives anything up for a finale, the ending is asked whether it has one."""
-    advice = consultant.advise(progress) if director.share(progress) else None
-    if director.finale_in_doubt(progress, advice.proposal if advice else Proposal(())):
-        ending = consultant.preview_ending(progress).proposal
-        progress = replace(progress, finale=ending.has_finale)
-        if advice is None and director.share(progress):
-            advice = consultant.advise(progress)
-    return advice or _NOT_ASKED, progress
+    advice = consultant.advise(progress) if director.share(progress) else _NOT_ASKED
+    if not director.finale_in_doubt(progress, advice.proposal):
+        return advice, progress
+    ending = consultant.preview_ending(progress)
+    progress = replace(progress, finale=ending.proposal.has_finale)
+    if advice is _NOT_ASKED and director.share(progress):
+        advice = consultant.advise(progress)
+    return replace(advice, failure=advice.failure or ending.failure), progress

@@ -82,6 +82,7 @@ _documents = st.one_of(
     proposals,
     proposals.map(lambda values: {"actions": values}),
     _segments.map(lambda rows: {"segments": rows}),
+    _segments.map(lambda rows: {"segments": [f"{n} {e}{i}" for n, e, i in rows]}),
     _segments.map(
         lambda rows: {"segments": [{"end": n, "emotion": e, "intensity": i} for n, e, i in rows]}
     ),

@@ -69,6 +69,17 @@ def test_time_is_not_held_for_a_finale_that_the_ending_does_not_want():
     assert repairs_of(direct(gestures(10), moods={9: JOY})) == []
 
 
+def test_the_ending_is_asked_early_only_when_a_finale_would_cost_something():
+    for count, extra_calls in ((3, 0), (10, 1)):
+        provider, request = story(gestures(count), moods={count - 1: JOY})
+        checked_plan(provider, request)
+        assert len(provider.action_requests) == count + extra_calls
+
+
+def test_the_opening_does_not_economise_for_a_finale():
+    assert repairs_of(direct([[9, 1, 3], *gestures(5)], moods={5: JOY})) == []
+
+
 def test_a_finale_that_cannot_fit_takes_no_time_from_the_others():
     plan = direct([*gestures(4), [1, 6]], moods={4: JOY}, max_seconds=60)
     assert actions_of(plan) == [*gestures(4), [1]]
