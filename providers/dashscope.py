@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import platform
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -32,6 +33,9 @@ class DashScopeProvider(ChatProvider):
         self._base_url = base_url.rstrip("/")
         self._session = transport.open_session(base_url)
         self._multimodal = False
+        # The SDK's User-Agent needs these. Until they are cached, each call starts a process.
+        platform.platform()
+        platform.processor()
 
     def complete(
         self, messages: Sequence[Message], schema: Schema, *, max_tokens: int, deadline: float

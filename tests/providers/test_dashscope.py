@@ -1,5 +1,8 @@
 """The official SDK against a stand-in that enforces the service's documented rules."""
 
+import platform
+import subprocess
+
 import pytest
 
 from providers.base import ProviderError
@@ -98,3 +101,10 @@ def test_missing_usage_still_counts_the_call(qwen, model):
     model.script(Raw.json(200, {"output": {"choices": [{"message": message}]}}))
     usage = qwen.choose_actions(actions()).usage
     assert (usage.calls, usage.input_tokens) == (1, 0)
+
+
+def test_the_first_call_starts_no_process(model, monkeypatch):
+    monkeypatch.setattr(platform, "_uname_cache", None)
+    provider = DashScopeProvider(API_KEY, "qwen-plus", model.dashscope_url)
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("started a process"))
+    assert provider.segment(segments()).value
