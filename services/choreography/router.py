@@ -16,7 +16,7 @@ from services.model import Plan, Refusal
 _LONGEST_STOP = 400
 _STOPS = {"stop", "cease", "exit"}
 _PLAIN = {*_STOPS, "deed", "nothing", "again", "counted"}
-# Words such as "Again." or "Otherwise" are no order without one of these.
+# Words such as "Again." or "Over 100 metres." are no order without one of these.
 _SUBSTANCE = {*_STOPS, "deed", "nothing", "use", "read", "wait", "keep", "if", "else_if"}
 
 
@@ -62,7 +62,8 @@ def _orders(request: PlanRequest, asker: Asker) -> list[Order] | None:
     movers = frozenset(action.id for action in request.profile.actions if action.moves)
     if request.mode == "auto":
         orders = read_orders(request.text, rules, movers) or []
-        return orders if any(order.kind in _SUBSTANCE for order in orders) else None
+        is_meant = any(one.kind in _SUBSTANCE and "bare" not in one.captures for one in orders)
+        return orders if is_meant else None
     if orders := asker.resolve(read_leniently(request.text, rules, movers)):
         return orders
     raise Refusal("unsupported_command", f"The text gives the robot no order. {asker.abilities()}")

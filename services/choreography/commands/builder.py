@@ -36,8 +36,9 @@ _FOREVER_PERIOD = 1.0
 
 
 def build(orders: list[Order], profile: Profile) -> list[Node]:
-    builder = _Builder(profile, says_end=any(order.kind in ENDS for order in orders))
-    for order, following in with_following(in_reading_order(orders)):
+    says_end = any(order.kind in ENDS for order in orders)
+    builder = _Builder(profile, says_end=says_end)
+    for order, following in with_following(in_reading_order(orders, says_end=says_end)):
         builder.take(order, following)
     return builder.finish()
 
@@ -124,7 +125,11 @@ class _Builder:
         return self._scopes.innermost.nodes[-1]
 
     def _again(self, order: Order) -> None:
-        self._add(self._previous(order), order, values.times(order))
+        node = self._previous(order)
+        # "wave twice, then once more" is three waves, and "wave twice, do it again" is four.
+        if isinstance(node, Repeat) and len(node.body) == 1 and order.captures.keys() - {"order"}:
+            node = node.body[0]
+        self._add(node, order, values.times(order))
 
     def _counted(self, order: Order) -> None:
         node = self._previous(order)
@@ -170,6 +175,8 @@ class _Builder:
 
     def _if(self, order: Order) -> None:
         scope = self._scopes.innermost
+        if "bare" in order.captures and scope.awaits_else and not scope.nodes:
+            raise order.refusal('is a second comparison in one condition. Give it its own "if".')
         node = condition(order, self._scopes.readings, self._profile)
         # "If above 1 V, light on, if below 0.5 V, exit": inside the first, the second never holds.
         if not self._says_end and scope.awaits_else and scope.nodes and _rules_out(scope, node):

@@ -18,6 +18,7 @@ _LINKS = ("courtesy", "first", "then", "finally")
 _LONGEST_ORDER = 60
 _OPENING_CHARACTERS = 400
 _MOST_LINKS_IN_A_ROW = 20
+_MOST_PIECES = 4 * MAX_ORDERS
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class _Reader:
         self.words = self._tokens.words
         self._matcher = Matcher(rules, self.words)
         self._movers = movers
+        self._visited: set[int] = set()
 
     def farthest(self, start: int) -> int:
         return max(self._reach(start))
@@ -124,7 +126,8 @@ class _Reader:
             position, last, orders, links = waiting.pop()
             if position in reached or links > _MOST_LINKS_IN_A_ROW:
                 continue
-            if orders > MAX_ORDERS:
+            self._visited.add(position)
+            if orders > MAX_ORDERS or len(self._visited) > _MOST_PIECES:
                 raise _too_many()
             reached[position] = last
             for piece in reversed(self._starting_at(position, last)):
@@ -140,6 +143,8 @@ class _Reader:
     def _makes_sense(self, piece: _Piece, glued_to: _Piece | None) -> bool:
         strides = piece.captures.keys() & {"steps", "moves", "single_step", "pair_of_steps"}
         if strides and piece.captures.get("action") not in self._movers:
+            return False
+        if "bare" in piece.captures and piece.captures["compare"] == "==":
             return False
         if glued_to is None or glued_to.kind not in ("deed", "use"):
             return True
@@ -172,4 +177,8 @@ class _Reader:
 
 
 def _too_many() -> Refusal:
-    return Refusal("limit_exceeded", f"The text has more than {MAX_ORDERS} orders.")
+    return Refusal(
+        "limit_exceeded",
+        f"The text has more than {MAX_ORDERS} orders, or more than {_MOST_PIECES:,} "
+        "with the words that join them.",
+    )

@@ -19,13 +19,15 @@ def with_following(orders: list[Order]) -> Iterator[tuple[Order, Order | None]]:
     return zip(orders, [*orders[1:], None], strict=False)
 
 
-def in_reading_order(orders: list[Order]) -> list[Order]:
+def in_reading_order(orders: list[Order], *, says_end: bool) -> list[Order]:
     """For one, "exit if it is below 1 V" becomes "if it is below 1 V, exit, end"."""
     result: list[Order] = []
+    # A line break may be a hard wrap, except in a text that is laid out like a program.
+    unparted = ("none",) if says_end else ("none", "line")
     for order, following in with_following(_with_totals_joined(orders)):
         if order.kind == "keep":
             result += [replace(order, kind=kind) for kind in ("forever", "deed", CLOSE)]
-        elif result and _trails(order, result[-1], following):
+        elif result and order.gap in unparted and _trails(order, result[-1], following):
             governed = result.pop()
             result += [replace(order, links=governed.links), replace(governed, links=frozenset())]
             if not _stays_open(order, governed, following):
@@ -49,8 +51,6 @@ def _trails(order: Order, previous: Order, following: Order | None) -> bool:
     """Whether an opening belongs to the order before it. In doubt it opens what follows."""
     is_english = order.phrase[0].isascii()  # Chinese always puts these first
     if not (is_english and previous.kind in _DEEDS and order.kind in _MAY_TRAIL):
-        return False
-    if order.gap not in ("none", "line"):
         return False
     if order.kind == "if" and (previous.kind == "read" or (following and following.kind == "exit")):
         return False

@@ -26,6 +26,7 @@ _LIST_NUMBER = re.compile(
     rf"|\(?([0-9]{{1,3}}|[{_ORDINALS}])(?:[)、:]|\.(?![0-9])))"
 )
 _SAME = {"’": "'", "‘": "'", "−": "-", "×": " x ", "\r": "\n", "\u2028": "\n"}
+_SAME |= {"著": "着"}  # as in 接著; simplified text has both, so folding leaves it
 _SAME |= dict.fromkeys("①②③④⑤⑥⑦⑧⑨⑩", PAUSE)
 _MEANINGFUL = {"(": "⟨", ")": "⟩", "+": PAUSE, "→": PAUSE} | {mark: mark for mark in "<>=≥≤≠%°/"}
 
