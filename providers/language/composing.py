@@ -112,7 +112,7 @@ class _Draft:
     def follow(self, cue: Cue) -> None:
         named = cue.strength >= NAMED
         cards = [card for card in self._allowed if card.id in cue.actions]
-        if not cards or any(card.id in self._positions for card in cards):
+        if all(card.id in self._positions for card in cards):
             return
         if cue.strength < CALLED_FOR or self.performed:
             cards = [card for card in cards if named or self.share(card.id) < _WORN_SHARE]
@@ -124,7 +124,7 @@ class _Draft:
             uses = self._uses[card.id]
             return (self._strays(card), *((rank, uses) if named or card.moves else (uses, rank)))
 
-        if fitting := [card for card in cards if self._fits(card)]:
+        if fitting := [card for card in cards if card.id in self._positions or self._fits(card)]:
             best = min(fitting, key=preference)
             self._add(best, cue.position, certain=not self._strays(best, _FAR + 1))
         elif named and (not self.performed or not self._request.several_segments):
@@ -191,7 +191,7 @@ class _Draft:
         return True
 
     def _add(self, card: ActionCard, position: float, *, certain: bool = True) -> None:
-        if len(self._positions) < MAX_ACTIONS_PER_SEGMENT:
+        if card.id not in self._positions and len(self._positions) < MAX_ACTIONS_PER_SEGMENT:
             self._positions[card.id] = position
             if certain:
                 self.performed.append(card)

@@ -105,7 +105,7 @@ def _cut_anecdote(clauses: Sequence[Clause], size: float) -> list[int] | None:
 def _cut_between_events(
     clauses: Sequence[Clause], *, one_sentence: bool, denial: bool
 ) -> list[int]:
-    """Sparingly: another segment would not know of a denial, and only the last may hold a finale."""
+    """Sparingly: the next segment would not know of a denial, and a finale must be in the last."""
     cuts: list[int] = []
     events: list[str] = []
     feeling = Feeling()
@@ -176,7 +176,9 @@ def _cut_evenly(clauses: Sequence[Clause], seams: Sequence[float], wanted: int) 
             left, right = offsets[cut] - offsets[start], offsets[end] - offsets[cut]
             smaller = (left if left < right else right) / ideal
             if smaller > _SMALLEST_SHARE:
-                gain = seams[cut] + (0.05 * (smaller - 1) if smaller > 1 else 2.5 * math.log(smaller))
+                gain = seams[cut] + (
+                    0.05 * (smaller - 1) if smaller > 1 else 2.5 * math.log(smaller)
+                )
                 if gain > best[0]:
                     best = (gain, start, cut, end)
         return (best[0] + 2.0 * (offsets[end] - offsets[start]) / ideal, *best[1:])

@@ -9,25 +9,15 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 from itertools import product
-from typing import Literal, NamedTuple
 
 import tomli
 
-from providers.language.phrases import GAP, Phrases
+from providers.language.phrases import Layer, Phrases, Sense
 from providers.language.words import key_of
 
-Layer = Literal["actions", "feelings", "grammar"]
 _LAYERS: tuple[Layer, ...] = ("actions", "feelings", "grammar")
 _SEPARATORS = {"zh": re.compile(r"\s+"), "en": re.compile(r"\s*[,\n]\s*")}
 _CHOICE = re.compile(r"\(([^()]*)\)")
-
-
-class Sense(NamedTuple):
-    """Where an entry stands: its file, its table and its list."""
-
-    layer: Layer
-    topic: str
-    role: str
 
 
 @dataclass(frozen=True)
@@ -45,14 +35,14 @@ def concepts() -> Mapping[str, Concept]:
 
 
 @cache
-def lexicon() -> Phrases[Sense]:
-    phrases: Phrases[Sense] = Phrases()
+def lexicon() -> Phrases:
+    phrases = Phrases()
     for language, entry, sense in entries():
         if language == "zh":
             phrases.add(entry, sense)
         else:
             words = entry.removeprefix("=").split()
-            keys = [word if word == GAP else key_of(word) for word in words]
+            keys = [key_of(word) if word.isalpha() else word for word in words]
             phrases.add(keys, sense, written=" ".join(words) if entry[0] == "=" else None)
     return phrases
 

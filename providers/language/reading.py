@@ -14,8 +14,8 @@ from operator import attrgetter
 
 from providers.base import ActionCard
 from providers.language.feelings import Feeling, feeling_of
-from providers.language.lexicon import Sense, concepts
-from providers.language.phrases import GAP, Phrases
+from providers.language.lexicon import concepts
+from providers.language.phrases import Phrases, Sense
 from providers.language.scan import Mention, scan
 from providers.language.words import tokenize
 
@@ -63,7 +63,9 @@ def read(text: str, cards: tuple[ActionCard, ...] = ()) -> Reading:
     objections: list[Cue] = []
     for mention in scanned.actions:
         for sense in _senses_for_this_robot(mention, by_topic):
-            cue = Cue(by_topic[sense.topic], strength_of(sense), mention.start / length, sense.topic)
+            cue = Cue(
+                by_topic[sense.topic], strength_of(sense), mention.start / length, sense.topic
+            )
             if mention.mood == "real" and sense.role != "look_alikes":
                 cues.append(cue)
             elif cue.strength > IMPLIED:
@@ -113,15 +115,27 @@ def _without(cues: list[Cue], ruled_out: frozenset[int]) -> Iterator[Cue]:
 
 
 @lru_cache(maxsize=32)
-def _vocabulary(cards: tuple[ActionCard, ...]) -> tuple[Phrases[Sense], dict[str, tuple[int, ...]]]:
+def _vocabulary(cards: tuple[ActionCard, ...]) -> tuple[Phrases, dict[str, tuple[int, ...]]]:
     """The cards' own words, and the actions that each concept or own word stands for."""
-    own_words: Phrases[Sense] = Phrases()
+    own_words = Phrases()
     by_topic: dict[str, tuple[int, ...]] = {}
     for card in cards:
         topic = f"#{card.id}"
-        for phrase in (card.name.replace("_", " "), card.name_zh, *card.cues):
-            if keys := tokenize(phrase.strip(GAP)).keys:
+        names = (card.name.replace("_", " "), card.name_zh)
+        for phrase in (*names, *card.cues):
+            if keys := tokenize(phrase).keys:
                 own_words.add(keys, Sense("actions", topic, _OWN))
-        for name in (topic, *card.concepts):
+        for name in dict.fromkeys((topic, *(card.concepts or _concepts_in(names)))):
             by_topic[name] = (*by_topic.get(name, ()), card.id)
     return own_words, by_topic
+
+
+def _concepts_in(names: tuple[str, ...]) -> list[str]:
+    """For an action that lists none: one called "wave" is about waving."""
+    return [
+        sense.topic
+        for name in names
+        for mention in scan(name).actions
+        for sense in mention.senses
+        if sense.role == "names"
+    ]

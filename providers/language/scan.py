@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from providers.language.lexicon import Layer, Sense, lexicon
-from providers.language.phrases import STOPS, Found, Phrases
+from providers.language.lexicon import lexicon
+from providers.language.phrases import Found, Layer, Phrases, Sense
 from providers.language.words import Tokens, key_of, tokenize
 
 Mood = Literal["real", "denied", "wished"]
-_Phrase = Found[Sense]
 
 # How many tokens may stand between a marker and what it governs.
 _REACH = {"next": 1, "near": 3, "far": 7, "clause": 14}
@@ -33,7 +32,7 @@ class Scan(NamedTuple):
     scene: list[tuple[int, str]]  # where a word of time, contrast or continuation stands
 
 
-def scan(text: str, own_words: Phrases[Sense] | None = None) -> Scan:
+def scan(text: str, own_words: Phrases | None = None) -> Scan:
     tokens = tokenize(text)
     found = lexicon().find(tokens)
     if own_words is not None:
@@ -44,9 +43,9 @@ def scan(text: str, own_words: Phrases[Sense] | None = None) -> Scan:
     return Scan(tokens, grammar.mentions(actions), grammar.mentions(feelings), grammar.scene)
 
 
-def _longest_in_each_layer(found: list[_Phrase]) -> dict[Layer, list[_Phrase]]:
+def _longest_in_each_layer(found: list[Found]) -> dict[Layer, list[Found]]:
     """The first and longest phrase takes its words: that is how 飞快 hides 飞."""
-    layers: dict[Layer, list[_Phrase]] = {"actions": [], "feelings": [], "grammar": []}
+    layers: dict[Layer, list[Found]] = {"actions": [], "feelings": [], "grammar": []}
     found.sort()
     for start, resume, end, senses in found:
         for sense in senses:
@@ -64,7 +63,7 @@ def _longest_in_each_layer(found: list[_Phrase]) -> dict[Layer, list[_Phrase]]:
 
 
 class _Grammar:
-    def __init__(self, keys: list[str], markers: list[_Phrase], phrases: list[_Phrase]) -> None:
+    def __init__(self, keys: list[str], markers: list[Found], phrases: list[Found]) -> None:
         self.scene: list[tuple[int, str]] = []
         self._keys = keys
         self._moods: dict[int, Mood] = {}
@@ -84,10 +83,13 @@ class _Grammar:
                     self._emphasis[end] = self._emphasis[end + 1] = _EMPHASIS[role]
                 elif topic != "plain":
                     self._follows[start] = role
+                    # 不回 denies what stands before it in 飞不回, and what follows 不 in 不回家.
+                    if keys[start] == "不":
+                        self._moods[start + 1] = "denied"
         if governors:
             self._spread_moods(governors, phrases)
 
-    def mentions(self, phrases: list[_Phrase]) -> list[Mention]:
+    def mentions(self, phrases: list[Found]) -> list[Mention]:
         mentions = []
         for start, resume, end, senses in phrases:
             after = self._follows.get(resume) or self._follows.get(end)
@@ -97,19 +99,18 @@ class _Grammar:
         return mentions
 
     def _spread_moods(
-        self, governors: list[tuple[int, int, str, str]], phrases: list[_Phrase]
+        self, governors: list[tuple[int, int, str, str]], phrases: list[Found]
     ) -> None:
-        words = {
-            position: (start, resume)
+        # A character inside a longer word is no marker: 不安 and 告别 deny nothing.
+        inside_words = {
+            position
             for start, resume, _, senses in phrases
             if resume - start > 1 and senses[0].topic != "refusal"
             for position in range(start, resume)
         }
         for start, end, topic, role in governors:
             english = self._keys[start].isascii()
-            # A character inside a longer word is no marker: 不安 and 告别 deny nothing.
-            word = words.get(start, (start, end))
-            if english or word == (start, end) or word[1] < end:
+            if english or end - start > 1 or start not in inside_words:
                 reach = (_REACH if english else _CHINESE_REACH)[role]
                 for position in range(end, min(end + reach + 1, len(self._keys))):
                     ended = position > end and self._ends.get(position) in ("all", topic, role)
@@ -121,4 +122,4 @@ class _Grammar:
         key = self._keys[position]
         # In "did not sing, dance or play" the comma ends nothing.
         listed = key == "," and not _OR.isdisjoint(self._keys[position + 1 : position + 5])
-        return key in STOPS and not listed
+        return not (key[0].isalnum() or listed)

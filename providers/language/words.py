@@ -27,6 +27,8 @@ _SPELLINGS = {
     "won't": "will not",
     "n't": " not",
     "'ll": " will",
+    "'d l": " would l",  # like, love
+    "'d rather": " would rather",
 }
 _SPELLING = re.compile("|".join(_SPELLINGS))
 _APOSTROPHE = re.compile("[‘’`]")

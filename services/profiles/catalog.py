@@ -54,10 +54,13 @@ def _resolve(texts: Mapping[str, str], bases: Mapping[str, Document]) -> dict[st
     resolved: dict[str, Document] = {}
     while waiting:
         known = {**bases, **resolved}
-        ready = [label for label, one in waiting.items() if one.get("extends") in (None, *known)]
+        ready = [label for label in waiting if _is_ready(label, waiting, known)]
         if not ready:
-            label, document = waiting.popitem()
-            raise SetupError(f"{label}: extends: there is no profile {document['extends']!r}.")
+            names = [one.get("name") for one in waiting.values()]
+            label = min(waiting, key=lambda one: waiting[one]["extends"] in names)
+            base = waiting[label]["extends"]
+            cause = "{!r} extends it in turn" if base in names else "there is no profile {!r}"
+            raise SetupError(f"{label}: extends: {cause.format(base)}.")
         for label in ready:
             document = waiting.pop(label)
             if base := document.pop("extends", None):
@@ -70,6 +73,13 @@ def _resolve(texts: Mapping[str, str], bases: Mapping[str, Document]) -> dict[st
                 raise SetupError(f"{label}: name: another file also defines {name!r}.")
             resolved[name] = document
     return resolved
+
+
+def _is_ready(label: str, waiting: Mapping[str, Document], known: Mapping[str, Document]) -> bool:
+    """A base that another file is about to replace is waited for."""
+    base = waiting[label].get("extends")
+    replaced = any(one.get("name") == base for other, one in waiting.items() if other != label)
+    return base is None or (base in tuple(known) and not replaced)
 
 
 def _parse(label: str, text: str) -> Document:

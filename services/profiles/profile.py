@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, model_validator
 
 from providers.base import ActionCard, ActionClass, Emotion
+from providers.language.lexicon import concepts
 from services.model import ROBOT_ID_PATTERN, Step
 from services.profiles.devices import Sensor, Skill
 
-Words = tuple[Annotated[str, Field(min_length=1)], ...]
+Words = tuple[Annotated[str, Field(pattern=r"\S")], ...]
 DriverLine = Annotated[str, Field(pattern=r"^[^\r\n\x00]+$")]
 
 
@@ -24,7 +26,7 @@ class Action(BaseModel):
     name: str = Field(pattern=r"^[a-z][a-z0-9_]*$")
     name_zh: str = Field(min_length=1)
     action_class: ActionClass = Field(alias="class")
-    seconds: float = Field(ge=0, le=3600)
+    seconds: float = Field(ge=0, le=3600, strict=True)
     estimated: bool = Field(False, description="Nobody has timed `seconds` on a robot.")
     moves: StrictInt = Field(0, description="Displacement: forward is positive.")
     steps: StrictInt = Field(2, ge=1, description="Footsteps in one move, for plain commands.")
@@ -38,6 +40,16 @@ class Action(BaseModel):
     orders: Words = Field((), description="Further ways to ask for it in a plain command.")
     send: DriverLine | None = Field(None, description="What the driver writes; else the id.")
     finish: DriverLine | None = Field(None, description="Written after `seconds`, to end a gait.")
+
+    @field_validator("concepts")
+    @classmethod
+    def _check_concepts(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        for name in names:
+            if name not in concepts():
+                likely = get_close_matches(name, concepts(), n=1)
+                advice = f"did you mean {likely[0]!r}?" if likely else "put other words in `cues`"
+                raise ValueError(f"there is no concept {name!r}; {advice}")
+        return names
 
     def card(self) -> ActionCard:
         return ActionCard(**{name: getattr(self, name) for name in ActionCard.__annotations__})
