@@ -1,0 +1,119 @@
+"""A command's progress, a line at a time, so that a pipe or a log reads as a terminal does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+
+from services.cli._terminal import counted, say
+from services.client import Json
+from services.following import Reading, Report, Update
+
+EXIT_CODES = {"done": 0, "failed": 3, "cancelled": 4, "expired": 5, "unconfirmed": 6}
+
+_LONGEST_TEXT = 200
+
+
+class Progress:
+    def __init__(self, profiles: dict[str, Json], *, err: bool = False) -> None:
+        self._profiles = profiles
+        self._say = partial(say, err=err)
+        self._steps_shown = 0
+        self._segments_shown = 0
+        self._outline: dict[str, str] = {}
+        self._report: Report | None = None
+        self._notes: set[str] = set()
+        self._connected = self._online = True
+
+    def show(self, updates: Iterable[Update]) -> Json:
+        """Returns the ended command."""
+        command: Json = {}
+        for update in updates:
+            self._show_connection(isinstance(update, Reading | Report))
+            if isinstance(update, Reading):
+                command = update.command
+                self._show_robot(update.robot, command)
+                self._show_command(command)
+            elif isinstance(update, Report):
+                self._show_report(update)
+        self._show_end(command)
+        return command
+
+    def _show_connection(self, connected: bool) -> None:
+        if connected != self._connected:
+            lost = "The connection to the service is lost. Trying again."
+            self._say("Connected again." if connected else lost, fg="yellow")
+        self._connected = connected
+
+    def _show_robot(self, robot: Json, command: Json) -> None:
+        name, waits = robot["id"], command["state"] == "queued"
+        if self._online and not robot["online"] and command["state"] not in EXIT_CODES:
+            self._say(offline_note(name) if waits else f"{name} has gone silent.", fg="yellow")
+        elif robot["online"] and not self._online:
+            self._say(f"{name} is online.")
+        self._online = robot["online"]
+        if waits and robot["running"] not in (None, command["command_id"]):
+            self._note(f"{name} is busy, so this waits its turn. --replace would go first.")
+        classic = (robot["announced"] or {}).get("protocol") == "classic"
+        if classic and command["state"] == "running":
+            self._note(f"{name} has taken it. A classic robot reports only at the end.")
+
+    def _show_command(self, command: Json) -> None:
+        plan, progress = command["plan"], command["progress"]
+        if plan["degraded"]:
+            self._note(f"Degraded: {plan['degraded_cause']}")
+        if plan["kind"] == "routine":
+            self._outline = {line["node"]: line["text"] for line in plan["outline"]}
+            return
+        finished = command["state"] == "done"
+        reached = progress["steps"] if finished else max(progress["done"], progress["current"] or 0)
+        segments = plan["segments"]
+        owners = [number for number, one in enumerate(segments, 1) for _ in one["actions"]]
+        actions = self._profiles.get(plan["profile"], {}).get("actions", ())
+        names = {one["id"]: f"{one['name']} {one['name_zh']}" for one in actions}
+        for index in range(self._steps_shown, min(reached, len(plan["action_sequence"]))):
+            self._show_segments(segments, owners[index] if index < len(owners) else len(segments))
+            action = plan["action_sequence"][index]
+            name = f"{names.get(action, 'action')} ({action})"
+            self._say(name, label=f"    step {index + 1}: ", fg="cyan")
+            self._steps_shown = index + 1
+
+    def _show_segments(self, segments: list[Json], last: int) -> None:
+        for number in range(self._segments_shown + 1, last + 1):
+            segment = segments[number - 1]
+            text = segment["text"].strip()
+            excerpt = text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "..."
+            self._say(f"Segment {number} [{segment['emotion']}] {excerpt}", bold=True)
+            self._segments_shown = number
+
+    def _show_report(self, report: Report) -> None:
+        if report.again and self._report and self._report[:2] == report[:2]:
+            return
+        self._report = report
+        where = self._outline.get(report.node or "", report.node)
+        parts = dict.fromkeys(part for part in (where, report.detail) if part)
+        self._say(": ".join(parts), label="    ", fg="cyan")
+
+    def _show_end(self, command: Json) -> None:
+        state, detail = command["state"], command["detail"]
+        if state != "done":
+            self._say(f"{state.capitalize()}. {detail or ''}", fg="red")
+        elif command["kind"] == "stop":
+            self._say("Done: the robot's commands are cancelled.", fg="green")
+        elif command["kind"] == "routine":
+            self._say(f"Done. {detail or ''}", fg="green")
+        else:
+            steps = counted(len(command["action_sequence"]), "step")
+            self._say(f"Done: {steps}, {command['action_sequence']}.", fg="green")
+
+    def _note(self, text: str) -> None:
+        if text not in self._notes:
+            self._notes.add(text)
+            self._say(text, fg="yellow")
+
+
+def offline_note(robot_id: str) -> str:
+    return (
+        f"{robot_id} is offline: the command waits for it, until it expires. "
+        "`storymotion status` lists the robots."
+    )

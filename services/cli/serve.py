@@ -1,0 +1,64 @@
+from __future__ import annotations
+
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+
+import click
+
+from services.cli._terminal import say
+from services.logs import configure_logging
+from services.network import reachable_url
+from services.runtime.children import interrupt_on_signals, require_posix
+from services.runtime.launcher import Running, launch
+from services.runtime.redis_probe import redis_address
+from services.settings import Settings, load_settings
+from services.web.access import Access
+from services.wiring import reveal
+
+
+@click.command()
+@click.option("--host", help="0.0.0.0 lets robots on the network in.  [default: WEBHOOK_HOST]")
+@click.option("--port", type=click.IntRange(1, 65535), help="[default: WEBHOOK_PORT]")
+@click.option(
+    "--data-dir",
+    type=click.Path(path_type=Path, readable=False),
+    help="Where the private Redis keeps its files.  [default: DATA_DIR]",
+)
+def command(host: str | None, port: int | None, data_dir: Path | None) -> None:
+    """Run the service, with a private Redis unless REDIS_URL is set."""
+    require_posix()
+    interrupt_on_signals()
+    with suppress(KeyboardInterrupt):
+        # An empty host would mean every address.
+        host = (host or "").strip(" []") or None
+        settings = load_settings(webhook_host=host, webhook_port=port, data_dir=data_dir)
+        configure_logging(settings.log_level)
+        with launch(settings) as running:
+            say("storymotion is running. Ctrl-C stops it.", bold=True)
+            for label, fact in _facts(settings, running):
+                say(fact, label=f"  {label:<10}")
+            running.supervise()
+
+
+def _facts(settings: Settings, running: Running) -> list[tuple[str, str]]:
+    url = reveal(settings.redis_url)
+    facts = [
+        ("Console", running.url),
+        ("Provider", ",".join(settings.providers)),
+        ("Data", f"Redis at {redis_address(url)}" if url else str(settings.data_dir)),
+    ]
+    public = not ip_address(running.address).is_loopback
+    if public:
+        facts.append(("Network", reachable_url(running.address, running.port) or "none is up"))
+    else:
+        facts.append(("Network", "this machine alone; --host 0.0.0.0 lets robots in"))
+    if not Access(settings, None).needs_key(running.address):
+        if public:
+            facts.append(("API key", "off, so anyone on the network can move the robots"))
+    elif settings.api_auth_key:
+        facts.append(("API key", "the one in API_AUTH_KEY"))
+    elif running.had_key:
+        replace = "To replace it, set API_AUTH_KEY in .env."
+        facts.append(("API key", f"the one from the first start still holds. {replace}"))
+    return facts

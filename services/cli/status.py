@@ -1,0 +1,91 @@
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from services.cli._terminal import print_json, say, service_options, tolerate_any_character
+from services.client import Client, Json, configured_client, printable
+
+
+@click.command()
+@click.argument("robot", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+@service_options
+def command(robot: str | None, as_json: bool, url: str | None, key: str | None) -> None:
+    """Show the robots, or the latest commands of ROBOT."""
+    client = configured_client(url, key)
+    if robot is None:
+        _show_fleet(client, as_json)
+    else:
+        _show_robot(client, robot, as_json)
+
+
+def _show_fleet(client: Client, as_json: bool) -> None:
+    robots = list(client.robots())
+    if as_json:
+        print_json({"robots": robots})
+    elif robots:
+        _print_robots(robots)
+    else:
+        say("No robot has connected yet. To start a simulated one:")
+        say(f"storymotion robot --url {client.url} --driver sim", label="  ")
+
+
+def _show_robot(client: Client, robot_id: str, as_json: bool) -> None:
+    robot, commands = client.robot(robot_id), client.commands(robot_id)
+    if as_json:
+        print_json({"robot": robot, "commands": commands})
+        return
+    if not robot["known"]:
+        raise click.ClickException(
+            f"No robot {robot_id} is known. `storymotion status` lists them."
+        )
+    _print_robots([robot])
+    if commands:
+        click.echo()
+        _print_table(("Command", "Sent", "State", "Steps", "Text"), map(_command_row, commands))
+    if robot["stopped"]:
+        say(f"To lift the stop: storymotion stop {robot_id} --resume", label="\n")
+
+
+def _print_robots(robots: list[Json]) -> None:
+    headings = ("Robot", "Presence", "Doing", "Queued", "Profile", "Last seen")
+    _print_table(headings, map(_robot_row, robots))
+
+
+def _robot_row(robot: Json) -> Sequence[object]:
+    doing = "stopped" if robot["stopped"] else "running" if robot["running"] else "idle"
+    presence = "online" if robot["online"] else "offline"
+    seen = _local_time(robot["last_seen"]) if robot["last_seen"] else "never"
+    return robot["id"], presence, doing, robot["queued"], robot["profile"], seen
+
+
+def _command_row(command: Json) -> Sequence[object]:
+    progress = command["progress"]
+    steps = f"{progress['done']}/{progress['steps']}{'' if command['complete'] else '+'}"
+    text = command["title"] or command["action_sequence"]
+    if detail := command["detail"] or progress["detail"]:
+        text = f"{text} ({detail})"
+    return command["command_id"], _local_time(command["created_at"]), command["state"], steps, text
+
+
+def _local_time(iso_time: str) -> str:
+    return f"{datetime.fromisoformat(iso_time).astimezone():%m-%d %H:%M:%S}"
+
+
+def _print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    columns = (Column(name, overflow="fold", no_wrap=name != headings[-1]) for name in headings)
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    tolerate_any_character()
+    console = Console()
+    if not console.is_terminal:
+        console.width = 200  # One row a line, for grep.
+    console.print(table)

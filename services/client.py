@@ -1,0 +1,240 @@
+"""The HTTP client of send, status, stop, demo and mcp. It may be shared between threads."""
+
+from __future__ import annotations
+
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+
+import requests
+from pydantic import ValidationError
+from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random_exponential
+
+from services.model import ROBOT_ID_PATTERN, Refusal, SetupError
+from services.network import local_url
+from services.settings import Settings, read_environment
+from services.validation import describe
+
+Json = dict[str, Any]
+
+_OWN_SETTINGS = ("STORYMOTION_URL", "API_AUTH_KEY", "WEBHOOK_HOST", "WEBHOOK_PORT")
+_CONNECT_SECONDS = 3
+_REPLY_SECONDS = 8
+_PLANNING_SECONDS = 60
+_STREAM_SECONDS = 25  # two of the service's heartbeats, and a margin
+_PAGE = 200
+
+
+class Unreachable(SetupError):
+    """No reply from the service came through. The request may still have been carried out."""
+
+
+def printable(text: object) -> str:
+    """One line, without the characters that steer a terminal or reverse its text."""
+    return "".join(c for c in " ".join(str(text).split()) if c.isprintable())
+
+
+def configured_client(url: str | None = None, key: str | None = None) -> Client:
+    """Reads its own settings alone: a fault in another must not keep a stop from being sent."""
+    values = {name: value for name, value in read_environment().items() if name in _OWN_SETTINGS}
+    if key:
+        values["API_AUTH_KEY"] = key.strip()
+    url = url or values.get("STORYMOTION_URL")
+    values.pop("STORYMOTION_URL", None)
+    try:
+        settings = Settings.model_validate(values)
+    except ValidationError as error:
+        raise SetupError(f"A setting is wrong. {describe(error)}") from None
+    secret = settings.api_auth_key
+    return Client(
+        _complete(url.strip()) if url else local_url(settings.webhook_host, settings.webhook_port),
+        secret.get_secret_value() if secret else None,
+    )
+
+
+def _complete(url: str) -> str:
+    """A bare host means plain HTTP on the usual port."""
+    try:
+        parts = urlsplit(url if "://" in url else f"http://{url}")
+        if parts.port is None and "://" not in url:
+            parts = parts._replace(netloc=f"{parts.netloc}:{Settings().webhook_port}")
+        if parts.scheme in ("http", "https") and parts.hostname and "@" not in parts.netloc:
+            complete = parts._replace(query="", fragment="").geturl()
+            requests.Request("GET", complete).prepare()
+            return complete
+    except ValueError:
+        pass
+    raise SetupError("--url or STORYMOTION_URL must look like http://192.168.1.20:8765.")
+
+
+class Client:
+    """`patience` is the time for which a request is tried again."""
+
+    def __init__(self, url: str, key: str | None = None, *, patience: float = 20) -> None:
+        self.url = url.rstrip("/")
+        self._key = key
+        self._patience = patience
+        self._local = _is_loopback(urlsplit(url).hostname or "")
+
+    def without_retries(self) -> Client:
+        return Client(self.url, self._key, patience=0)
+
+    def health(self) -> Json:
+        return self._call("GET", "/health")
+
+    def default_robot(self) -> str:
+        return str(self._call("GET", "/v1/service")["default_robot_id"])
+
+    def profiles(self) -> dict[str, Json]:
+        return {one["name"]: one for one in self._call("GET", "/v1/profiles")["profiles"]}
+
+    def robots(self) -> Iterator[Json]:
+        query: Json = {"limit": _PAGE}
+        while True:
+            page = self._call("GET", "/v1/robots", params=query)
+            yield from page["robots"]
+            if not page["next"]:
+                return
+            query["after"] = page["next"]
+
+    def robot(self, robot_id: str) -> Json:
+        return self._call("GET", _path(robot_id))
+
+    def commands(self, robot_id: str) -> list[Json]:
+        """The latest, newest first."""
+        return list(self._call("GET", _path(robot_id) + "/commands")["commands"])
+
+    def command(self, robot_id: str, command_id: str) -> Json:
+        return self._call("GET", _path(robot_id, command_id))
+
+    def plan(self, **body: object) -> Json:
+        return self._call("POST", "/v1/plans", json=body, seconds=_PLANNING_SECONDS)
+
+    def submit(self, robot_id: str, **body: object) -> Json:
+        """However often it is sent, it is queued once."""
+        path, once = _path(robot_id) + "/commands", {"Idempotency-Key": uuid.uuid4().hex}
+        try:
+            return self._call("POST", path, json=body, headers=once, seconds=_PLANNING_SECONDS)
+        except Refusal as refusal:
+            if refusal.code != "robot_stopped":
+                raise
+            lift = f"A person can lift the stop: storymotion stop {robot_id} --resume"
+            raise Refusal(refusal.code, f"{robot_id} is stopped. {lift}") from None
+
+    def cancel(self, robot_id: str, command_id: str) -> Json:
+        return self._call("DELETE", _path(robot_id, command_id))
+
+    def stop(self, robot_id: str) -> Json:
+        return self._call("POST", _path(robot_id) + "/stop")
+
+    def resume(self, robot_id: str, stop_id: str) -> Json:
+        """Naming the stop keeps a late retry from lifting a newer one."""
+        return self._call("POST", _path(robot_id) + "/resume", json={"stop_id": stop_id})
+
+    @contextmanager
+    def event_lines(self, robot_id: str) -> Iterator[Iterator[bytes]]:
+        path = _path(robot_id) + "/events"
+        with self._request("GET", path, seconds=_STREAM_SECONDS, stream=True) as reply:
+            # A larger piece would be waited for, behind a proxy that does not send chunks.
+            yield reply.iter_lines(chunk_size=1)
+
+    def _call(self, method: str, path: str, **options: Any) -> Json:
+        def attempt() -> Json:
+            with self._request(method, path, **options) as reply:
+                return self._parse(reply)
+
+        return Retrying(
+            retry=retry_if_exception(self._may_pass),
+            wait=wait_random_exponential(0.2, max=2),
+            stop=stop_after_delay(self._patience),
+            reraise=True,
+        )(attempt)
+
+    def _may_pass(self, error: BaseException) -> bool:
+        if isinstance(error, Refusal):
+            return error.code in ("overloaded", "store_unavailable")
+        # On this machine a closed port is no bad Wi-Fi: the service is not running.
+        return isinstance(error, Unreachable) and not (self._local and _was_refused(error))
+
+    @contextmanager
+    def _request(
+        self, method: str, path: str, *, seconds: float = _REPLY_SECONDS, **options: Any
+    ) -> Iterator[requests.Response]:
+        with requests.Session() as session:
+            session.trust_env = not self._local  # A proxy has another loopback.
+            if self._key:
+                session.headers["X-API-Key"] = self._key
+            # A redirect would carry the key to wherever it points.
+            options |= {"timeout": (_CONNECT_SECONDS, seconds), "allow_redirects": False}
+            try:
+                with session.request(method, self.url + path, **options) as reply:
+                    if reply.status_code >= 300:
+                        raise self._refusal(reply)
+                    yield reply
+            except requests.RequestException as error:
+                if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                    raise SetupError(
+                        f"The certificate of {self.url} is not trusted. "
+                        "Name its authority's file in REQUESTS_CA_BUNDLE."
+                    ) from None
+                raise Unreachable(
+                    f"The service at {self.url} does not answer. Start it with `storymotion serve`,"
+                    " or name its address with --url or STORYMOTION_URL."
+                ) from error
+
+    def _refusal(self, reply: requests.Response) -> Exception:
+        if reply.status_code in (502, 503, 504) and b'"code"' not in reply.content:
+            return Unreachable(f"The proxy at {self.url} cannot reach the service.")
+        body = self._parse(reply)
+        if not {"code", "error"} <= body.keys():
+            return self._stranger(reply)
+        message = printable(body["error"])
+        if body["code"] == "api_key_required":
+            fault = "wrong" if self._key else "missing"
+            message = f"The API key is {fault}. Set API_AUTH_KEY, or give --key."
+        elif wait := reply.headers.get("Retry-After"):
+            message += f" Try again in {printable(wait)} s."
+        return Refusal(body["code"], message)
+
+    def _parse(self, reply: requests.Response) -> Json:
+        try:
+            body = reply.json()
+        except ValueError:
+            body = None
+        if not isinstance(body, dict):
+            raise self._stranger(reply)
+        return body
+
+    def _stranger(self, reply: requests.Response) -> SetupError:
+        return SetupError(
+            f"What answers at {self.url} is not storymotion (HTTP {reply.status_code}). "
+            "Check the address, http or https, and whether the Wi-Fi wants a login."
+        )
+
+
+def _path(robot_id: str, command_id: str | None = None) -> str:
+    # An id of dots alone would be read as a step up the path.
+    if not re.fullmatch(ROBOT_ID_PATTERN, robot_id) or robot_id in (".", ".."):
+        raise Refusal("invalid_robot_id", "A robot id is 1 to 64 of A-Z, a-z, 0-9, _, . and -.")
+    if command_id is None:
+        return f"/v1/robots/{robot_id}"
+    if not re.fullmatch(r"cmd_[0-9a-f]+", command_id):
+        raise Refusal("not_found", "A command's id looks like cmd_0123456789abcdef.")
+    return f"/v1/robots/{robot_id}/commands/{command_id}"
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return host == "localhost"
+
+
+def _was_refused(error: BaseException | None) -> bool:
+    while error and not isinstance(error, ConnectionRefusedError):
+        error = error.__cause__ or error.__context__
+    return error is not None

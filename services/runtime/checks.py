@@ -1,0 +1,164 @@
+"""What `doctor` checks. A check raises SetupError, with the remedy, where it cannot go on."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import gevent
+from dotenv import dotenv_values
+
+from providers.base import ProviderError, SegmentRequest
+from services.client import Client
+from services.model import Refusal, SetupError
+from services.network import local_url
+from services.runtime.children import require_posix
+from services.runtime.folder import DataFolder
+from services.runtime.launcher import SETTING_NAMES
+from services.runtime.port import PortTaken, listen
+from services.runtime.private_redis import redis_program, with_running_redis
+from services.runtime.redis_probe import check_version, inspect_redis, read_option, redis_address
+from services.settings import ProviderName, Settings
+from services.textfiles import read_text
+from services.wiring import build_catalog, build_provider, reveal
+
+Verdict = Literal["ok", "warn", "FAIL"]
+Findings = Iterator[tuple[Verdict, str]]
+
+_CLAUSES = ("Mia came home.", "Her mother hugged her, and they laughed.")
+_LIKENESS = 0.82
+
+
+def checks_for(settings: Settings) -> list[tuple[str, Callable[[], Findings]]]:
+    return [
+        ("profiles", partial(_check_profiles, settings)),
+        ("redis", partial(_check_redis, settings)),
+        ("data", partial(_check_data_folder, settings)),
+        ("port", partial(_check_port, settings)),
+        *((name, partial(_check_provider, name, settings)) for name in settings.providers),
+    ]
+
+
+def check_env_file() -> Findings:
+    file = Path(".env")
+    if not file.is_file():
+        yield "ok", f"There is none in {Path.cwd()}: the environment and the defaults apply."
+        # Notepad and Finder add an ending, and hide it.
+        if Path(".env.txt").is_file():
+            yield "warn", ".env.txt is not read. Rename it to .env."
+        return
+    yield "ok", str(file.absolute())
+    for name, value in dotenv_values(stream=io.StringIO(read_text(file))).items():
+        # A line with no ASCII = is all name, and may hold a key.
+        word = re.split(r"[^\w-]", name)[0].upper()
+        if value is None and word in SETTING_NAMES:
+            yield "warn", f"The line with {word} is ignored. Write it as {word}=value."
+        elif value is None or not value.strip():
+            continue
+        elif word in SETTING_NAMES:
+            if os.environ.get(word, "").strip() not in ("", value.strip()):
+                yield "warn", f"{word} is also set in the environment, which wins. Unset it there."
+        elif close := get_close_matches(word, SETTING_NAMES, 1, _LIKENESS):
+            yield "warn", f"{word} is no setting, and is ignored. Did you mean {close[0]}?"
+
+
+def _check_profiles(settings: Settings) -> Findings:
+    names = ", ".join(profile.name for profile in build_catalog(settings))
+    yield "ok", f"{names}; the default is {settings.default_profile}."
+
+
+def _check_redis(settings: Settings) -> Findings:
+    if not (url := reveal(with_running_redis(settings).redis_url)):
+        require_posix()
+        program = redis_program()
+        version = _program_version(program)
+        check_version(program, version)
+        yield "ok", f"`serve` will start {program}, version {version}."
+        return
+    info = inspect_redis(url)
+    yield "ok", f"Version {info.get('redis_version')} answers at {redis_address(url)}."
+    policy = info.get("maxmemory_policy", "noeviction")
+    if policy != "noeviction":
+        remedy = "In its redis.conf, set: maxmemory-policy noeviction"
+        verdict: Verdict = "FAIL" if info.get("maxmemory") else "warn"
+        yield verdict, f"When full, it drops commands and stops ({policy}). {remedy}"
+    if not info.get("aof_enabled"):
+        remedy = "In its redis.conf, set: appendonly yes, appendfsync always"
+        yield "warn", f"A restart can lose commands and stops. {remedy}"
+    elif info.get("aof_last_write_status", "ok") != "ok":
+        yield "FAIL", "It cannot write to its disk. Free some space there."
+    elif (fsync := read_option(url, "appendfsync")) != "always":
+        remedy = "In its redis.conf, set: appendfsync always"
+        yield "warn", f"appendfsync is {fsync or 'hidden'}: a power cut may lose commands. {remedy}"
+
+
+def _program_version(program: str) -> str:
+    with suppress(OSError):
+        said = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+        if found := re.search(r"v=(\S+)", said):
+            return found[1]
+    raise SetupError(f"{program} does not run. Install it again.")
+
+
+def _check_data_folder(settings: Settings) -> Findings:
+    """Makes nothing: under sudo, that would leave a folder that its user cannot write."""
+    folder = DataFolder(settings.data_dir)
+    for path in (folder.redis, folder.runtime):
+        nearest = next(one for one in (path, *path.parents) if os.access(one, os.F_OK))
+        if not nearest.is_dir():
+            raise folder.unusable(FileExistsError())
+        if not os.access(nearest, os.W_OK | os.X_OK):
+            raise folder.unusable(PermissionError(0, "Permission denied"))
+    yield "ok", f"{folder.path} can be written."
+
+
+def _check_port(settings: Settings) -> Findings:
+    host, port = settings.webhook_host, settings.webhook_port
+    try:
+        listen(host, port).close()
+    except PortTaken:
+        url = local_url(host, port)
+        try:
+            ours = Client(url, patience=0).health().get("service") == "storymotion"
+        except Refusal as refusal:
+            raise SetupError(f"storymotion runs at {url}, but: {refusal}") from None
+        except SetupError:
+            ours = False
+        if not ours:
+            raise
+        yield "ok", f"storymotion is running at {url}."
+    else:
+        yield "ok", f"{port} is free on {host}."
+
+
+def _check_provider(name: ProviderName, settings: Settings) -> Findings:
+    """The provider itself is asked: the chain would hide a fault behind its fallback."""
+    provider, seconds = build_provider(name, settings), settings.model_timeout_seconds
+    silence = ProviderError(
+        f"no answer within {seconds:g} s. "
+        "Check the model and the network, or raise MODEL_TIMEOUT_SECONDS.",
+        permanent=False,
+    )
+    try:
+        if load := getattr(provider, "wait_until_loaded", None):
+            load()
+        began = time.monotonic()
+        request = SegmentRequest(clauses=_CLAUSES, max_segments=2, deadline=began + seconds)
+        with gevent.Timeout(seconds, silence):
+            provider.segment(request)
+    except ProviderError as error:
+        raise SetupError(f"The call failed: {error}") from None
+    else:
+        yield "ok", f"It answered in {time.monotonic() - began:.1f} s."
+    finally:
+        if close := getattr(provider, "close", None):
+            close()

@@ -1,0 +1,78 @@
+"""Child processes that never outlive this one, and the signals that end it."""
+
+from __future__ import annotations
+
+import json
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from services.model import SetupError
+
+_KEEPER = Path(__file__).with_name("_keeper.py")
+
+
+def require_posix() -> None:
+    if sys.platform == "win32":
+        raise SetupError(
+            "The service needs Linux or macOS: on Windows, use WSL or Docker. "
+            "`storymotion preview` and `plan` work here."
+        )
+
+
+def interrupt_on_signals() -> None:
+    """SIGTERM and SIGHUP act as Ctrl-C does. Only the first counts, so that tidying up finishes."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Ignored under nohup.
+        numbers.append(signal.SIGHUP)
+
+    def interrupt(*_: object) -> None:
+        for number in numbers:
+            signal.signal(number, lambda *_: None)
+        raise KeyboardInterrupt
+
+    for number in numbers:
+        signal.signal(number, interrupt)
+
+
+class Child:
+    """`grace` is its time between SIGTERM and SIGKILL. `scratch` is removed when it ends."""
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        *,
+        folder: Path,
+        grace: float,
+        environment: Mapping[str, str] | None = None,
+        files: Sequence[int] = (),
+        output: IO[bytes] | None = None,
+        scratch: str | None = None,
+    ) -> None:
+        job = json.dumps({"files": list(files), "grace": grace, "scratch": scratch})
+        self._keeper = subprocess.Popen(
+            [sys.executable, "-I", "-S", str(_KEEPER), job, *command],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=output,
+            bufsize=0,
+            pass_fds=files,
+            # The terminal's Ctrl-C reaches the launcher alone, which ends its children in order.
+            start_new_session=True,
+        )
+
+    @property
+    def running(self) -> bool:
+        return self._keeper.poll() is None
+
+    def stop(self) -> None:
+        assert self._keeper.stdin
+        with suppress(BrokenPipeError, ValueError), self._keeper.stdin as pipe:
+            pipe.write(b".")
+        self._keeper.wait()

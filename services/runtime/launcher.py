@@ -1,0 +1,147 @@
+"""Checks the settings, then runs Redis and gunicorn until it is interrupted."""
+
+from __future__ import annotations
+
+import os
+import socket
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from pydantic import SecretStr
+
+from services.client import Client
+from services.delivery.policy import FORMAT_VERSION
+from services.model import Refusal, SetupError
+from services.network import local_url
+from services.runtime.children import Child
+from services.runtime.folder import DataFolder
+from services.runtime.port import listen
+from services.runtime.private_redis import PrivateRedis
+from services.runtime.redis_probe import connected, inspect_redis
+from services.settings import Settings
+from services.wiring import build_catalog, build_provider, reveal
+
+SETTING_NAMES = (*map(str.upper, Settings.model_fields), "ROBOT_BEHAVIOR_PROVIDER")
+
+_GUNICORN = ("-m", "gunicorn", "-c", "python:services.gunicorn_conf", "services.web:create_app()")
+# Held polls would use all of a longer wait, and whatever was accepted is on disk already.
+_GRACE_SECONDS = 1.5
+_PORT_PATIENCE_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Running:
+    url: str
+    address: str
+    port: int
+    had_key: bool  # an earlier start made an API key
+    _web: Child
+    _redis: PrivateRedis | None
+
+    def supervise(self) -> NoReturn:
+        while True:
+            self._check()
+            time.sleep(0.25)
+
+    def _check(self) -> None:
+        if not self._web.running:
+            raise SetupError("The web server ended. Any cause that it gave is above.")
+        if self._redis:
+            self._redis.revive()
+
+    def _wait_until_ready(self) -> None:
+        client = Client(self.url, patience=0)
+        while True:
+            self._check()
+            with suppress(SetupError, Refusal):
+                client.health()
+                return
+            time.sleep(0.05)
+
+
+@contextmanager
+def launch(settings: Settings, *, any_port: bool = False) -> Iterator[Running]:
+    _check(settings)
+    folder = DataFolder(settings.data_dir)
+    with ExitStack() as stack:
+        redis, url = None, reveal(settings.redis_url)
+        if url:
+            inspect_redis(url)
+        else:
+            redis = PrivateRedis(folder)
+        folder.prepare()
+        if redis:  # With REDIS_URL the folder holds nothing, so replicas may share it.
+            stack.enter_context(_owning(folder))
+        wanted = 0 if any_port else settings.webhook_port
+        with listen(settings.webhook_host, wanted, patience=_PORT_PATIENCE_SECONDS) as listener:
+            address, port = listener.getsockname()[:2]
+            if redis:
+                stack.callback(redis.stop)
+                redis.start()
+                url = redis.url
+            assert url
+            had_key = _has_key(url, settings)
+            resolved = {"redis_url": SecretStr(url), "webhook_port": port}
+            web = _start_gunicorn(settings.model_copy(update=resolved), folder, listener)
+            stack.callback(web.stop)
+        running = Running(local_url(address, port), address, port, had_key, web, redis)
+        running._wait_until_ready()
+        yield running
+
+
+def _check(settings: Settings) -> None:
+    """In a worker, the same fault would be a traceback."""
+    build_catalog(settings)
+    for name in settings.providers:
+        if close := getattr(build_provider(name, settings), "close", None):
+            close()
+
+
+@contextmanager
+def _owning(folder: DataFolder) -> Iterator[None]:
+    if not (lock := folder.try_lock("serve")):
+        raise SetupError(
+            f"Another `storymotion serve` is running on the data folder {folder.path}. "
+            "Stop it, or give this one its own --data-dir and --port."
+        )
+    with lock:
+        yield
+
+
+def _has_key(url: str, settings: Settings) -> bool:
+    with connected(url) as redis:
+        return bool(redis.exists(f"{settings.redis_prefix}:{FORMAT_VERSION}:api_key"))
+
+
+def _start_gunicorn(settings: Settings, folder: DataFolder, listener: socket.socket) -> Child:
+    metrics = tempfile.mkdtemp(prefix="storymotion-metrics-")
+    return Child(
+        [sys.executable, *_GUNICORN, "--bind", f"fd://{listener.fileno()}"],
+        folder=folder.runtime,
+        grace=_GRACE_SECONDS,
+        environment={"PROMETHEUS_MULTIPROC_DIR": metrics} | _environment(settings),
+        files=[listener.fileno()],
+        scratch=metrics,
+    )
+
+
+def _environment(settings: Settings) -> dict[str, str]:
+    """The settings as they were resolved here: gunicorn's folder has no `.env`."""
+    values = dict(settings)
+    if (model := Path(settings.semantic_model).expanduser()).is_dir():
+        values["semantic_model"] = model.absolute()
+    others = {name: text for name, text in os.environ.items() if name.upper() not in SETTING_NAMES}
+    own = {name.upper(): _as_text(value) for name, value in values.items() if value is not None}
+    return others | own
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, SecretStr):
+        return value.get_secret_value()
+    return ",".join(value) if isinstance(value, tuple) else str(value)
