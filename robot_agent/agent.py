@@ -51,6 +51,7 @@ def supervise(
             orders.halt(f"nothing was heard from the service for {silence_seconds:g} s")
         if leave.wait(remaining if remaining > 0 else silence_seconds / 2):
             break
+    poller.close()
     orders.halt("the agent was shut down", close=True)
     performing.join()
     if not reporter.flush(_FLUSH_SECONDS):

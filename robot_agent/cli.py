@@ -81,7 +81,7 @@ def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: E
     log(f"robot {options.id}, driver {options.driver}, service {address}, journal {path}")
     healthy = supervise(
         orders,
-        Poller(polls, options.id, announced, wait, orders),
+        Poller(polls, options.id, announced, wait, orders, reporter),
         Performer(orders, journal, motor, reporter, abilities, options.speed),
         reporter,
         silence_seconds=silence,

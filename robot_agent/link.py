@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import http.client
 import io
 import json
 import os
-import random
 import re
 import socket
 import time
@@ -15,12 +15,11 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from robot_agent.halt import readable
-from robot_agent.messages import StartError, log
+from robot_agent.messages import StartError
 
 DEFAULT_PORT = 8765
 # What the network may add to a reply before it is too old to act on.
 SLACK_SECONDS = 4.0
-MAX_PAUSE_SECONDS = 3.0
 _MAX_REPLY_BYTES = 2**20
 
 
@@ -77,6 +76,12 @@ class Link:
         except (OSError, http.client.HTTPException, ValueError) as error:
             self._connection.close()
             raise LinkError(self._explain(error)) from None
+
+    def hang_up(self) -> None:
+        """Ends an exchange that another thread is waiting in."""
+        if sock := self._connection.sock:
+            with contextlib.suppress(OSError):
+                sock.shutdown(socket.SHUT_RDWR)
 
     def _exchange(self, path: str, body: object, deadline: float) -> Reply:
         connection = self._connection
@@ -185,26 +190,3 @@ class _DeadlineReader(io.RawIOBase):
     def close(self) -> None:
         self._raw.close()
         super().close()
-
-
-class Backoff:
-    """Pauses between failed attempts, and names each cause once for each outage."""
-
-    def __init__(self, activity: str) -> None:
-        self._activity = activity
-        self._failures = 0
-        self._said: set[str] = set()
-
-    def failed(self, error: LinkError) -> None:
-        if str(error) not in self._said and len(self._said) < 10:
-            self._said.add(str(error))
-            log(f"{self._activity}: {error}. Trying again.")
-        longest = min(MAX_PAUSE_SECONDS, 0.05 * 2 ** min(self._failures, 10))
-        self._failures += 1
-        time.sleep(random.uniform(longest / 2, longest))
-
-    def succeeded(self) -> bool:
-        """True if this ends an outage."""
-        recovered, self._failures = bool(self._failures), 0
-        self._said.clear()
-        return recovered

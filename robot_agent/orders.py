@@ -109,8 +109,8 @@ class Orders:
             self._jobs.append(job)
 
     @property
-    def busy(self) -> bool:
-        return bool(self._jobs)
+    def idle(self) -> bool:
+        return not self._jobs
 
     @property
     def needs_fresh_expiry(self) -> bool:

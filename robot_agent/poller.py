@@ -8,9 +8,11 @@ from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from robot_agent import shapes
-from robot_agent.link import MAX_PAUSE_SECONDS, Backoff, Link, LinkError
+from robot_agent.backoff import MAX_PAUSE_SECONDS, Backoff
+from robot_agent.link import Link, LinkError
 from robot_agent.messages import log
 from robot_agent.orders import Orders
+from robot_agent.reporter import Reporter
 
 # A poll lost on the way hides a stop until it times out, so a busy robot holds shorter ones.
 _BUSY_WAIT_SECONDS = 5
@@ -20,24 +22,39 @@ _REPLY = {"version": shapes.TEXT, "stopped": shapes.FLAG, "command": shapes.OBJE
 
 class Poller:
     def __init__(
-        self, link: Link, robot_id: str, announced: Mapping[str, str], wait: float, orders: Orders
+        self,
+        link: Link,
+        robot_id: str,
+        announced: Mapping[str, str],
+        wait: float,
+        orders: Orders,
+        reporter: Reporter,
     ) -> None:
         self._link = link
         self._robot_id = robot_id
         self._announced = announced
         self._wait = wait
         self._orders = orders
+        self._reporter = reporter
+        self._busy = False
+        self._closed = False
+
+    def close(self) -> None:
+        """A poll left open would be handed the next command, which no other agent could take."""
+        self._closed = True
+        self._link.hang_up()
 
     def run(self) -> None:
         backoff = Backoff("poll")
         seen = None
         connected = False
-        while True:
+        while not self._closed:
             try:
                 seen = self._poll(seen)
             except LinkError as error:
                 seen = None
-                backoff.failed(error)
+                if not self._closed:
+                    backoff.failed(str(error))
                 continue
             if backoff.succeeded() or not connected:
                 connected = True
@@ -45,7 +62,7 @@ class Poller:
 
     def _poll(self, seen: str | None) -> str | None:
         """Returns the version to wait on next, or None to ask again without waiting."""
-        wait = min(self._wait, _BUSY_WAIT_SECONDS) if self._orders.busy else self._wait
+        wait = min(self._wait, _BUSY_WAIT_SECONDS) if self._busy else self._wait
         query = {"v": "2", **self._announced, "wait": "0"}
         if seen is None:
             wait = 0
@@ -60,13 +77,15 @@ class Poller:
             raise LinkError("the reply is not version 2 of the poll; check --url")
         if not self._orders.observe(command, reply.body["stopped"], sent=sent, held=bool(wait)):
             raise LinkError("the reply is an old one")
+        self._busy = command is not None
         version: str = reply.body["version"]
         if wait and self._orders.needs_fresh_expiry:
             return None
         if version == seen:
-            period = MAX_PAUSE_SECONDS if reply.told_to_wait else _MIN_PERIOD_SECONDS
-            if self._orders.busy:
-                period = _MIN_PERIOD_SECONDS
+            if command and self._orders.idle:
+                self._reporter.repeat(command["command_id"])
+            slowly = reply.told_to_wait and not self._busy
+            period = MAX_PAUSE_SECONDS if slowly else _MIN_PERIOD_SECONDS
             elapsed = time.monotonic() - sent
             if not wait or elapsed < wait / 2:
                 time.sleep(max(0, random.uniform(period / 2, period) - elapsed))

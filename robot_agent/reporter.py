@@ -5,8 +5,9 @@ from __future__ import annotations
 import threading
 import time
 
+from robot_agent.backoff import Backoff
 from robot_agent.journal import Journal, Record
-from robot_agent.link import Backoff, Link, LinkError
+from robot_agent.link import Link, LinkError
 from robot_agent.messages import log
 
 _PROGRESS_BURST = 20
@@ -21,6 +22,7 @@ class Reporter:
         self._journal = journal
         self._changed = threading.Condition()
         self._queue = list(journal.unanswered)
+        self._answered: list[Record] = []  # The latest command's results.
         # Progress beyond the allowance waits here, and later progress takes its place.
         self._held: Record | None = None
         self._allowance = float(_PROGRESS_BURST)
@@ -38,6 +40,13 @@ class Reporter:
             if self._release_held() or not was_holding:
                 self._changed.notify_all()
 
+    def repeat(self, command_id: str) -> None:
+        """The service still offers a command that is over here, so it has missed a result."""
+        with self._changed:
+            if not self._queue:
+                self._queue = [ack for ack in self._answered if ack["command_id"] == command_id]
+                self._changed.notify_all()
+
     def flush(self, seconds: float) -> bool:
         with self._changed:
             return self._changed.wait_for(lambda: not self._queue, seconds)
@@ -51,7 +60,7 @@ class Reporter:
             except LinkError as error:
                 if not error.permanent:
                     self._drop_old_news()
-                    backoff.failed(error)
+                    backoff.failed(str(error))
                     continue
                 log(f"{ack['command_id']}: its report was refused for good: {error}")
             backoff.succeeded()
@@ -67,6 +76,9 @@ class Reporter:
         reply = self._link.exchange(self._path, {**ack, "agent": self._journal.agent_id})
         if reply.body.get("status") not in ("success", "not_found"):
             raise LinkError("the reply is not an answer to an ack; check --url")
+        if ack["result"] != "started" and ack not in self._answered:
+            same = [one for one in self._answered if one["command_id"] == ack["command_id"]]
+            self._answered = [*same, ack]
 
     def _next(self) -> Record:
         with self._changed:

@@ -125,3 +125,13 @@ def test_https_needs_a_certificate_that_is_trusted(cleanup, tmp_path):
     assert not stage.polls
     with agent(tmp_path, stage.url, "r1", "--ca-file", certificate):
         stage.ack("a", "done")
+
+
+def test_results_are_sent_again_while_the_service_still_offers_their_command(stage, start):
+    stage.on_ack = lambda handler: answers.pop() and handler.reply({"status": "success"})
+    answers = [False] * 100 + [True] * 4
+    stage.offer(command("a", 0, 0))
+    robot = start("--wait", "1")
+    stage.ack("a", "done", 1)
+    stage.ack("a", "done", 2)
+    assert len(started(robot)) == 2

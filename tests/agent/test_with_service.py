@@ -112,3 +112,13 @@ def test_a_routine_in_plain_words_runs_on_scripted_readings(service, robot_id, j
     text = "先关灯，每隔3秒，读取电压，若大于1V，再开灯，否则，关灯，若小于0.5V，退出任务"
     service.wait_for(robot_id, service.submit(robot_id, text=text), "done")
     assert ["true" in line for line in robot.stdout.splitlines()] == [False, True, False, False]
+
+
+def test_an_agent_that_is_leaving_takes_no_further_command(service, robot_id, join):
+    robot = join()
+    first, second = (service.submit(robot_id, action_sequence=[DANCE]) for _ in range(2))
+    wait_until(lambda: started(robot))
+    robot.popen.terminate()
+    assert robot.popen.wait(30) == 0
+    service.wait_for(robot_id, first, "cancelled")
+    assert service.read(robot_id, second)["state"] == "queued"

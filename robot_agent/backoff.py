@@ -1,0 +1,39 @@
+"""Pauses between failed attempts, and a log that a flapping network cannot flood."""
+
+from __future__ import annotations
+
+import random
+import time
+
+from robot_agent.messages import log
+
+MAX_PAUSE_SECONDS = 3.0
+# A cause is named again only if it comes back after this long a time without failures.
+_QUIET_SECONDS = 60
+_MAX_CAUSES = 20
+
+
+class Backoff:
+    def __init__(self, activity: str) -> None:
+        self._activity = activity
+        self._failures = 0
+        self._last_failure = time.monotonic()
+        self._causes: set[str] = set()
+        self._complained = False
+
+    def failed(self, cause: str) -> None:
+        now = time.monotonic()
+        if not self._failures and now - self._last_failure > _QUIET_SECONDS:
+            self._causes.clear()
+        if cause not in self._causes and len(self._causes) < _MAX_CAUSES:
+            self._causes.add(cause)
+            self._complained = True
+            log(f"{self._activity}: {cause.rstrip('.')}. Trying again.")
+        longest = min(MAX_PAUSE_SECONDS, 0.05 * 2 ** min(self._failures, 10))
+        self._failures, self._last_failure = self._failures + 1, now
+        time.sleep(random.uniform(longest / 2, longest))
+
+    def succeeded(self) -> bool:
+        """True if this ends an outage that was logged."""
+        complained, self._complained, self._failures = self._complained, False, 0
+        return complained
