@@ -12,7 +12,12 @@ import threading
 from typing import IO, Any
 
 _NICENESS = 5
-_LOADING_THREADS = 2
+_ENVIRONMENT = {
+    # One thread: more would compete with the service, and crawl whenever a core is busy.
+    **dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),
+    "TOKENIZERS_PARALLELISM": "false",
+    "HF_HUB_DISABLE_TELEMETRY": "1",  # else even a cached model's start goes to the network
+}
 
 
 def _main(name: str) -> None:
@@ -48,18 +53,15 @@ def _listen(incoming: IO[bytes], questions: queue.SimpleQueue[bytes]) -> None:
 
 
 def _load(name: str) -> object:
-    os.environ.update(OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+    os.environ.update(_ENVIRONMENT)
     gc.disable()  # collecting during these imports costs seconds
-    import torch
+    from providers.semantic.encoder import Encoder
+    from providers.semantic.model import Model
 
-    from providers.semantic.model import Encoder, Model
-
-    torch.set_num_threads(_LOADING_THREADS)
     model = Model(Encoder(name))
     gc.freeze()
     gc.enable()
     # Only now: on a busy machine, a modest loader would keep the first story waiting.
-    torch.set_num_threads(1)
     if sys.platform != "win32":
         os.nice(_NICENESS)
     return model

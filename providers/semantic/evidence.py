@@ -9,20 +9,23 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from providers.base import EMOTIONS, ActionCard, Emotion
-from providers.language.feelings import STATED, Feeling
-from providers.language.reading import CALLED_FOR, HINTED, IMPLIED, NAMED, Cue, Reading
+from providers.base import EMOTIONS, ActionCard, ActionRequest, Emotion
+from providers.language.feelings import Feeling
+from providers.language.reading import CALLED_FOR, HINTED, IMPLIED, Cue, Reading
 
 _MODEL_WEIGHT = 5.0
-_LEXICON_WEIGHT = 1.0
+_LEXICON_WEIGHT = 1.5
 _LEXICON_CAP = 3.0
 _CALM_BIAS = 0.3
+_NARRATED_CALM_BIAS = 0.9  # most of a story only tells what happens
 _KIN: dict[Emotion, Emotion] = {"scared": "nervous", "nervous": "scared"}
 _SURE_OF_EMOTION = 0.7
 
 # A passage's score for an action, from which the action is as good as hinted, implied, called for.
-_FAINT, _LIKELY, _CLEAR = 0.15, 0.3, 0.6
-_TIE = 0.1
+_FAINT, _LIKELY, _CLEAR = 0.25, 0.3, 0.6
+_RUNNER_UP = 0.55
+_WORD_SUPPORT = 0.2
+_FEELING_SUPPORT = 0.1
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,15 @@ class Verdict:
     sure: bool
 
 
-def judge_emotion(scores: Sequence[Mapping[str, float]], feeling: Feeling) -> Verdict:
+def judge_emotion(
+    scores: Sequence[Mapping[str, float]], feeling: Feeling, *, narrated: bool
+) -> Verdict:
     """`scores` are the model's, for each passage of one text."""
     odds: dict[Emotion, float] = {}
     for emotion in EMOTIONS:
         modelled = sum(one[emotion] for one in scores) / len(scores)
         worded = min(feeling.scores.get(emotion, 0.0), _LEXICON_CAP)
-        bias = _CALM_BIAS * (emotion == "calm")
+        bias = (_NARRATED_CALM_BIAS if narrated else _CALM_BIAS) * (emotion == "calm")
         odds[emotion] = math.exp(_MODEL_WEIGHT * modelled + _LEXICON_WEIGHT * worded + bias)
 
     def with_kin(emotion: Emotion) -> float:
@@ -50,74 +55,75 @@ def judge_emotion(scores: Sequence[Mapping[str, float]], feeling: Feeling) -> Ve
     return Verdict(best, 1 if best == "calm" else max(worded_intensity, 1 + sure), sure)
 
 
-def is_stated(emotion: Emotion, feeling: Feeling) -> bool:
-    return feeling.peaks.get(emotion, 0.0) >= STATED
+def in_one_mood(parts: Sequence[Verdict], whole: Verdict) -> list[Verdict]:
+    """A remark has one mood, unless a part of it clearly has another."""
+    kept = [
+        part if part.sure or part.emotion == whole.emotion else Verdict("calm", 1, whole.sure)
+        for part in parts
+    ]
+    if all(part.emotion == "calm" for part in kept):
+        kept[-1] = whole
+    return kept
 
 
-def add_cues(
-    reading: Reading, cards: Sequence[ActionCard], scores: Sequence[Sequence[float]]
-) -> Reading:
-    """`scores` has a row for each passage, and a column for each card."""
-    best = _best_scores(cards, scores)
-    cues = [_reweighed(cue, max(best[action] for action in cue.actions)) for cue in reading.cues]
-    for number, row in enumerate(scores):
-        fits = {
-            card: score
-            for card, score in zip(cards, row, strict=True)
-            if card.id not in reading.ruled_out
-        }
-        cues += _cues_of_passage(fits, (number + 0.5) / len(scores))
-    return replace(reading, cues=tuple(sorted(cues, key=lambda cue: cue.position)))
+class Fit:
+    """How well each action fits each passage of one segment."""
 
-
-def is_sure_of(
-    proposal: Sequence[int],
-    reading: Reading,
-    cards: Sequence[ActionCard],
-    scores: Sequence[Sequence[float]],
-) -> bool:
-    """The text names an action, or the model is clear about one, or it and the lexicon agree."""
-    best = _best_scores(cards, scores)
-    return any(
-        action in reading.named
-        or best[action] >= (_LIKELY if action in reading.implied else _CLEAR)
-        for action in proposal
-    )
-
-
-def _best_scores(
-    cards: Sequence[ActionCard], scores: Sequence[Sequence[float]]
-) -> dict[int, float]:
-    return {card.id: max(row[column] for row in scores) for column, card in enumerate(cards)}
-
-
-def _reweighed(cue: Cue, score: float) -> Cue:
-    """Among the lexicon's weaker cues, those that the model shares come first."""
-    if cue.strength >= CALLED_FOR:
-        return cue
-    return replace(cue, strength=cue.strength + 0.9 * min(max(score, 0.0), 1.0))
-
-
-def _cues_of_passage(fits: dict[ActionCard, float], position: float) -> Iterator[Cue]:
-    for _ in range(2):
-        if not fits or (score := max(fits.values())) < _FAINT:
-            return
-        leader = max(fits, key=fits.__getitem__)
-        alike = [
-            card
-            for card in fits
-            if card is leader
-            or (score - fits[card] < _TIE and {*card.concepts} & {*leader.concepts})
+    def __init__(
+        self, request: ActionRequest, reading: Reading, scores: Sequence[Sequence[float]]
+    ) -> None:
+        """`scores` are the model's: a row for each passage, a column for each choice."""
+        self._request = request
+        self._reading = reading
+        self._passages = [
+            {
+                card: score + self._support(card)
+                for card, score in zip(request.choices, row, strict=True)
+                if card.id not in reading.ruled_out
+            }
+            for row in scores
         ]
-        yield Cue(tuple(card.id for card in alike), _strength(score, leader), position)
-        fits = {card: fits[card] for card in fits if card not in alike}
 
+    def reading(self) -> Reading:
+        """The lexicon's reading, with the model's cues added."""
+        cues = list(self._reading.cues)
+        for number, fits in enumerate(self._passages):
+            cues += self._cues(fits, (number + 0.5) / len(self._passages))
+        return replace(self._reading, cues=tuple(sorted(cues, key=lambda cue: cue.position)))
 
-def _strength(score: float, card: ActionCard) -> float:
-    """Always short of NAMED: only the words themselves name an action."""
-    if score >= _CLEAR:
-        return min(CALLED_FOR + score - _CLEAR, NAMED - 0.1)
-    if score >= _LIKELY:
-        return IMPLIED + score
-    # A long showpiece is not worth risking on a hunch.
-    return 0.0 if card.finale else HINTED + score
+    def is_sure_of(self, proposal: Sequence[int]) -> bool:
+        named = self._reading.named
+        return any(
+            card.id in proposal and score >= (_LIKELY if card.id in named else _CLEAR)
+            for fits in self._passages
+            for card, score in fits.items()
+        )
+
+    def _support(self, card: ActionCard) -> float:
+        worded = max(
+            (cue.strength for cue in self._reading.cues if card.id in cue.actions), default=0
+        )
+        emotion = self._request.emotion
+        felt = emotion != "calm" and emotion in card.emotions
+        return _WORD_SUPPORT * min(worded, IMPLIED) + _FEELING_SUPPORT * felt
+
+    def _cues(self, fits: dict[ActionCard, float], position: float) -> Iterator[Cue]:
+        """The best fit, and the next if it is nearly as good."""
+        best = max(fits.values(), default=0.0)
+        for _ in range(2):
+            if not fits or (score := max(fits.values())) < max(_FAINT, best * _RUNNER_UP):
+                return
+            leader = max(fits, key=fits.__getitem__)
+            twins = [card for card in fits if {*card.concepts} == {*leader.concepts} != set()]
+            alike = twins or [leader]
+            yield Cue(tuple(card.id for card in alike), self._strength(score, leader), position)
+            fits = {card: fits[card] for card in fits if card not in alike}
+
+    def _strength(self, score: float, card: ActionCard) -> float:
+        """Always short of NAMED: only the words themselves name an action."""
+        # A story has many moments to choose from, and a long finale is not risked on a hunch.
+        if score >= (_CLEAR if self._request.several_segments else _LIKELY):
+            return CALLED_FOR + min(score, 0.9)
+        if card.finale:
+            return 0.0
+        return IMPLIED + score if score >= (_LIKELY + _CLEAR) / 2 else HINTED + score

@@ -25,7 +25,7 @@ from providers.language.grouping import group, read_clause
 from providers.language.lexicon import lexicon_digest
 from providers.language.normalize import fold
 from providers.language.reading import read
-from providers.semantic.evidence import add_cues, is_stated, is_sure_of, judge_emotion
+from providers.semantic.evidence import Fit, in_one_mood, judge_emotion
 from providers.semantic.phrases import phrases
 from providers.semantic.process import ModelProcess
 
@@ -71,19 +71,17 @@ class SemanticProvider(Provider):
         passages = [_passages(request.clauses[part], _MOOD_BYTES) for part in judged]
         question = ("emotions", [passage for some in passages for passage in some])
         scores = iter(self._process.ask(question, request.deadline))
-        feelings = [combine(clause.feeling for clause in clauses[part]) for part in judged]
         verdicts = [
-            judge_emotion(list(islice(scores, len(some))), feeling)
-            for some, feeling in zip(passages, feelings, strict=True)
+            judge_emotion(
+                list(islice(scores, len(some))),
+                combine(clause.feeling for clause in clauses[part]),
+                narrated=len(parts) > 1 and not is_remark,
+            )
+            for part, some in zip(judged, passages, strict=True)
         ]
-        spans = []
-        for end, verdict, feeling in zip(ends, verdicts, feelings, strict=False):
-            # A remark has one mood, unless it states another.
-            strays = is_remark and verdict.emotion != verdicts[-1].emotion
-            if strays and not is_stated(verdict.emotion, feeling):
-                spans.append(Span(end, "calm", 1))
-            else:
-                spans.append(Span(end, verdict.emotion, verdict.intensity))
+        if is_remark:
+            verdicts = in_one_mood(verdicts[:-1], verdicts[-1])
+        spans = (Span(end, v.emotion, v.intensity) for end, v in zip(ends, verdicts, strict=True))
         return Answer(tuple(spans), self.name, sure=all(verdict.sure for verdict in verdicts))
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
@@ -93,9 +91,9 @@ class SemanticProvider(Provider):
             return Answer((), self.name, sure=False)
         question = ("actions", passages, [_describe(card) for card in cards])
         scores = self._process.ask(question, request.deadline)
-        reading = read(request.text, cards)
-        proposal = compose(request, add_cues(reading, cards, scores))
-        return Answer(proposal, self.name, sure=is_sure_of(proposal, reading, cards, scores))
+        fit = Fit(request, read(request.text, cards), scores)
+        proposal = compose(request, fit.reading())
+        return Answer(proposal, self.name, sure=fit.is_sure_of(proposal))
 
     def match_command(self, request: CommandRequest) -> Answer[Match | None]:
         """An order that is merely like a skill is not that skill, so nothing is guessed."""

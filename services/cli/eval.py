@@ -82,8 +82,8 @@ def _read(files: tuple[Path, ...], catalog: Catalog, split: str | None) -> list[
 
 def _loaded_chain(settings: Settings, messages: Console) -> Provider:
     """Loading is waited for here, so that it counts as neither latency nor a fallback."""
+    providers = [build_provider(name, settings) for name in settings.providers]
     try:
-        providers = [build_provider(name, settings) for name in settings.providers]
         for provider in providers:
             if isinstance(provider, SemanticProvider):
                 with messages.status("Loading the semantic model"):

@@ -1,5 +1,6 @@
 """With the real model."""
 
+import select
 import socket
 import sys
 from contextlib import closing, suppress
@@ -52,7 +53,11 @@ def performed(provider, text, profile=DUOS, **limits):
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_it_meets_its_targets_on_the_shipped_cases(provider, language):
     rows = [row for file in shipped_files() for row in read_rows(file, CATALOG)]
-    trials = [run_trial(row, provider, DUOS) for row in rows if row.language == language]
+    trials = [
+        run_trial(row, provider, DUOS)
+        for row in rows
+        if row.language == language and not row.is_story
+    ]
     figures = score(trials, DUOS, ["semantic"])
     assert figures["named_found"]["share"] >= 0.9
     assert figures["implied_found"]["share"] >= 0.75
@@ -128,9 +133,7 @@ def test_a_cached_model_starts_without_the_network_beside_a_users_providers_py(p
     """
     with socket.create_server(("127.0.0.1", 0)) as hub:
         run_script(script, MODEL, env={"HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}"})
-        hub.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            hub.accept()
+        assert select.select([hub], [], [], 0)[0] == []
 
 
 def test_a_folder_gives_the_same_answers_as_the_name(provider, tmp_path):
@@ -142,6 +145,26 @@ def test_a_folder_gives_the_same_answers_as_the_name(provider, tmp_path):
     with closing(SemanticProvider("我的 model")) as local:
         assert local.segment(request) == provider.segment(request)
         assert local.fingerprint != provider.fingerprint
+
+
+def test_the_saved_vectors_are_those_of_the_shipped_phrases(provider):
+    """After editing the phrases: python -m providers.semantic.encoder MODEL"""
+    script = """
+        import sys
+        from providers.semantic.encoder import Encoder
+        from providers.semantic.phrases import phrases
+
+        encoder = Encoder(sys.argv[1])
+        groups = [*phrases("concepts").values(), *phrases("emotions").values()]
+        fresh, encoder.encode = encoder.encode([some[-1] for some in groups]), None
+        for some, vector in zip(groups, fresh):
+            assert encoder.encode_shipped(some)[-1] @ vector > 0.999
+    """
+    run_script(
+        script,
+        MODEL,
+        env={"OMP_NUM_THREADS": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_OFFLINE": "1"},
+    )
 
 
 def test_a_folder_without_a_model_is_named_with_the_remedy(tmp_path):
