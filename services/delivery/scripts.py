@@ -76,7 +76,7 @@ class Scripts:
         except RedisError as error:
             raise Refusal(
                 "store_unavailable",
-                f"Redis is not available ({type(error).__name__}). Run `storymotion doctor`.",
+                f"Redis is not available ({type(error).__name__}). `storymotion doctor` says why.",
                 retry_after=1,
             ) from error
         for event in events:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Callable, Iterable
 from http import HTTPStatus
 from typing import Any
@@ -21,6 +22,7 @@ WsgiApp = Callable[[Environ, StartResponse], Iterable[bytes]]
 
 ROUTE = "storymotion.route"
 
+_REQUEST_ID = re.compile(r"[!-~]{1,64}")
 _EXPOSED = "Retry-After, X-Provider, X-Degraded, X-Degraded-Cause"
 _PREFLIGHT = [
     ("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE"),
@@ -43,6 +45,9 @@ class Front:
 
     def __call__(self, environ: Environ, start_response: StartResponse) -> Iterable[bytes]:
         headers: Headers = []
+        # Echoed, so that an agent can tell its reply from one that the network repeated.
+        if _REQUEST_ID.fullmatch(request_id := environ.get("HTTP_X_REQUEST_ID", "")):
+            headers.append(("X-Request-ID", request_id))
 
         def start(status: str, own: Headers, exc_info: object = None) -> Any:
             request_counter(environ.get(ROUTE, "other"), status[:3]).inc()

@@ -97,3 +97,11 @@ def test_over_the_cap_a_poll_is_answered_at_once(start_service):
         assert service.get("/v1/robots/second/events").status_code == 503
         assert not held.done()
         service.post("/v1/robots/first/stop")
+
+
+def test_a_requests_id_is_echoed_so_that_a_repeated_reply_can_be_told(service):
+    for reply in (
+        service.get("/poll/r1?v=2&agent=a", headers={"X-Request-ID": "abc"}),
+        service.post("/ack/r1", {"command_id": "c"}, headers={"X-Request-ID": "abc"}),
+    ):
+        assert reply.headers["X-Request-ID"] == "abc"
