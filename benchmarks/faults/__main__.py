@@ -1,0 +1,35 @@
+"""python -m benchmarks.faults [--calm] [--no-journal]: exits 1 if a promise was broken."""
+
+import argparse
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.faults.run import FaultRun
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--commands", type=int, default=1000)
+parser.add_argument("--robots", type=int, default=20)
+parser.add_argument("--seed", type=int, default=1)
+parser.add_argument("--calm", action="store_true", help="no stops or agent kills: all must be done")
+parser.add_argument("--no-journal", action="store_true", help="this should fail")
+options = parser.parse_args()
+
+folder, began = Path(tempfile.mkdtemp(prefix="storymotion-faults-")), time.monotonic()
+outcome = FaultRun(
+    folder,
+    options.commands,
+    options.robots,
+    options.seed,
+    harsh=not options.calm,
+    journal=not options.no_journal,
+).run()
+if options.calm and set(outcome.ends) != {"done"}:
+    outcome.violations.append("not every command is done")
+print(f"{time.monotonic() - began:.0f} s; every process's output is in {folder}")
+for name in ("ends", "kills", "faults"):
+    print(f"{name}: {dict(getattr(outcome, name))}")
+print(f"steps performed: {outcome.steps}\nviolations: {len(outcome.violations)}")
+print(*outcome.violations[:10], sep="\n")
+sys.exit(bool(outcome.violations))

@@ -1,0 +1,44 @@
+"""Checks one robot's promises against its driver's own record."""
+
+import re
+from collections import defaultdict
+
+_STEP = re.compile(r"(cmd_\w+) step=(\d+) segment=\d+ action=(\d+)")
+
+
+def violations(record, commands):
+    """`record` is the agent's two streams as one; `commands` are its accepted ones, in order."""
+    order = {command["command_id"]: place for place, command in enumerate(commands)}
+    performed = defaultdict(list)
+    latest, stopped, halted = (-1, 0), False, set()
+    for line in record.splitlines():
+        if line.startswith("agent: stop seen"):
+            stopped, halted = True, set(performed)
+        elif line.startswith(("agent: resumed", "agent: robot ")):  # the second is a restart
+            stopped = False
+        elif found := _STEP.match(line):
+            command_id, step = found[1], int(found[2])
+            if command_id not in order:
+                yield f"never accepted: {line}"
+                continue
+            if stopped or command_id in halted:
+                yield f"after a stop: {line}"
+            if step <= len(performed[command_id]):
+                yield f"twice: {line}"
+                continue
+            if (order[command_id], step) < latest or step != len(performed[command_id]) + 1:
+                yield f"out of order: {line}"
+            latest = (order[command_id], step)
+            performed[command_id].append(int(found[3]))
+    for command in commands:
+        yield from _untruths(command, performed[command["command_id"]])
+
+
+def _untruths(command, performed):
+    name, planned = command["command_id"], command["action_sequence"]
+    if command["state"] in ("queued", "running"):
+        yield f"never ended: {name}"
+    if command["state"] == "done" and performed != planned:
+        yield f"done but not performed: {name} did {performed} of {planned}"
+    elif performed != planned[: len(performed)]:
+        yield f"not its plan: {name} did {performed} of {planned}"

@@ -1,0 +1,17 @@
+"""The agent with its journal switched off, to show that the audit notices."""
+
+import sys
+
+from robot_agent.cli import main
+from robot_agent.journal import Journal
+
+
+class ForgetfulJournal(Journal):
+    """Keeps the agent's id, without which no command would be offered to it again."""
+
+    def _write(self, change, *, sync):
+        pass
+
+
+if __name__ == "__main__":
+    sys.exit(main(open_journal=ForgetfulJournal))

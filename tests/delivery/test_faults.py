@@ -1,0 +1,48 @@
+"""The short form of `python -m benchmarks.faults`."""
+
+import pytest
+
+from benchmarks.faults.audit import violations
+from benchmarks.faults.run import FaultRun
+
+PARTS = {"web worker", "planner", "redis"}
+
+
+@pytest.mark.timeout(900)
+def test_no_promise_breaks_under_stops_kills_and_bad_wifi(tmp_path):
+    outcome = FaultRun(tmp_path, commands=80, robots=4, pause=1).run()
+    assert outcome.violations == []
+    assert outcome.ends["done"] > 0
+    assert set(outcome.kills) >= PARTS | {"agent"}
+
+
+@pytest.mark.timeout(900)
+def test_with_short_outages_alone_every_command_is_done(tmp_path):
+    outcome = FaultRun(tmp_path, commands=60, robots=4, harsh=False, pause=1).run()
+    assert (outcome.violations, outcome.ends) == ([], {"done": 60})
+    assert set(outcome.kills) >= PARTS
+
+
+@pytest.mark.parametrize(
+    ("record", "state", "found"),
+    [
+        ("a1 a2 b1 b2", "done", None),
+        ("a1 a1 a2 b1 b2", "done", "twice"),
+        ("b1 b2 a1 a2", "done", "out of order"),
+        ("a2", "failed", "out of order"),
+        ("stop a1", "cancelled", "after a stop"),
+        ("a1 stop resume a2", "cancelled", "after a stop"),
+        ("a1 a2 b1", "done", "done but not performed"),
+        ("c1", "failed", "never accepted"),
+        ("a1", "running", "never ended"),
+    ],
+)
+def test_the_audit_finds_each_kind_of_broken_promise(record, state, found):
+    notes = {"stop": "agent: stop seen", "resume": "agent: resumed"}
+    lines = [
+        notes.get(word) or f"cmd_{word[0]} step={word[1]} segment=1 action={word[1]}"
+        for word in record.split()
+    ]
+    commands = [{"command_id": f"cmd_{x}", "state": state, "action_sequence": [1, 2]} for x in "ab"]
+    kinds = [one.partition(":")[0] for one in violations("\n".join(lines), commands)]
+    assert next(iter(kinds), None) == found
