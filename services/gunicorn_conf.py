@@ -75,9 +75,15 @@ def post_worker_init(worker: Any) -> None:
     from services.web.errors import write_protocol_error
 
     util.write_error = write_protocol_error
+    # While a thread reads a long text, the event loop waits this long after each system call.
+    sys.setswitchinterval(0.0005)
     for listener in worker.sockets:
         worker.wsgi.extensions["storymotion.listening"](str(listener.getsockname()[0]))
-    # With thousands of held polls a full collection stops the loop for a second, so make it rare.
+    _collect_garbage_rarely()
+
+
+def _collect_garbage_rarely() -> None:
+    """With thousands of held polls, a full collection stops the loop for a second."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)

@@ -7,8 +7,6 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-import gevent
-
 from providers.base import (
     ActionRequest,
     Answer,
@@ -21,8 +19,6 @@ from services.choreography.clauses import Clause, join_clauses
 from services.choreography.director import Director, Progress
 from services.choreography.proposals import Proposal, ProposalReader
 from services.choreography.scenes import tidy_spans
-
-_LONG_TEXT = 2000  # characters; planning a longer one without a break would hold up polls
 
 
 @dataclass(frozen=True)
@@ -39,19 +35,13 @@ class Line:
     provider: Provider
     fallback: Provider
     deadline: float
-    characters: int
     story_id: str = field(default_factory=lambda: uuid.uuid4().hex)
-
-    def let_others_run(self) -> None:
-        if self.characters > _LONG_TEXT:
-            gevent.sleep(0)
 
 
 def ask_for_spans(
     line: Line, clauses: Sequence[Clause], max_segments: int
 ) -> tuple[list[Span], str | None]:
     """Tidy spans, at least one, and the cause if they are not the provider's."""
-    line.let_others_run()
     request = SegmentRequest(
         clauses=tuple(clause.text for clause in clauses),
         max_segments=max_segments,
@@ -102,7 +92,6 @@ class Consultant:
         """Ends any call that is still under way."""
 
     def _ask(self, progress: Progress) -> Advice:
-        self._line.let_others_run()
         provider, fallback = self._line.provider, self._line.fallback
         try:
             answer = provider.choose_actions(self._request(progress))

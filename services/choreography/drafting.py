@@ -50,7 +50,6 @@ class ParallelConsultant(Consultant):
         """The state before each segment that would get time, if these were the proposals."""
         director = self._director
         while progress.index <= director.ending:
-            self._line.let_others_run()
             proposal = propose(progress) if director.share(progress) else Proposal(())
             if director.finale_in_doubt(progress, proposal):
                 ending = propose(replace(progress, index=director.ending))

@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from providers.aside import run_aside
 from providers.base import Provider
 from providers.mock import MockProvider
 from services.choreography.checkpoint import Checkpoint
@@ -53,7 +54,7 @@ class Planner:
         self, request: PlanRequest, *, checkpoint: str | None = None, deadline: float = math.inf
     ) -> Generator[Release, None, None]:
         """A finite deadline means a caller who waits; only then are segments drafted at once."""
-        clauses = find_clauses(request.text)
+        clauses = run_aside(len(request.text), lambda: find_clauses(request.text))
         if not clauses:
             return
         profile, limits = request.profile, request.limits
@@ -61,7 +62,7 @@ class Planner:
         seconds = limits.max_seconds or max(DEFAULT_SECONDS, reading)
         rulebook = Rulebook(profile, limits)
         pacing = Pacing(rulebook, seconds - profile.rest.seconds)
-        line = Line(self._provider, self._fallback, deadline, len(request.text))
+        line = Line(self._provider, self._fallback, deadline)
         if checkpoint is None:
             most = MAX_SEGMENTS - limits.return_to_start  # the walk back is a segment too
             spans, failure = ask_for_spans(line, clauses, min(most, pacing.useful_segments()))

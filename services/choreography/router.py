@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from providers.aside import run_aside
 from providers.base import Provider
 from services.choreography.commands.asking import Asker
 from services.choreography.commands.builder import build
@@ -58,13 +59,13 @@ def route(
 
 def _orders(request: PlanRequest, asker: Asker) -> list[Order] | None:
     """One order or more, or None for a story."""
-    rules = rules_for(request.profile)
+    text, rules = request.text, rules_for(request.profile)
     movers = frozenset(action.id for action in request.profile.actions if action.moves)
     if request.mode == "auto":
-        orders = read_orders(request.text, rules, movers) or []
+        orders = run_aside(len(text), lambda: read_orders(text, rules, movers)) or []
         is_meant = any(one.kind in _SUBSTANCE and "bare" not in one.captures for one in orders)
         return orders if is_meant else None
-    if orders := asker.resolve(read_leniently(request.text, rules, movers)):
+    if orders := asker.resolve(run_aside(len(text), lambda: read_leniently(text, rules, movers))):
         return orders
     raise Refusal("unsupported_command", f"The text gives the robot no order. {asker.abilities()}")
 

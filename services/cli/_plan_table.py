@@ -83,7 +83,7 @@ def _notes(plan: Plan) -> list[Text]:
         noun = "Segment" if len(numbers) == 1 else "Segments"
         notes.append(_plain(f"{noun} {', '.join(numbers)}: {detail}", "dim"))
     if plan.classic_refusal:
-        notes.append(_plain(f"Not for a classic robot: {plan.classic_refusal}", "yellow"))
+        notes.append(_plain(plan.classic_refusal, "yellow"))
     if plan.degraded:
         notes.append(_plain(f"Degraded: {plan.degraded_cause}", "yellow"))
     if plan.action_sequence:

@@ -8,12 +8,14 @@ from contextlib import contextmanager
 
 import gevent
 
+from providers.aside import longest_wait
 from services.model import Refusal
 
 _SAMPLE_SECONDS = 0.1
 # One long pause (a collection, a burst of reconnects) is no overload; several in a row are.
 _LATE_SECONDS = 0.25
 _LATE_SAMPLES = 3
+_LONGEST_READING_WAIT_SECONDS = 1
 
 
 class Load:
@@ -35,7 +37,7 @@ class Load:
             self._held -= 1
 
     def refuse_if_behind(self) -> None:
-        if self._late_samples >= _LATE_SAMPLES:
+        if self._late_samples >= _LATE_SAMPLES or longest_wait() > _LONGEST_READING_WAIT_SECONDS:
             raise Refusal("overloaded", "The service is too busy for new work.", retry_after=2)
 
     def run(self) -> None:
