@@ -1,15 +1,18 @@
-"""Every setting, typed, with its default and its reason. `.env.example` is made from this."""
+"""Every setting, typed, with its default and its reason. A test keeps `.env.example` in step."""
 
 from __future__ import annotations
 
 import io
 import os
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import (
+    AfterValidator,
     AliasChoices,
     BaseModel,
     BeforeValidator,
@@ -35,9 +38,15 @@ def _lower(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
 
 
+def _http_url(value: str) -> str:
+    if not re.fullmatch(r"https?://\S+", value):
+        raise ValueError("it must start with http:// or https://, and hold no space")
+    return value
+
+
 ProviderName = Literal["mock", "dashscope", "llama", "semantic"]
 Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
-HttpUrl = Annotated[str, Field(pattern=r"^https?://\S+$")]
+HttpUrl = Annotated[str, AfterValidator(_http_url)]
 Duration = Annotated[float, Field(gt=0, le=86_400)]
 
 
@@ -188,11 +197,20 @@ class Settings(BaseModel):
         return self.emotion_provider or (("dashscope",) if self.dashscope_api_key else ("mock",))
 
 
+def _saved_settings(file: Path) -> Iterator[tuple[str, str | None]]:
+    """A line that cannot be read is refused: skipped, it might turn the model into `mock`."""
+    for entry in parse_stream(io.StringIO(read_text(file) if file.is_file() else "", None)):
+        if entry.error or (entry.key and entry.value is None):
+            text = entry.original.string
+            line = entry.original.line + text[: -len(text.lstrip())].count("\n")
+            raise SetupError(f"{file}, line {line}: write NAME=value, with a plain = and quotes.")
+        if entry.key:
+            yield entry.key, entry.value
+
+
 def read_environment() -> dict[str, str]:
     """The process's environment over the working folder's `.env`. An empty value is unset."""
-    file = Path(".env")
-    saved = dotenv_values(stream=io.StringIO(read_text(file))) if file.is_file() else {}
-    pairs = (*saved.items(), *os.environ.items())
+    pairs = (*_saved_settings(Path(".env")), *os.environ.items())
     return {name.upper(): value.strip() for name, value in pairs if value and value.strip()}
 
 
