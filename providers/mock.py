@@ -12,7 +12,7 @@ from providers.base import (
     Span,
 )
 from providers.language.composing import compose
-from providers.language.grouping import group, read_clause
+from providers.language.grouping import group, read_clauses
 from providers.language.lexicon import lexicon_digest
 from providers.language.reading import IMPLIED, read
 
@@ -25,8 +25,7 @@ class MockProvider(Provider):
         return f"{self.name}:{lexicon_digest()}"
 
     def segment(self, request: SegmentRequest) -> Answer[tuple[Span, ...]]:
-        clauses = [read_clause(clause) for clause in request.clauses]
-        return Answer(group(clauses, request.max_segments), self.name)
+        return Answer(group(read_clauses(request.clauses), request.max_segments), self.name)
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
         reading = read(request.text, request.choices)

@@ -50,7 +50,8 @@ def compose(request: ActionRequest, reading: Reading) -> tuple[int, ...]:
     )
     if len(draft.performed) < room or draft.mute:
         draft.show_feeling()
-    follow(0.0, CALLED_FOR, room)
+    vague = not request.several_segments and all(cue.strength < CALLED_FOR for cue in cues)
+    follow(0.0, CALLED_FOR, max(room, 1 + vague))
     while len(draft.performed) < max(room - 1, 1) and draft.fill():
         pass
     draft.lead_in()
@@ -118,6 +119,9 @@ class _Draft:
             cards = [card for card in cards if named or self.share(card.id) < _WORN_SHARE]
         if cue.strength < CALLED_FOR:
             cards = [card for card in cards if self._is_fresh(card) and not self._jars(card)]
+
+        if cue.strength < IMPLIED:
+            cards = [card for card in cards if not card.finale]
 
         def preference(card: ActionCard) -> tuple[bool, int, int]:
             rank = card.concepts.index(cue.concept) if cue.concept in card.concepts else 0

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from providers.base import EMOTIONS, MAX_INTENSITY, Emotion
-from providers.language.scan import Mention, Scan
+from providers.language.scan import Mention
 
 STATED = 2.0
 _INTENSE = 3.0
+_FAINT = 0.7  # a hint, even an emphatic one
 _DIMINISHING = 0.35
 _WEIGHTS = {"intense": _INTENSE, "names": STATED, "implies": 1.0, "hints": 0.5}
 _EMPHASIS = {-1: 0.8, 0: 1.0, 1: 1.4}
@@ -39,7 +40,8 @@ class Feeling:
         best = max(felt, key=self._support) if len(felt) > 1 else felt[0]
         # One passing hint does not colour a long passage.
         enough = min(STATED, self.size / _CHARACTERS_FOR_A_POINT)
-        return best if self.scores[best] >= enough else "calm"
+        faint = self.peaks[best] <= _FAINT and self.size > _CHARACTERS_FOR_A_POINT / 2
+        return best if self.scores[best] >= enough and not faint else "calm"
 
     @property
     def intensity(self) -> int:
@@ -57,19 +59,16 @@ class Feeling:
         return peak * math.pow((self.scores[emotion] + kin / 2) / peak, _DIMINISHING)
 
 
-def feeling_of(text: Scan) -> Feeling:
+def feeling_of(mentions: list[Mention], size: float, *, turn: int, exclaimed: bool) -> Feeling:
+    """`turn` is where the last "but" stands: what follows it is what the writer means."""
     scores: dict[Emotion, float] = {}
     peaks: dict[Emotion, float] = {}
-    if text.feelings:
-        turn = max((start for start, role in text.scene if role == "contrast"), default=0)
-        exclaimed = 1.15 if "!" in text.tokens.keys else 1.0
-        for mention in text.feelings:
-            for emotion, weight in _weigh(mention):
-                # What follows "but" is what the writer means.
-                weight *= exclaimed * (0.7 if mention.start < turn else 1.0)
-                scores[emotion] = scores.get(emotion, 0.0) + weight
-                peaks[emotion] = max(peaks.get(emotion, 0.0), weight)
-    return Feeling(scores, peaks, text.tokens.size)
+    for mention in mentions:
+        for emotion, weight in _weigh(mention):
+            weight *= (1.15 if exclaimed else 1.0) * (0.7 if mention.start < turn else 1.0)
+            scores[emotion] = scores.get(emotion, 0.0) + weight
+            peaks[emotion] = max(peaks.get(emotion, 0.0), weight)
+    return Feeling(scores, peaks, size)
 
 
 def combine(feelings: Iterable[Feeling]) -> Feeling:

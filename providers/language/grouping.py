@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import TypeVar
 
 from providers.base import MAX_ACTIONS_PER_SEGMENT, Span
 from providers.language.feelings import STATED, Feeling, combine, feeling_of
 from providers.language.lexicon import concepts
 from providers.language.reading import CALLED_FOR, IMPLIED, NAMED, strength_of
-from providers.language.scan import scan
+from providers.language.scan import Mention, scan
+from providers.language.words import size_of
 
 # Sizes are in Chinese characters. Up to this one, a text is a remark or an anecdote.
 _SHORT_TEXT = 100
@@ -19,9 +22,13 @@ _SEGMENTS_FOR_ROOT_OF_SIZE = 0.45
 _LONG_SENTENCE = 250
 _SENTENCES_OF_A_STORY = 4
 _SMALLEST_SHARE = 0.25  # of an even one
+_CLOSING_CLAUSES = 3
 _OPENING_TOKENS = 3
 _SENTENCE_ENDS = (".", "!", "?")
 _CLOSERS = '")]'
+_BREAK = "¶"
+
+_Finding = TypeVar("_Finding", Mention, tuple[int, str])
 
 
 @dataclass(slots=True)
@@ -37,9 +44,42 @@ class Clause:
 
 
 def read_clause(text: str) -> Clause:
-    scanned = scan(text)
+    return read_clauses([text])[0]
+
+
+def read_clauses(texts: Sequence[str]) -> list[Clause]:
+    """In one scan, which takes half the time of one for each."""
+    scanned = scan("".join(text.replace(_BREAK, " ") + _BREAK for text in texts))
+    written = scanned.tokens.written
+    ends = [position for position, token in enumerate(written) if token == _BREAK]
+    return [
+        _clause(written[start + 1 : end], start + 1, actions, feelings, scene)
+        for (start, end), actions, feelings, scene in zip(
+            pairwise([-1, *ends]),
+            _deal(scanned.actions, ends),
+            _deal(scanned.feelings, ends),
+            _deal(scanned.scene, ends),
+            strict=True,
+        )
+    ]
+
+
+def _deal(findings: list[_Finding], ends: list[int]) -> list[list[_Finding]]:
+    hands: list[list[_Finding]] = [[] for _ in ends]
+    for finding in findings:
+        hands[bisect_left(ends, finding[0])].append(finding)
+    return hands
+
+
+def _clause(
+    written: list[str],
+    start: int,
+    actions: list[Mention],
+    feelings: list[Mention],
+    scene: list[tuple[int, str]],
+) -> Clause:
     events, showpiece, denies_action = [], False, False
-    for _, senses, mood, _ in scanned.actions:
+    for _, senses, mood, _ in actions:
         for sense in senses:
             strength = strength_of(sense)
             if mood != "real" or sense.role == "look_alikes":
@@ -48,14 +88,19 @@ def read_clause(text: str) -> Clause:
                 showpiece |= concepts()[sense.topic].showpiece
                 if strength >= CALLED_FOR:
                     events.append(sense.topic)
-    written, words = scanned.tokens.written, scanned.tokens.words
+    opening, turn = [], 0
+    for position, role in scene:
+        if position - start < (_OPENING_TOKENS if role == "time" else 1):
+            opening.append(role)
+        if role == "contrast":
+            turn = position
     return Clause(
-        feeling_of(scanned),
+        feeling_of(feelings, size_of(written), turn=turn, exclaimed="!" in written),
         events,
         showpiece,
         denies_action,
-        [role for at, role in scanned.scene if at < (_OPENING_TOKENS if role == "time" else 1)],
-        words[:2],
+        opening,
+        written[:2],
         "".join(written[-4:]).rstrip(_CLOSERS).endswith(_SENTENCE_ENDS),
         written.count('"'),
     )
@@ -98,8 +143,9 @@ def _cut_anecdote(clauses: Sequence[Clause], size: float) -> list[int] | None:
         return None
     denial = any(clause.denies_action for clause in clauses)
     cuts = _cut_between_events(clauses, one_sentence=sentences == 1, denial=denial)
-    picture_book = sentences >= _SENTENCES_OF_A_STORY and size > _SHORT_TEXT / 2
-    return None if picture_book and not (cuts or denial or showpiece) else cuts
+    picture_book = sentences >= _SENTENCES_OF_A_STORY + len(cuts) and size > _SHORT_TEXT / 2
+    finale = any(clause.showpiece for clause in clauses[-_CLOSING_CLAUSES:])
+    return None if picture_book and not (denial or finale) else cuts
 
 
 def _cut_between_events(
@@ -124,7 +170,7 @@ def _cut_between_events(
         ):
             cuts.append(index)
             events, feeling = [], Feeling()
-        if clause.showpiece and (one_sentence or len(clauses) - index <= 3):
+        if clause.showpiece and (one_sentence or len(clauses) - index <= _CLOSING_CLAUSES):
             break
         events += clause.events
         feeling = combine((feeling, clause.feeling))

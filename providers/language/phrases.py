@@ -9,7 +9,6 @@ from providers.language.words import Tokens
 
 GAP = "~"
 _LONGEST_GAP = 4
-_STOPS = frozenset(',.!?;:—"()[]')
 
 Layer = Literal["actions", "feelings", "grammar"]
 
@@ -77,7 +76,7 @@ class Phrases:
 def _gap(keys: list[str], start: int) -> range:
     end = start
     for key in keys[start : start + _LONGEST_GAP + 1]:
-        if key in _STOPS:
+        if not key[0].isalnum():
             break
         end += 1
     return range(start, end)

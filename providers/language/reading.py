@@ -17,7 +17,7 @@ from providers.language.feelings import Feeling, feeling_of
 from providers.language.lexicon import concepts
 from providers.language.phrases import Phrases, Sense
 from providers.language.scan import Mention, scan
-from providers.language.words import tokenize
+from providers.language.words import size_of, tokenize
 
 NAMED = 3.0  # the movement itself: "she waved"
 CALLED_FOR = 2.0  # a situation that it expresses: "she said goodbye"
@@ -58,7 +58,9 @@ class Reading:
 def read(text: str, cards: tuple[ActionCard, ...] = ()) -> Reading:
     own_words, by_topic = _vocabulary(cards)
     scanned = scan(text, own_words)
-    length = len(scanned.tokens.keys)
+    written = scanned.tokens.written
+    length, size = len(written), size_of(written)
+    turn = max((start for start, role in scanned.scene if role == "contrast"), default=0)
     cues: list[Cue] = []
     objections: list[Cue] = []
     for mention in scanned.actions:
@@ -74,9 +76,9 @@ def read(text: str, cards: tuple[ActionCard, ...] = ()) -> Reading:
     return Reading(
         tuple(_without(cues, ruled_out) if ruled_out else cues),
         ruled_out,
-        feeling_of(scanned),
-        scanned.tokens.size,
-        zlib.crc32("".join(scanned.tokens.words).encode()),
+        feeling_of(scanned.feelings, size, turn=turn, exclaimed="!" in written),
+        size,
+        zlib.crc32("".join(filter(str.isalnum, written)).encode()),
     )
 
 

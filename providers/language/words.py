@@ -51,12 +51,9 @@ class Tokens(NamedTuple):
     # As lexicons hold them: a word is its stem and a space, so that keys join without ambiguity.
     keys: list[str]
 
-    words: list[str]  # without punctuation
-    size: float  # the length when read aloud, in Chinese characters
-
 
 def tokenize(text: str) -> Tokens:
-    text = _APOSTROPHE.sub("'", fold(text))
+    text = _APOSTROPHE.sub("'", " ".join(fold(text).split()))
     text = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], text)
     if "(" in text or ")" in text:
         text = _SMILE.sub("🙂", _FROWN.sub("🙁", text))
@@ -64,9 +61,13 @@ def tokenize(text: str) -> Tokens:
         text = _BARE_NOT.sub(r"\1 not", text).replace("ca not", "can not")
     written = _TOKEN.findall(_CLITIC.sub("", text))
     keys = [key_of(one[:_LONGEST_WORD]) if "a" <= one < "{" else one for one in written]
+    return Tokens(written, keys)
+
+
+def size_of(written: list[str]) -> float:
+    """The length when read aloud, in Chinese characters."""
     words = list(filter(str.isalnum, written))
-    size = len(words) + (_CHARACTERS_IN_A_WORD - 1) * sum(map(str.isascii, words))
-    return Tokens(written, keys, words, size)
+    return len(words) + (_CHARACTERS_IN_A_WORD - 1) * sum(map(str.isascii, words))
 
 
 @lru_cache(maxsize=16_384)
