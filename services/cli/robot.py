@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 import click
 
-from robot_agent.cli import main
+_AGENT = "import sys, robot_agent.cli as cli; sys.exit(cli.main(prog='storymotion robot'))"
 
 
 @click.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def command(arguments: tuple[str, ...]) -> None:
     """Run a robot's agent."""
-    sys.exit(main(arguments, prog="storymotion robot"))
+    # A fresh interpreter: what this one has imported would nearly double the agent's memory.
+    os.execv(sys.executable, [sys.executable, "-c", _AGENT, *arguments])
