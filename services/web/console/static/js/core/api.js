@@ -1,0 +1,81 @@
+import { state, update } from "./state.js";
+import { inBrowser, inTab } from "./storage.js";
+
+let apiKey = inTab.get("key") ?? inBrowser.get("key");
+
+/** `code` is the service's, or "offline" where no answer came. */
+export class ApiError extends Error {
+  constructor(code, message = "", status = 0) {
+    super(message);
+    this.code = code;
+    this.status = status;
+  }
+
+  /** Whether the same request may pass a moment later. */
+  get passing() {
+    return this.status === 0 || this.status >= 500;
+  }
+}
+
+export const hasKey = () => Boolean(apiKey);
+
+export function setKey(key, remember) {
+  apiKey = key;
+  inTab.set("key", key);
+  inBrowser.set("key", remember ? key : null);
+}
+
+export const robotPath = (id, rest = "") => `v1/robots/${encodeURIComponent(id)}${rest}`;
+
+// crypto.randomUUID does not exist on plain http.
+export function randomHex(bytes) {
+  const values = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(values, (value) => value.toString(16).padStart(2, "0")).join("");
+}
+
+export const sleep = (seconds) => new Promise((wake) => setTimeout(wake, seconds * 1000));
+
+export const isAbort = (error) => error.name === "AbortError";
+
+/** Resolves to what `read` makes of the reply. `read` may call its second argument to renew the
+ * time-out. Throws an ApiError, or an AbortError if `signal` ended the request. */
+export async function call(method, path, options = {}) {
+  const { body, headers, signal, timeout = 8, read = (reply) => reply.json() } = options;
+  const keyUsed = apiKey;
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  let timer;
+  const renew = () => {
+    clearTimeout(timer);
+    timer = setTimeout(abort, timeout * 1000);
+  };
+  renew();
+  signal?.addEventListener("abort", abort);
+  try {
+    if (signal?.aborted) abort();
+    const reply = await fetch(path, {
+      method,
+      headers: {
+        ...(keyUsed && path.startsWith("v1/") && { "X-API-Key": keyUsed }),
+        ...(body && { "Content-Type": "application/json" }),
+        ...headers,
+      },
+      body: body && JSON.stringify(body),
+      // Else the browser holds a GET back until an equal one has ended.
+      cache: "no-store",
+      signal: controller.signal,
+    });
+    if (reply.ok) return await read(reply, renew);
+    const { code, error } = await reply.json();
+    if (code === "api_key_required" && keyUsed === apiKey && state.phase !== "key") {
+      update({ phase: "key", keyRefused: hasKey() });
+    }
+    throw code ? new ApiError(code, error, reply.status) : new ApiError("offline");
+  } catch (error) {
+    if (signal?.aborted) throw new DOMException("The request was given up.", "AbortError");
+    throw error instanceof ApiError ? error : new ApiError("offline");
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+  }
+}

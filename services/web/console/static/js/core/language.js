@@ -1,0 +1,58 @@
+import common from "../words/common.js";
+import docs from "../words/docs.js";
+import errors from "../words/errors.js";
+import robots from "../words/robots.js";
+import studio from "../words/studio.js";
+import { state, update } from "./state.js";
+import { inBrowser } from "./storage.js";
+
+// Each entry is [English, Chinese].
+export const WORDS = new Map(
+  [common, docs, errors, robots, studio].flatMap((words) => Object.entries(words)),
+);
+
+function show(language) {
+  document.documentElement.lang = language === "zh" ? "zh-CN" : "en";
+  update({ language });
+}
+
+const preferred = navigator.languages.map((tag) => /^(zh|en)\b/i.exec(tag)?.[1]).find(Boolean);
+show(inBrowser.get("language") ?? preferred?.toLowerCase() ?? "en");
+
+export const inChinese = () => state.language === "zh";
+
+export function switchLanguage() {
+  show(inChinese() ? "en" : "zh");
+  inBrowser.set("language", state.language);
+}
+
+export function t(key, values = {}) {
+  return WORDS.get(key)[Number(inChinese())].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+/** The word for a value that the service may add to, else the value itself. */
+export function wordFor(group, value) {
+  return WORDS.has(`${group}.${value}`) ? t(`${group}.${value}`) : value;
+}
+
+/** A field that profiles and outlines have in both languages. */
+export function localized(thing, field) {
+  return (inChinese() && thing[`${field}_zh`]) || thing[field];
+}
+
+export const nameOf = (thing) => localized(thing, "name").replaceAll("_", " ");
+
+export const secondsText = (seconds) => t("seconds", { n: Math.round(seconds * 10) / 10 });
+
+export function clockText(seconds) {
+  const whole = Math.round(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+export function timeText(iso) {
+  const moment = new Date(iso);
+  const today = moment.toDateString() === new Date().toDateString();
+  const day = today ? {} : { dateStyle: "medium" };
+  const options = { ...day, timeStyle: "medium", hourCycle: "h23" };
+  return moment.toLocaleString(document.documentElement.lang, options);
+}

@@ -1,0 +1,76 @@
+import { h, render } from "./core/dom.js";
+import { t } from "./core/language.js";
+import { noticeView } from "./core/notices.js";
+import { onUpdate, state, update } from "./core/state.js";
+import { brand, languageSwitch } from "./core/widgets.js";
+import { resumePageRobot } from "./page-robot/control.js";
+import { watchFleet } from "./robots/fleet.js";
+import { stopBanners, stopButtons } from "./robots/stop.js";
+import { robotsView } from "./robots/view.js";
+import { connect, firstContact, forgetKeyButton, keyView, outageView } from "./session.js";
+import { animate } from "./stage/animation.js";
+import { restorePlan } from "./studio/plan.js";
+import { studioView } from "./studio/view.js";
+
+const VIEWS = { studio: studioView, robots: robotsView };
+
+const currentView = () => (state.service?.robots && state.hash === "#robots" ? "robots" : "studio");
+
+function header() {
+  const tab = (name) =>
+    h("a", { href: `#${name}`, "aria-current": currentView() === name && "page" }, t(`nav.${name}`));
+  return h(
+    "header",
+    { class: "top" },
+    h(
+      "div",
+      { class: "bar" },
+      // First in the page, so that one press of Tab reaches it.
+      state.service?.robots && stopButtons(),
+      brand(),
+      h(
+        "nav",
+        null,
+        tab("studio"),
+        state.service?.robots && tab("robots"),
+        h("a", { href: "docs", class: "roomy", target: "_blank" }, t("nav.docs")),
+      ),
+      languageSwitch(),
+    ),
+    h("div", { class: "banners", role: "status" }, outageView(), stopBanners()),
+  );
+}
+
+function page() {
+  const { phase, service, presenting } = state;
+  return [
+    header(),
+    h(
+      "main",
+      { class: presenting && currentView() === "studio" && "presenting" },
+      phase === "loading" && h("p", { class: "splash" }, t("loading")),
+      phase === "key" && keyView(),
+      phase === "ready" && VIEWS[currentView()](),
+    ),
+    h(
+      "footer",
+      null,
+      service && h("span", null, t("footer", service)),
+      h("a", { href: "docs", target: "_blank" }, t("nav.docs")),
+      forgetKeyButton(),
+    ),
+    noticeView(),
+  ];
+}
+
+onUpdate(() => render(document.getElementById("app"), page()));
+addEventListener("hashchange", () => update({ hash: location.hash }));
+update({ hash: location.hash });
+connect();
+firstContact.then(() => {
+  restorePlan();
+  animate();
+  if (!state.service.robots) return;
+  watchFleet();
+  resumePageRobot();
+});

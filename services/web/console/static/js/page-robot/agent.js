@@ -1,0 +1,133 @@
+// Carries out one command at a time: the journal first, then the step, then the report.
+
+import { now, wait } from "./clock.js";
+import { Link } from "./link.js";
+import { walkRoutine } from "./routine.js";
+
+const SILENCE_SECONDS = 60;
+const PLANNER_PATIENCE_SECONDS = 0.05;
+const INTERRUPTED = "the page was closed or reloaded during this step";
+
+export class Agent {
+  #journal;
+  #readSensor;
+  #life = new AbortController();
+  #link;
+  #job = null;
+  #heardAt = now();
+
+  constructor(journal, readSensor) {
+    this.#journal = journal;
+    this.#readSensor = readSensor;
+    this.#link = new Link(journal, this.#life.signal);
+  }
+
+  async start(profile, needsToken) {
+    const { current, token } = this.#journal.data;
+    if (current && current.begun > current.done) {
+      const { command_id, begun: step } = current;
+      this.#journal.end({ command_id, step, result: "failed", detail: INTERRUPTED });
+    }
+    if (needsToken && !token) await this.#link.fetchToken();
+    this.#link.flush();
+    this.#link.poll(profile, () => this.#job !== null, this.#observe);
+    this.#watchForSilence();
+  }
+
+  /** Ends the command under way, and says so. */
+  halt(result, detail) {
+    if (this.#job) this.#end(this.#job, { result, detail });
+  }
+
+  /** Leaves the journal as it is, for the tab that takes over. */
+  abandon() {
+    this.#life.abort();
+    this.#job?.halt.abort();
+    this.#job = null;
+  }
+
+  async retire() {
+    this.halt("stopped", "the page is no longer a robot");
+    const { unsent } = this.#journal.data;
+    this.#life.abort();
+    if (!unsent.length) return;
+    const lastWords = new AbortController();
+    setTimeout(() => lastWords.abort(), 3000);
+    await new Link(this.#journal, lastWords.signal).flush();
+  }
+
+  #observe = ({ command, stopped }, askedAt) => {
+    this.#heardAt = now();
+    if (stopped || command?.command_id !== this.#job?.command.command_id) this.halt("stopped");
+    if (stopped || !command || this.#journal.data.ended.includes(command.command_id)) return false;
+    if (this.#job) {
+      this.#job.command = command;
+      return false;
+    }
+    const { current } = this.#journal.data;
+    const done = current?.command_id === command.command_id ? current.done : 0;
+    // The reply may have left the service at any time since the poll was sent.
+    const inTime = done > 0 || now() - askedAt < command.expires_in;
+    if (!inTime && command.expires_in > 0) return true;
+    const job = (this.#job = { command, done, halt: new AbortController() });
+    if (inTime) this.#perform(job).then((outcome) => outcome && this.#end(job, outcome));
+    else this.#end(job, { result: "expired" });
+    return false;
+  };
+
+  async #perform(job) {
+    const { signal } = job.halt;
+    while (!signal.aborted) {
+      const { routine, steps, complete } = job.command;
+      if (!routine && job.done === steps.length) {
+        if (complete) return { result: "done", step: job.done };
+        await wait(PLANNER_PATIENCE_SECONDS, signal);
+        continue;
+      }
+      if (!this.#report(job, { result: "started" }, job.done + 1, job.done)) {
+        return { result: "failed", detail: "the browser's storage is full or forbidden" };
+      }
+      if (routine) return this.#runRoutine(job);
+      await wait(steps[job.done].seconds, signal);
+      if (signal.aborted) break;
+      this.#report(job, { result: "done" }, job.done + 1, job.done + 1);
+      job.done += 1;
+    }
+    return null;
+  }
+
+  async #runRoutine(job) {
+    const { signal } = job.halt;
+    const walk = walkRoutine(job.command.routine, now, this.#readSensor);
+    for (let progress = 1; !signal.aborted; progress += 1) {
+      const { done, value } = walk.next();
+      if (done) return value;
+      const { path: node, detail, seconds } = value;
+      if (detail) this.#report(job, { result: "started", progress, node, detail }, 1, 0);
+      await wait(seconds, signal);
+    }
+    return null;
+  }
+
+  #report({ command: { command_id } }, fields, begun, done) {
+    const current = { command_id, begun, done };
+    const stored = this.#journal.report({ command_id, step: begun, ...fields }, { current });
+    this.#link.flush();
+    return stored;
+  }
+
+  #end(job, outcome) {
+    if (this.#job !== job) return;
+    this.#job = null;
+    job.halt.abort();
+    this.#journal.end({ command_id: job.command.command_id, step: job.done + 1, ...outcome });
+    this.#link.flush();
+  }
+
+  async #watchForSilence() {
+    while (!this.#life.signal.aborted) {
+      if (now() - this.#heardAt > SILENCE_SECONDS) this.halt("failed", "the service fell silent");
+      await wait(2, this.#life.signal);
+    }
+  }
+}

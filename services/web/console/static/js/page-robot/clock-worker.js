@@ -1,0 +1,1 @@
+onmessage = ({ data: { id, seconds } }) => setTimeout(() => postMessage(id), seconds * 1000);

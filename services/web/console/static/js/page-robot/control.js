@@ -1,0 +1,85 @@
+// Turns the page into a robot, and back.
+
+import { h } from "../core/dom.js";
+import { nameOf, t } from "../core/language.js";
+import { InputError, attempt, notify } from "../core/notices.js";
+import { profileNamed } from "../core/profiles.js";
+import { state, update } from "../core/state.js";
+import { inTab } from "../core/storage.js";
+import { soleTab } from "../core/tabs.js";
+import { button, field } from "../core/widgets.js";
+import { selectRobot } from "../robots/fleet.js";
+import { Agent } from "./agent.js";
+import { Journal } from "./journal.js";
+
+const FIRST_READING = "1";
+let agent = null;
+
+update({ pageRobotId: null, readings: {} });
+
+const tab = soleTab("robot", () => {
+  if (!agent) return;
+  agent.abandon();
+  switchedOff();
+  notify("pageRobot.moved");
+});
+
+function switchedOff() {
+  agent = null;
+  inTab.set("pageRobot", null);
+  update({ pageRobotId: null });
+}
+
+const readingOf = (sensor) => state.readings[sensor] ?? FIRST_READING;
+
+async function start(profile) {
+  const journal = new Journal();
+  if (!journal.write({})) throw new InputError("no_storage");
+  tab.claim();
+  agent?.abandon();
+  agent = new Agent(journal, (sensor) => Number.parseFloat(readingOf(sensor)));
+  await agent.start(profile, state.service.require_robot_tokens);
+  inTab.set("pageRobot", profile);
+  update({ pageRobotId: journal.data.id });
+}
+
+export function resumePageRobot() {
+  const profile = inTab.get("pageRobot");
+  if (profileNamed(profile)) attempt(() => start(profile));
+}
+
+export function haltPageRobot(robotId) {
+  if (robotId === state.pageRobotId) agent.halt("stopped");
+}
+
+export function becomeRobotButton(props) {
+  const become = async () => {
+    await start(state.plan?.profile ?? state.profileName);
+    selectRobot(state.pageRobotId);
+  };
+  return button(t("pageRobot.start"), () => attempt(become), props);
+}
+
+export function retireButton() {
+  return button(t("pageRobot.end"), () => {
+    agent.retire();
+    switchedOff();
+  });
+}
+
+/** The values that the page's pretended sensors give. */
+export function sensorInputs() {
+  const { robot, pageRobotId, readings } = state;
+  const sensors = robot?.id === pageRobotId ? (profileNamed(robot.profile)?.sensors ?? []) : [];
+  const input = (sensor) =>
+    field(
+      t("pageRobot.sensor", { name: nameOf(sensor), unit: sensor.unit }),
+      h("input", {
+        type: "number",
+        step: "any",
+        value: readingOf(sensor.name),
+        onchange: ({ target }) => update({ readings: { ...readings, [sensor.name]: target.value } }),
+      }),
+    );
+  return sensors.length > 0 && h("div", { class: "fields" }, sensors.map(input));
+}

@@ -1,0 +1,40 @@
+// The page's identity as a robot, and what it has done. It outlives a reload, so that no step is
+// performed twice.
+
+import { randomHex } from "../core/api.js";
+import { inBrowser } from "../core/storage.js";
+
+const REMEMBERED_COMMANDS = 20;
+
+export class Journal {
+  /** `current` is {command_id, begun, done}: the last step begun, and the last one done. */
+  data = inBrowser.get("journal") ?? {
+    id: `browser-${randomHex(3)}`,
+    agent: randomHex(12),
+    token: null,
+    current: null,
+    ended: [],
+    unsent: [],
+  };
+
+  /** Returns whether it was stored. */
+  write(changes) {
+    Object.assign(this.data, changes);
+    return inBrowser.set("journal", this.data);
+  }
+
+  report(ack, changes) {
+    // Of a routine's progress, only the latest matters.
+    const kept = this.data.unsent.filter((old) => !(old.progress && ack.progress));
+    return this.write({ ...changes, unsent: [...kept, ack] });
+  }
+
+  end(ack) {
+    const ended = [...this.data.ended, ack.command_id].slice(-REMEMBERED_COMMANDS);
+    this.report(ack, { current: null, ended });
+  }
+
+  answered(ack) {
+    this.write({ unsent: this.data.unsent.filter((one) => one !== ack) });
+  }
+}

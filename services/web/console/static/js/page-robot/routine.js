@@ -1,0 +1,103 @@
+// Version 1 of the routine tree, as robot_agent/routine.py runs it.
+
+const CAP_SLACK_SECONDS = 0.5;
+const COMPARISONS = {
+  ">": (a, b) => a > b,
+  ">=": (a, b) => a >= b,
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  "==": (a, b) => a === b,
+  "!=": (a, b) => a !== b,
+};
+
+class End {
+  constructor(result, detail) {
+    this.outcome = { result, detail };
+  }
+}
+
+/** Yields {node, path, seconds, detail} for each thing to do, and returns {result, detail}. The
+ * caller lets the seconds pass. `now()` is in seconds, and `read(sensor)` gives a number. */
+export function* walkRoutine(tree, now, read = () => 0) {
+  const cap = now() + tree.max_seconds;
+  const readings = new Map();
+  let endless = false;
+
+  function capped() {
+    const limit = `time limit of ${tree.max_seconds} s`;
+    return endless
+      ? new End("done", `the loop ran until its ${limit}`)
+      : new End("failed", `the routine was cut short by its ${limit}`);
+  }
+
+  function checkTime(needed = 0) {
+    if (now() + needed > cap + CAP_SLACK_SECONDS) throw capped();
+  }
+
+  function* waitUntil(moment, report, reachesCap = false) {
+    const cut = reachesCap || moment > cap + CAP_SLACK_SECONDS;
+    yield { ...report, seconds: Math.max(0, (cut ? cap : moment) - now()) };
+    if (cut) throw capped();
+  }
+
+  function* perform(node, path) {
+    checkTime(node.seconds);
+    yield { node, path, seconds: node.seconds, detail: node.name };
+  }
+
+  const operations = {
+    action: perform,
+    skill: perform,
+    wait: (node, path) =>
+      waitUntil(now() + node.seconds, { node, path, detail: `wait ${node.seconds} s` }),
+    *repeat(node, path) {
+      for (let pass = 0; pass < node.times; pass += 1) yield* block(node.body, `${path}.body`);
+    },
+    *every(node, path) {
+      const times = node.times ?? Infinity;
+      endless ||= times === Infinity;
+      let due = now();
+      for (let pass = 0; pass < times; pass += 1) {
+        if (pass) {
+          due = Math.max(due + node.seconds, now());
+          yield* waitUntil(due, { node, path }, times === Infinity && due >= cap);
+        }
+        yield* block(node.body, `${path}.body`);
+      }
+    },
+    *read(node, path) {
+      const value = read(node.sensor);
+      if (!Number.isFinite(value)) throw new End("failed", `reading ${node.sensor} gave no number`);
+      readings.set(node.sensor, value);
+      yield { node, path, seconds: 0, detail: `${node.sensor} = ${value} ${node.unit}`.trim() };
+    },
+    *if(node, path) {
+      if (!readings.has(node.sensor)) {
+        throw new End("failed", `${node.sensor} is compared before it is read`);
+      }
+      const holds = COMPARISONS[node.compare](readings.get(node.sensor), node.value);
+      const branch = holds ? "then" : "else";
+      yield* block(node[branch], `${path}.${branch}`);
+    },
+    *exit(node, path) {
+      yield { node, path, seconds: 0, detail: "exit" };
+      throw new End("done");
+    },
+  };
+
+  function* block(nodes, prefix) {
+    for (const [index, node] of nodes.entries()) {
+      yield* operations[node.op](node, `${prefix}.${index}`);
+      checkTime();
+    }
+  }
+
+  try {
+    if (tree.version !== 1) throw new End("failed", "the routine's version is unknown");
+    yield* block(tree.body, "body");
+    return { result: "done" };
+  } catch (error) {
+    if (error instanceof End) return error.outcome;
+    throw error;
+  }
+}

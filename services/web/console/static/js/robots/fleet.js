@@ -1,0 +1,124 @@
+// Keeps the fleet, and the selected robot's commands, up to date. It makes one request at a time.
+
+import { call, isAbort, robotPath, sleep } from "../core/api.js";
+import { state, update } from "../core/state.js";
+import { inBrowser, inTab } from "../core/storage.js";
+import { claimStream, followEvents } from "./events.js";
+
+const REFRESH_SECONDS = 3;
+const LARGEST_PAGE = 200;
+const PAGE = { robots: 50, commands: 20 };
+const wanted = { ...PAGE };
+let round = null;
+let again = false;
+
+update({ robots: [], robotId: null, robot: null, commands: null, live: null, more: {} });
+
+/** The fleet, with the selected robot even if the service has never seen it. */
+export function listedRobots() {
+  const { robots, robot, robotId } = state;
+  const selected = robot ?? robots.find((one) => one.id === robotId) ?? { id: robotId };
+  const listed = robots.map((one) => (one.id === robotId ? selected : one));
+  return listed.includes(selected) ? listed : [selected, ...listed];
+}
+
+export function selectRobot(robotId) {
+  for (const shelf of [inTab, inBrowser]) shelf.set("robot", robotId);
+  show(robotId);
+}
+
+function show(robotId) {
+  if (robotId === state.robotId) return;
+  wanted.commands = PAGE.commands;
+  update({ robotId, robot: null, commands: null, live: null, opened: null, sendError: null });
+  followEvents(robotId, onEvent);
+  restartRefresh();
+}
+
+export function showMore(list) {
+  wanted[list] += PAGE[list];
+  refresh();
+}
+
+export function watchFleet() {
+  show(inTab.get("robot") ?? inBrowser.get("robot") ?? state.service.default_robot_id);
+  const attend = () => {
+    claimStream();
+    if (!document.hidden) refresh();
+  };
+  for (const name of ["focus", "online", "visibilitychange"]) addEventListener(name, attend);
+  claimStream();
+  setInterval(() => document.hidden || round || refresh(), REFRESH_SECONDS * 1000);
+}
+
+/** Gives up what is being fetched, which frees its connection. */
+export function restartRefresh() {
+  round?.abort();
+  refresh();
+}
+
+export async function refresh() {
+  again = true;
+  if (round) return;
+  while (again && state.phase === "ready") {
+    again = false;
+    round = new AbortController();
+    try {
+      await fetchAll(round.signal);
+    } catch (error) {
+      if (!error.code) reportError(error);
+      else if (!isAbort(error)) update({ outage: error.status === 401 ? null : error });
+    }
+    await sleep(0.1);
+  }
+  round = null;
+}
+
+async function fetchAll(signal) {
+  const get = (path) => call("GET", path, { signal });
+  const { robotId, opened } = state;
+  const robot = await get(robotPath(robotId));
+  const changedModel = robot.profile !== state.robot?.profile && robot.known;
+  update({ robot, outage: null, ...(changedModel && { profileName: robot.profile }) });
+
+  const commandAt = (id) => get(robotPath(robotId, `/commands/${id}`)).catch(unlessForgotten);
+  const running = robot.running && (await commandAt(robot.running));
+  const count = Math.max(wanted.commands, robot.queued + 1);
+  const reports = state.live?.reports;
+  if (running?.state === "running") update({ live: { ...running, reports } });
+  const history = await pages(get, robotPath(robotId, "/commands"), "commands", "before", count);
+  update({ commands: history.items, ...(running?.state !== "running" && { live: null }) });
+  if (opened) update({ openedCommand: await commandAt(opened) });
+
+  const fleet = await pages(get, "v1/robots", "robots", "after", wanted.robots);
+  update({ robots: fleet.items, more: { robots: fleet.more, commands: history.more } });
+  // A newcomer should not have to find the robot that has just connected.
+  const present = fleet.items.find((one) => one.online);
+  if (present && !robot.known && !inTab.get("robot")) show(present.id);
+}
+
+function unlessForgotten(error) {
+  if (error.code !== "not_found") throw error;
+  return null;
+}
+
+export async function pages(get, path, list, cursorName, count) {
+  const items = [];
+  let cursor = null;
+  do {
+    const query = new URLSearchParams({ limit: Math.min(LARGEST_PAGE, count - items.length) });
+    if (cursor !== null) query.set(cursorName, cursor);
+    const page = await get(`${path}?${query}`);
+    items.push(...page[list]);
+    cursor = page.next;
+  } while (cursor !== null && items.length < count);
+  return { items, more: cursor !== null };
+}
+
+function onEvent(event) {
+  const { live } = state;
+  if (event.type !== "progress" || event.command_id !== live?.command_id) return refresh();
+  const progress = { ...live.progress, node: event.node, detail: event.detail };
+  // A loop may report the same node twice running, and the count tells the stage so.
+  return update({ live: { ...live, progress, reports: (live.reports ?? 0) + 1 } });
+}

@@ -1,0 +1,117 @@
+// A robot's queue and history, with each command's timeline.
+
+import { call, robotPath } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { clockText, t, timeText, wordFor } from "../core/language.js";
+import { attempt, notify } from "../core/notices.js";
+import { actionName } from "../core/profiles.js";
+import { state, update } from "../core/state.js";
+import { button, note } from "../core/widgets.js";
+import { outlineView } from "../studio/outline.js";
+import { checkPlan } from "../studio/plan-file.js";
+import { showPlan } from "../studio/plan.js";
+import { refresh, showMore } from "./fleet.js";
+import { isActive, progressView, stateBadge } from "./labels.js";
+import { submit } from "./submit.js";
+
+const pathOf = (command) => robotPath(command.robot_id, `/commands/${command.command_id}`);
+
+const cancel = (command) => attempt(() => call("DELETE", pathOf(command))).then(refresh);
+
+function replay(command) {
+  return attempt(async () => {
+    const { plan } = await call("GET", pathOf(command));
+    if (await submit(command.robot_id, plan)) notify("history.replayed");
+  });
+}
+
+function openInStudio(command) {
+  attempt(() => {
+    const { plan: before, plannedFrom } = state;
+    showPlan(checkPlan(command.plan, command.command_id));
+    if (before) notify("plan.replaced", {}, () => showPlan(before, plannedFrom));
+    location.hash = "studio";
+  });
+}
+
+function eventText(event, command) {
+  if (event.type === "planned") return t("event.planned", { n: event.segments ?? 0 });
+  if (event.type !== "step") return wordFor("state", event.type);
+  const id = !command.plan.routine && command.action_sequence[event.step - 1];
+  const name = Number.isInteger(id) ? actionName(command.profile, id) : wordFor("kind", command.kind);
+  return t("event.step", { step: event.step, name, result: wordFor("result", event.result) });
+}
+
+function details(command) {
+  if (!command) return h("p", { class: "hint" }, t("loading"));
+  const { plan, timeline } = command;
+  const line = (event) =>
+    h(
+      "li",
+      null,
+      h("time", { datetime: event.at }, timeText(event.at)),
+      h("span", null, eventText(event, command)),
+      event.detail && h("span", { class: "specifics" }, event.detail),
+    );
+  const cause = h("p", { class: "specifics" }, plan.degraded_cause);
+  return h(
+    "div",
+    { class: "details" },
+    command.state === "unconfirmed" && note("warn", t("history.unconfirmed")),
+    plan.degraded && note("warn", [t("plan.degraded"), cause]),
+    plan.routine && outlineView(plan),
+    h("ol", { class: "events" }, timeline.map(line)),
+    h(
+      "div",
+      { class: "row spread" },
+      h("code", null, command.command_id),
+      command.complete && button(t("history.edit"), () => openInStudio(command), { class: "quiet" }),
+    ),
+  );
+}
+
+function commandItem(summary) {
+  const id = summary.command_id;
+  const command = state.live?.command_id === id && isActive(summary) ? state.live : summary;
+  const open = state.opened === id;
+  const toggle = () => {
+    update({ opened: open ? null : id });
+    refresh();
+  };
+  const actions = command.action_sequence.map((one) => actionName(command.profile, one));
+  const title = command.title || (command.kind !== "routine" && actions.join(" → "));
+  const facts = [wordFor("kind", command.kind), clockText(command.seconds), timeText(command.created_at)];
+  return h(
+    "li",
+    { key: id, class: "command" },
+    h(
+      "div",
+      { class: "row" },
+      stateBadge(command.state),
+      button(
+        [h("b", null, title || wordFor("kind", command.kind)), h("small", null, facts.join(" · "))],
+        toggle,
+        { class: "title", "aria-expanded": open },
+      ),
+      isActive(command) && button(t("history.cancel"), () => cancel(command)),
+      !isActive(command) && command.complete && button(t("history.replay"), () => replay(command)),
+    ),
+    h("div", { class: "row progress" }, progressView(command)),
+    open && details(state.openedCommand?.command_id === id && state.openedCommand),
+  );
+}
+
+export function historyView() {
+  const { commands, more } = state;
+  const active = commands?.filter(isActive).reverse() ?? [];
+  const ended = commands?.filter((command) => !isActive(command)) ?? [];
+  return h(
+    "section",
+    { id: "history", class: "card" },
+    h("h2", null, t("history.title")),
+    !commands && h("p", { class: "hint" }, t("loading")),
+    commands?.length === 0 && h("p", { class: "hint" }, t("history.empty")),
+    h("ol", { class: "commands" }, [...active, ...ended].map(commandItem)),
+    more.commands && button(t("more"), () => showMore("commands"), { class: "quiet" }),
+  );
+}

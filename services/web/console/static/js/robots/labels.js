@@ -1,0 +1,34 @@
+// How robots and commands are named, wherever they show.
+
+import { h } from "../core/dom.js";
+import { t, wordFor } from "../core/language.js";
+import { state } from "../core/state.js";
+
+export const isActive = (command) => ["queued", "running"].includes(command.state);
+
+export const robotName = (id) => (id === state.pageRobotId ? t("pageRobot.name") : id);
+
+export function presenceOf(robot) {
+  if (robot.stopped) return "presence.stopped";
+  if (robot.running) return "presence.busy";
+  if (robot.online) return "presence.online";
+  return robot.last_seen ? "presence.offline" : "presence.never";
+}
+
+export function stateBadge(name) {
+  return h("span", { class: "badge", "data-state": name }, wordFor("state", name));
+}
+
+export function progressView({ state: now, progress, kind, detail, complete }) {
+  if (now !== "running") return detail && h("span", { class: "specifics" }, detail);
+  if (kind === "routine") return h("span", { class: "specifics" }, progress.detail);
+  const step = Math.min(progress.current ?? progress.done + 1, progress.steps);
+  if (state.robot?.announced?.protocol === "classic") {
+    return h("span", { class: "hint" }, t("progress.classic"));
+  }
+  const text = t(complete ? "progress" : "progress.planning", { step, steps: progress.steps });
+  return [
+    h("progress", { max: progress.steps || 1, value: progress.done, "aria-label": text }),
+    h("span", { class: "hint" }, text),
+  ];
+}

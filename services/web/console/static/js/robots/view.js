@@ -1,0 +1,91 @@
+import { h } from "../core/dom.js";
+import { t, timeText } from "../core/language.js";
+import { profileTitle } from "../core/profiles.js";
+import { state } from "../core/state.js";
+import { button } from "../core/widgets.js";
+import { becomeRobotButton, retireButton, sensorInputs } from "../page-robot/control.js";
+import { stage } from "../stage/animation.js";
+import { outlineView } from "../studio/outline.js";
+import { connectView } from "./connect.js";
+import { listedRobots, selectRobot, showMore } from "./fleet.js";
+import { historyView } from "./history.js";
+import { presenceOf, progressView, robotName } from "./labels.js";
+import { settingsView } from "./settings.js";
+
+function presence(robot) {
+  const word = presenceOf(robot);
+  return h("span", { class: "presence", "data-presence": word.split(".")[1] }, t(word));
+}
+
+function fleetView() {
+  const item = (robot) => {
+    const facts = [profileTitle(robot.profile), robot.queued && t("fleet.queued", robot)];
+    return h(
+      "li",
+      { key: robot.id },
+      button(
+        [
+          h("b", null, robotName(robot.id)),
+          presence(robot),
+          h("small", null, facts.filter(Boolean).join(" · ")),
+        ],
+        () => selectRobot(robot.id),
+        { "aria-pressed": robot.id === state.robotId, "data-robot": robot.id },
+      ),
+    );
+  };
+  const { pageRobotId } = state;
+  return h(
+    "section",
+    { id: "fleet", class: "card" },
+    h("h2", null, t("nav.robots")),
+    h("ul", null, listedRobots().map(item)),
+    state.more.robots && button(t("more"), () => showMore("robots"), { class: "quiet" }),
+    h("p", { class: "hint" }, pageRobotId ? t("pageRobot.on", { id: pageRobotId }) : t("pageRobot.offer")),
+    pageRobotId ? retireButton() : becomeRobotButton({ class: "primary" }),
+  );
+}
+
+function nowView(robot) {
+  const { live } = state;
+  const facts = [
+    profileTitle(robot.profile),
+    robot.announced && t(`protocol.${robot.announced.protocol}`),
+    robot.last_seen && t("fleet.lastSeen", { time: timeText(robot.last_seen) }),
+  ];
+  const idle = t(robot.online ? "fleet.idle" : "fleet.absent");
+  return h(
+    "section",
+    { id: "now", class: "card" },
+    h("div", { class: "theatre" }, stage("robot-stage")),
+    h(
+      "div",
+      { class: "stack" },
+      h("div", { class: "heading" }, h("h2", null, robotName(robot.id)), presence(robot)),
+      h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
+      h("p", null, live ? live.title : idle),
+      live && !live.plan.routine && h("div", { class: "row" }, progressView(live)),
+      live?.plan.routine && outlineView(live.plan, live.progress),
+      sensorInputs(),
+    ),
+  );
+}
+
+export function robotsView() {
+  const { robot } = state;
+  const absent = !robot?.online;
+  return h(
+    "div",
+    { class: "robots", key: "robots" },
+    fleetView(),
+    h(
+      "div",
+      { class: "stack" },
+      robot ? nowView(robot) : h("p", { class: "card hint" }, t("loading")),
+      robot && absent && connectView(),
+      historyView(),
+      robot && settingsView(robot),
+      robot && !absent && connectView(),
+    ),
+  );
+}

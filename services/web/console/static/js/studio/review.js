@@ -1,0 +1,66 @@
+import { h } from "../core/dom.js";
+import { clockText, nameOf, t, wordFor } from "../core/language.js";
+import { profileTitle } from "../core/profiles.js";
+import { state } from "../core/state.js";
+import { button, note } from "../core/widgets.js";
+import { showsRobot } from "../stage/moment.js";
+import { scoreOf } from "../stage/score.js";
+import { outlineView } from "./outline.js";
+import { savePlanFile } from "./plan-file.js";
+import { isOutdated, makePlan, undoEdit } from "./plan.js";
+import { segmentsView } from "./segments.js";
+
+/** The service sends an edit as it is, so what the director would have prevented is only said. */
+function cautions(plan) {
+  const { profile, beats, reach } = scoreOf(plan);
+  const clashes = beats.slice(1).flatMap(({ action: second }, index) => {
+    const first = beats[index].action;
+    const barred = profile.forbidden_neighbours.some(([a, b]) => a === first?.id && b === second?.id);
+    return barred ? [t("caution.neighbours", { first: nameOf(first), second: nameOf(second) })] : [];
+  });
+  const tooFar = reach > (profile.stage ?? Infinity) && t("caution.stage", { reach, ...profile });
+  return [...new Set(clashes), tooFar].filter(Boolean).map((text) => note("warn", text));
+}
+
+function content(plan) {
+  const { live, sent } = state;
+  const running = showsRobot() && sent?.plan === plan && sent.commandId === live.command_id;
+  const cue = running || !showsRobot() ? state.cue : {};
+  if (plan.routine) {
+    return [
+      outlineView(plan, running ? live.progress : cue),
+      plan.classic_refusal && h("p", { class: "hint" }, t("plan.needsAgent")),
+    ];
+  }
+  return plan.kind === "stop" ? note("info", t("plan.stop")) : segmentsView(cue);
+}
+
+export function reviewView() {
+  const { plan } = state;
+  if (!plan) {
+    const steps = ["write", "watch", "send"].map((step) => h("li", null, t(`intro.${step}`)));
+    return h("section", { id: "review", class: "card" }, h("ol", { class: "intro" }, steps));
+  }
+  const length = t(plan.routine ? "plan.atMost" : "plan.length", { time: clockText(plan.seconds) });
+  const cause = h("p", { class: "specifics", lang: "en" }, plan.degraded_cause);
+  return h(
+    "section",
+    { id: "review", class: "card" },
+    h(
+      "div",
+      { class: "heading" },
+      h("h2", null, t("plan.title")),
+      state.edits.length > 0 && button(t("undo"), undoEdit, { class: "quiet" }),
+      button(t("plan.save"), () => savePlanFile(plan), { class: "quiet" }),
+    ),
+    h(
+      "p",
+      { id: "summary", class: "hint", role: "status" },
+      [wordFor("kind", plan.kind), length, profileTitle(plan.profile)].join(" · "),
+    ),
+    isOutdated() && note("info", t("plan.outdated"), button(t("plan.again"), makePlan)),
+    plan.degraded && note("warn degraded", [t("plan.degraded"), cause]),
+    cautions(plan),
+    content(plan),
+  );
+}

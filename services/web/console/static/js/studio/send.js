@@ -1,0 +1,69 @@
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { problem } from "../core/notices.js";
+import { profileTitle } from "../core/profiles.js";
+import { state, update } from "../core/state.js";
+import { button, icon, note } from "../core/widgets.js";
+import { becomeRobotButton, sensorInputs } from "../page-robot/control.js";
+import { progressView, robotName, stateBadge } from "../robots/labels.js";
+import { submit } from "../robots/submit.js";
+import { rewind } from "../stage/player.js";
+
+async function send(queue) {
+  const { plan, robotId } = state;
+  update({ sendError: null });
+  try {
+    const commandId = await submit(robotId, plan, queue);
+    if (!commandId) return;
+    rewind();
+    update({ sent: { plan, commandId }, rehearsing: false });
+  } catch (error) {
+    update({ sendError: error });
+  }
+}
+
+function obstacle(robot, plan) {
+  const name = robotName(robot.id);
+  if (!robot.online && robot.id !== state.pageRobotId) {
+    return note(
+      "info",
+      t("send.absent", { name }),
+      !state.pageRobotId && becomeRobotButton(),
+      h("a", { href: "#robots" }, t("connect.title")),
+    );
+  }
+  if (!plan || plan.profile === robot.profile) return null;
+  const models = { own: profileTitle(robot.profile), planned: profileTitle(plan.profile) };
+  return note("warn", t("send.otherModel", { name, ...models }));
+}
+
+export function sendView() {
+  if (!state.service.robots) return h("p", { class: "hint send" }, t("send.previewOnly"));
+  const { robot, plan, sending, sendError, sent, commands, live } = state;
+  if (!robot) return null;
+  const command = commands?.find((one) => one.command_id === sent?.commandId);
+  const shown = command && (command.state !== "running" || !live) ? command : live;
+  const busy = robot.running || robot.queued > 0;
+  const props = { disabled: !plan, "aria-busy": sending };
+  const label = t(sending ? "send.sending" : busy ? "send.queue" : "send.to", {
+    name: robotName(robot.id),
+  });
+  return h(
+    "div",
+    { class: "send" },
+    h(
+      "div",
+      { class: "row" },
+      h(
+        "div",
+        { id: "sent", role: "status" },
+        shown && [stateBadge(shown.state), progressView(shown)],
+      ),
+      busy && button(t("send.replace"), () => send("replace"), props),
+      button([icon("send"), label], () => send("append"), { id: "send", class: "go", ...props }),
+    ),
+    sendError && problem(sendError),
+    obstacle(robot, plan),
+    sensorInputs(),
+  );
+}

@@ -1,0 +1,74 @@
+// Actions to scale, under the arc of the story's emotions.
+
+import { h } from "../core/dom.js";
+import { nameOf, secondsText, t, wordFor } from "../core/language.js";
+import { state } from "../core/state.js";
+import { showsRobot } from "../stage/moment.js";
+import { seek } from "../stage/player.js";
+import { scoreOf } from "../stage/score.js";
+
+const MOODS = new Map(
+  Object.entries({ happy: 1, grateful: 0.8, surprised: 0.5, nervous: -0.5, angry: -0.8, scared: -0.9, sad: -1 }),
+);
+
+function arc(plan, { beats, seconds }) {
+  const points = plan.segments.flatMap(({ emotion, intensity }, number) => {
+    const own = beats.filter((beat) => beat.segment === number);
+    if (!own.length) return [];
+    const width = (100 * own.reduce((sum, beat) => sum + beat.seconds, 0)) / seconds;
+    const y = 64 - 24 * (MOODS.get(emotion) ?? 0) * (0.4 + intensity / 5);
+    return [{ emotion, width, y, x: (100 * own[0].start) / seconds + width / 2 }];
+  });
+  const curve = points.slice(1).map(({ x, y }, index) => {
+    const middle = (points[index].x + x) / 2;
+    return `C${middle} ${points[index].y} ${middle} ${y} ${x} ${y}`;
+  });
+  return h(
+    "div",
+    { class: "arc" },
+    points.map(({ emotion, width, y }) =>
+      h("div", { "data-emotion": emotion, vars: { width, y } }, wordFor("emotion", emotion)),
+    ),
+    h(
+      "svg",
+      { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true },
+      h("path", { d: `M0 ${points[0].y}H${points[0].x}${curve.join("")}H100` }),
+    ),
+  );
+}
+
+export function timelineView(plan) {
+  const score = scoreOf(plan);
+  const block = ({ action, seconds }, index) =>
+    h(
+      "div",
+      {
+        "data-class": action?.class ?? "rest",
+        "aria-current": state.cue.index === index && "step",
+        title: action && `${nameOf(action)} · ${secondsText(seconds)}`,
+        vars: { width: (100 * seconds) / score.seconds },
+      },
+      h("span", null, action && nameOf(action)),
+    );
+  return h(
+    "div",
+    { class: "timeline" },
+    plan.kind === "story" && !plan.routine && arc(plan, score),
+    h("div", { class: "beats" }, score.beats.map(block)),
+    h("input", {
+      id: "seek",
+      type: "range",
+      max: score.seconds.toFixed(1),
+      step: 0.1,
+      "aria-label": t("player.seek"),
+      disabled: showsRobot(),
+      oninput: (event) => seek(Number(event.target.value)),
+      onkeydown: (event) => {
+        const by = { ArrowLeft: -2, ArrowRight: 2 }[event.key];
+        if (!by) return;
+        event.preventDefault();
+        seek(Math.max(0, Math.min(score.seconds, Number(event.target.value) + by)));
+      },
+    }),
+  );
+}
