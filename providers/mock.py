@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from providers.aside import run_aside
 from providers.base import (
     ActionRequest,
     Answer,
@@ -25,10 +26,12 @@ class MockProvider(Provider):
         return f"{self.name}:{lexicon_digest()}"
 
     def segment(self, request: SegmentRequest) -> Answer[tuple[Span, ...]]:
-        return Answer(group(read_clauses(request.clauses), request.max_segments), self.name)
+        clauses, most = request.clauses, request.max_segments
+        spans = run_aside(sum(map(len, clauses)), lambda: group(read_clauses(clauses), most))
+        return Answer(spans, self.name)
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
-        reading = read(request.text, request.choices)
+        reading = run_aside(len(request.text), lambda: read(request.text, request.choices))
         sure = any(cue.strength > IMPLIED for cue in reading.cues)
         return Answer(compose(request, reading), self.name, sure=sure)
 

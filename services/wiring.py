@@ -118,6 +118,7 @@ def build_studio(settings: Settings, store: Store | None = None) -> Studio:
 def build_service(settings: Settings) -> tuple[Studio, Fleet]:
     store = build_store(settings)
     studio = build_studio(settings, store)
+    studio.composer.warm_up(studio.catalog.get(settings.default_profile))
     parts = (store, studio.composer, studio.catalog, studio.plans.cache)
     worker = PlanningWorker(*parts)
     return studio, Fleet(store, worker, Dispatcher(*parts, worker))

@@ -5,10 +5,12 @@ from __future__ import annotations
 import time
 
 from providers.base import Provider
+from providers.mock import MockProvider
 from services.choreography.planner import Planner
 from services.choreography.request import PlanRequest
 from services.choreography.router import route
 from services.model import Plan
+from services.profiles import Profile
 
 
 class Composer:
@@ -20,6 +22,12 @@ class Composer:
         self.planner = Planner(provider, parallel=parallel)
         self._timeout = timeout
         self.routine_max_seconds = routine_max_seconds
+
+    def warm_up(self, profile: Profile) -> None:
+        """Loads the lexicons and the grammar now, so that no story has to wait for them."""
+        request = PlanRequest("A cat came home. 小猫回家了。", profile)
+        self.route(request, self.deadline())
+        Planner(MockProvider()).plan(request)
 
     def deadline(self) -> float:
         """For a caller who starts to wait now."""
