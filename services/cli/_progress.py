@@ -90,9 +90,10 @@ class Progress:
         if report.again and self._report and self._report[:2] == report[:2]:
             return
         self._report = report
-        where = self._outline.get(report.node or "", report.node)
-        parts = dict.fromkeys(part for part in (where, report.detail) if part)
-        self._say(": ".join(parts), label="    ", fg="cyan")
+        line, detail = self._outline.get(report.node or "", ""), report.detail or ""
+        # Other details only name the node, which the outline does better.
+        is_reading = " = " in detail
+        self._say(detail if is_reading else line or detail, label="    ", fg="cyan")
 
     def _show_end(self, command: Json) -> None:
         state, detail = command["state"], command["detail"]

@@ -1,0 +1,41 @@
+import signal
+
+from tests.runtime.serving import STORYMOTION, alive, error_line, family, needs_redis, run
+from tests.support.processes import Process, wait_until
+
+pytestmark = needs_redis
+
+
+def test_it_shows_each_segment_beside_a_running_service_and_leaves_nothing(tmp_path, service):
+    hostile = {"REQUIRE_ROBOT_TOKENS": "true", "PLANNER_SLOTS": 0, "DATA_DIR": "data"}
+    env = hostile | {"WEBHOOK_PORT": service.port, "LC_ALL": "C.UTF-8"}
+    with Process([*STORYMOTION, "demo"], tmp_path, env) as demo:
+        demo.wait_ready(lambda: "Segment 1" in demo.stdout)
+        children = family(demo)
+        assert demo.popen.wait() == 0
+    assert "Segment 2" in demo.stdout
+    assert demo.stdout.splitlines()[-1].startswith("Done")
+    assert demo.stderr == ""
+    wait_until(lambda: not alive(children), "the children to end", seconds=10)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["err", "out"]
+
+
+def test_ctrl_c_leaves_nothing(tmp_path):
+    with Process([*STORYMOTION, "demo", "--text", "wave ten times"], tmp_path) as demo:
+        demo.wait_ready(lambda: "step 1" in demo.stdout)
+        children = family(demo)
+        demo.signal(signal.SIGINT)
+        assert demo.popen.wait() == 130
+    wait_until(lambda: not alive(children), "the children to end", seconds=10)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["err", "out"]
+
+
+def test_without_a_server_on_path_it_borrows_redis_url_and_leaves_no_key(redis_server):
+    done = run("demo", "--text", "挥手", PATH="", REDIS_URL=redis_server.url)
+    assert "Done: 2 steps, [1, 0]" in done.stdout
+    with redis_server.client() as redis:
+        assert redis.keys("storymotion-demo*") == []
+
+
+def test_an_empty_text_is_refused():
+    assert "empty" in error_line(run("demo", "--text", " "))
