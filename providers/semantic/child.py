@@ -11,7 +11,7 @@ import sys
 import threading
 from typing import IO, Any
 
-_NICENESS = 5
+_NICENESS = 2  # enough to yield to polls; much more starves stories on a busy machine
 _ENVIRONMENT = {
     # One thread: more would compete with the service, and crawl whenever a core is busy.
     **dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),

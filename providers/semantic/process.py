@@ -24,6 +24,7 @@ from providers.base import ProviderError
 _Job = tuple[object, "futures.Future[Any]"]
 _HUNG_SECONDS = 300  # the longest story takes a few seconds; on a busy board, many more
 _ATTEMPTS = 2
+_TIME_TO_EXPLAIN = 0.25  # before the caller's own time-out, which cannot know the cause
 
 
 class _Died(Exception):
@@ -52,10 +53,13 @@ class ModelProcess:
             raise ProviderError("its model was closed.", permanent=True)
         future: futures.Future[Any] = futures.Future()
         self._jobs.put((question, future))
+        if self._loading:
+            deadline -= _TIME_TO_EXPLAIN
         try:
             return future.result(None if deadline == math.inf else deadline - time.monotonic())
         except futures.TimeoutError:
-            cause = "is still loading" if self._loading else "did not answer in time"
+            loading = "is still loading; its first start also downloads it"
+            cause = loading if self._loading else "did not answer in time"
             raise ProviderError(f"its model {cause}.", permanent=False) from None
         finally:
             future.cancel()

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from itertools import islice, pairwise
 from pathlib import Path
 
+from providers.aside import run_aside
 from providers.base import (
     ActionCard,
     ActionRequest,
@@ -21,7 +22,7 @@ from providers.base import (
 )
 from providers.language.composing import compose
 from providers.language.feelings import combine
-from providers.language.grouping import group, read_clause
+from providers.language.grouping import Clause, group, read_clauses
 from providers.language.lexicon import lexicon_digest
 from providers.language.normalize import fold
 from providers.language.reading import read
@@ -63,8 +64,7 @@ class SemanticProvider(Provider):
     def segment(self, request: SegmentRequest) -> Answer[tuple[Span, ...]]:
         if not request.clauses:
             return Answer((), self.name)
-        clauses = [read_clause(text) for text in request.clauses]
-        ends = [span.last_clause for span in group(clauses, request.max_segments)]
+        clauses, ends = run_aside(sum(map(len, request.clauses)), lambda: _grouped(request))
         parts = [slice(*pair) for pair in pairwise([0, *ends])]
         is_remark = len(parts) > 1 and len(_passages(request.clauses, _MOOD_BYTES)) == 1
         judged = [*parts, slice(None)] if is_remark else parts
@@ -91,7 +91,7 @@ class SemanticProvider(Provider):
             return Answer((), self.name, sure=False)
         question = ("actions", passages, [_describe(card) for card in cards])
         scores = self._process.ask(question, request.deadline)
-        fit = Fit(request, read(request.text, cards), scores)
+        fit = Fit(request, run_aside(len(request.text), lambda: read(request.text, cards)), scores)
         proposal = compose(request, fit.reading())
         return Answer(proposal, self.name, sure=fit.is_sure_of(proposal))
 
@@ -108,6 +108,12 @@ def _locate(model: str) -> str:
     if _HUB_NAME.fullmatch(model) and not ("/" in model and folder.parent.is_dir()):
         return model
     raise ProviderError(f"SEMANTIC_MODEL: {folder.absolute()} is not a folder.", permanent=True)
+
+
+def _grouped(request: SegmentRequest) -> tuple[list[Clause], list[int]]:
+    """The lexicon cuts alone: embedding each clause doubled the work, for hardly better cuts."""
+    clauses = read_clauses(request.clauses)
+    return clauses, [span.last_clause for span in group(clauses, request.max_segments)]
 
 
 def _describe(card: ActionCard) -> tuple[tuple[str, ...], list[str]]:
