@@ -11,20 +11,22 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import requests
-from pydantic import ValidationError
-from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random_exponential
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    stop_after_attempt,
+    stop_after_delay,
+    wait_random_exponential,
+)
 
 from services.model import ROBOT_ID_PATTERN, Refusal, SetupError
-from services.network import local_url
-from services.settings import Settings, read_environment
-from services.validation import describe
 
 Json = dict[str, Any]
 
-_OWN_SETTINGS = ("STORYMOTION_URL", "API_AUTH_KEY", "WEBHOOK_HOST", "WEBHOOK_PORT")
 _CONNECT_SECONDS = 3
 _REPLY_SECONDS = 8
-_PLANNING_SECONDS = 60
+_PLANNING_SECONDS = 35  # above the default PLAN_TIMEOUT_SECONDS
 _STREAM_SECONDS = 25  # two of the service's heartbeats, and a margin
 _PAGE = 200
 
@@ -36,39 +38,6 @@ class Unreachable(SetupError):
 def printable(text: object) -> str:
     """One line, without the characters that steer a terminal or reverse its text."""
     return "".join(c for c in " ".join(str(text).split()) if c.isprintable())
-
-
-def configured_client(url: str | None = None, key: str | None = None) -> Client:
-    """Reads its own settings alone: a fault in another must not keep a stop from being sent."""
-    values = {name: value for name, value in read_environment().items() if name in _OWN_SETTINGS}
-    if key:
-        values["API_AUTH_KEY"] = key.strip()
-    url = url or values.get("STORYMOTION_URL")
-    values.pop("STORYMOTION_URL", None)
-    try:
-        settings = Settings.model_validate(values)
-    except ValidationError as error:
-        raise SetupError(f"A setting is wrong. {describe(error)}") from None
-    secret = settings.api_auth_key
-    return Client(
-        _complete(url.strip()) if url else local_url(settings.webhook_host, settings.webhook_port),
-        secret.get_secret_value() if secret else None,
-    )
-
-
-def _complete(url: str) -> str:
-    """A bare host means plain HTTP on the usual port."""
-    try:
-        parts = urlsplit(url if "://" in url else f"http://{url}")
-        if parts.port is None and "://" not in url:
-            parts = parts._replace(netloc=f"{parts.netloc}:{Settings().webhook_port}")
-        if parts.scheme in ("http", "https") and parts.hostname and "@" not in parts.netloc:
-            complete = parts._replace(query="", fragment="").geturl()
-            requests.Request("GET", complete).prepare()
-            return complete
-    except ValueError:
-        pass
-    raise SetupError("--url or STORYMOTION_URL must look like http://192.168.1.20:8765.")
 
 
 class Client:
@@ -149,8 +118,9 @@ class Client:
 
         return Retrying(
             retry=retry_if_exception(self._may_pass),
-            wait=wait_random_exponential(0.2, max=2),
-            stop=stop_after_delay(self._patience),
+            wait=_pause,
+            # One reply that is lost in silence may take longer than all the patience.
+            stop=stop_after_delay(self._patience) & stop_after_attempt(2 if self._patience else 1),
             reraise=True,
         )(attempt)
 
@@ -196,9 +166,9 @@ class Client:
         if body["code"] == "api_key_required":
             fault = "wrong" if self._key else "missing"
             message = f"The API key is {fault}. Set API_AUTH_KEY, or give --key."
-        elif wait := reply.headers.get("Retry-After"):
+        if wait := reply.headers.get("Retry-After", ""):
             message += f" Try again in {printable(wait)} s."
-        return Refusal(body["code"], message)
+        return Refusal(body["code"], message, retry_after=int(wait) if wait.isdecimal() else None)
 
     def _parse(self, reply: requests.Response) -> Json:
         try:
@@ -214,6 +184,12 @@ class Client:
             f"What answers at {self.url} is not storymotion (HTTP {reply.status_code}). "
             "Check the address, http or https, and whether the Wi-Fi wants a login."
         )
+
+
+def _pause(state: RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    asked = error.retry_after if isinstance(error, Refusal) else None
+    return min(asked or 0, _REPLY_SECONDS) + wait_random_exponential(0.2, max=2)(state)
 
 
 def _path(robot_id: str, command_id: str | None = None) -> str:

@@ -5,8 +5,10 @@ import subprocess
 import sys
 import venv
 import zipfile
+from importlib import metadata
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.runtime.serving import needs_redis
 from tests.support.processes import ROOT
@@ -18,6 +20,23 @@ def succeed(*command, **options):
     done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def link_declared_dependencies(site):
+    """Only what pip would install, so that a dependency that only the tests bring is noticed."""
+    [own] = metadata.distributions(path=[str(site)])
+    waiting, seen = [(own, "")], set()
+    while waiting:
+        distribution, extra = waiting.pop()
+        for wanted in map(Requirement, distribution.requires or ()):
+            if not wanted.marker or wanted.marker.evaluate({"extra": extra}):
+                new = {(wanted.name, one) for one in ("", *wanted.extras)} - seen
+                seen |= new
+                waiting += [(metadata.distribution(name), one) for name, one in new]
+    for distribution in (metadata.distribution(name) for name, _ in seen):
+        for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
+            if not (site / top).exists():
+                (site / top).symlink_to(distribution.locate_file(top))
 
 
 @pytest.fixture(scope="module")
@@ -58,10 +77,8 @@ def test_the_installed_demo_runs_among_a_users_own_modules(wheel, tmp_path):
     clean = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     install = ("install", "--no-deps", "--no-index", "--no-compile", wheel)
     succeed(sys.executable, "-m", "pip", "--python", python, *install, env=clean)
-    # Plain paths: their own .pth files, and so the editable checkout, stay out.
     [site] = environment.glob("lib/*/site-packages")
-    dependencies = [path for path in sys.path if path.endswith("-packages")]
-    (site / "dependencies.pth").write_text("\n".join(dependencies))
+    link_declared_dependencies(site)
     for name in ("app", *PACKAGES):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('shadowed')")
 

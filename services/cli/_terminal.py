@@ -1,4 +1,4 @@
-"""What the commands that call the service share: their options, and safe output."""
+"""Output that no story or robot can steer."""
 
 from __future__ import annotations
 
@@ -6,21 +6,13 @@ import io
 import json
 import re
 import sys
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from services.client import printable
 
-_F = TypeVar("_F", bound=Callable[..., Any])
 _RAW_CONTROL = re.compile("[\x7f-\x9f]")  # JSON does not ask for these to be escaped
-
-
-def service_options(command: _F) -> _F:
-    url = click.option("--url", help="The service.  [default: STORYMOTION_URL, or this machine's]")
-    key = click.option("--key", help="Its API key.  [default: API_AUTH_KEY]")
-    return url(key(command))
 
 
 def tolerate_any_character() -> None:

@@ -26,7 +26,8 @@ def command() -> None:
     try:
         settings = load_settings()
     except SetupError as error:
-        report.show("settings", "FAIL", f"{error}. Mend it in .env or the environment.")
+        remedy = "Mend it; the other checks need the settings."
+        report.show("settings", "FAIL", f"{str(error).rstrip('.')}. {remedy}")
     else:
         report.secrets = [
             value.get_secret_value() for _, value in settings if isinstance(value, SecretStr)

@@ -7,8 +7,7 @@ from importlib.util import find_spec
 
 import click
 
-from services.cli._terminal import service_options
-from services.client import configured_client
+from services.cli._connection import configured_client, service_options
 from services.model import SetupError
 
 

@@ -5,10 +5,11 @@ from typing import NoReturn, get_args
 
 import click
 
+from services.cli._connection import configured_client, service_options
 from services.cli._input import check_text, read_input
 from services.cli._progress import EXIT_CODES, Progress, offline_note
-from services.cli._terminal import print_json, say, service_options
-from services.client import Client, Json, Unreachable, configured_client
+from services.cli._terminal import print_json, say
+from services.client import Client, Json, Unreachable
 from services.following import Follower
 from services.model import Mode, Refusal, SetupError
 
@@ -45,7 +46,7 @@ def command(
 ) -> None:
     """Send a story or a command to a robot, and follow it. Ctrl-C cancels it.
 
-    The exit status is 0 done, 1 not sent, 3 failed, 4 cancelled, 5 expired or 6 unconfirmed.
+    The exit status is 0 done, 1 an error, 3 failed, 4 cancelled, 5 expired or 6 unconfirmed.
     """
     text = check_text(_text(words, file, encoding))
     body = {"text": text, "mode": mode, "queue": "replace" if replace else "append"}

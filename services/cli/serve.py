@@ -7,13 +7,14 @@ from pathlib import Path
 import click
 
 from services.cli._terminal import say
+from services.client import Client
 from services.logs import configure_logging
+from services.model import Refusal
 from services.network import reachable_url
 from services.runtime.children import interrupt_on_signals, require_posix
 from services.runtime.launcher import Running, launch
 from services.runtime.redis_probe import redis_address
 from services.settings import Settings, load_settings
-from services.web.access import Access
 from services.wiring import reveal
 
 
@@ -53,7 +54,7 @@ def _facts(settings: Settings, running: Running) -> list[tuple[str, str]]:
         facts.append(("Network", reachable_url(running.address, running.port) or "none is up"))
     else:
         facts.append(("Network", "this machine alone; --host 0.0.0.0 lets robots in"))
-    if not Access(settings, None).needs_key(running.address):
+    if not _asks_for_a_key(running):
         if public:
             facts.append(("API key", "off, so anyone on the network can move the robots"))
     elif settings.api_auth_key:
@@ -62,3 +63,11 @@ def _facts(settings: Settings, running: Running) -> list[tuple[str, str]]:
         replace = "To replace it, set API_AUTH_KEY in .env."
         facts.append(("API key", f"the one from the first start still holds. {replace}"))
     return facts
+
+
+def _asks_for_a_key(running: Running) -> bool:
+    try:
+        Client(running.url).default_robot()
+    except Refusal as refusal:
+        return refusal.code == "api_key_required"
+    return False

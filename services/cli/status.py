@@ -9,8 +9,9 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from services.cli._terminal import print_json, say, service_options, tolerate_any_character
-from services.client import Client, Json, configured_client, printable
+from services.cli._connection import configured_client, service_options
+from services.cli._terminal import print_json, say, tolerate_any_character
+from services.client import Client, Json, printable
 
 
 @click.command()

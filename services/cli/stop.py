@@ -6,8 +6,9 @@ from contextlib import suppress
 
 import click
 
-from services.cli._terminal import counted, say, service_options
-from services.client import Client, configured_client
+from services.cli._connection import configured_client, service_options
+from services.cli._terminal import counted, say
+from services.client import Client
 from services.model import Refusal, SetupError
 
 _AT_ONCE = 16

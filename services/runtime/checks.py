@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Literal
 
 import gevent
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 
 from providers.base import ProviderError, SegmentRequest
 from services.client import Client
@@ -57,18 +57,16 @@ def check_env_file() -> Findings:
             yield "warn", ".env.txt is not read. Rename it to .env."
         return
     yield "ok", str(file.absolute())
-    for name, value in dotenv_values(stream=io.StringIO(read_text(file))).items():
-        # A line with no ASCII = is all name, and may hold a key.
-        word = re.split(r"[^\w-]", name)[0].upper()
-        if value is None and word in SETTING_NAMES:
-            yield "warn", f"The line with {word} is ignored. Write it as {word}=value."
-        elif value is None or not value.strip():
+    # Lines that cannot be read are left to the check of the settings.
+    for entry in parse_stream(io.StringIO(read_text(file), None)):
+        name, value = (entry.key or "").upper(), (entry.value or "").strip()
+        if not (value and re.fullmatch(r"[\w-]+", name)):
             continue
-        elif word in SETTING_NAMES:
-            if os.environ.get(word, "").strip() not in ("", value.strip()):
-                yield "warn", f"{word} is also set in the environment, which wins. Unset it there."
-        elif close := get_close_matches(word, SETTING_NAMES, 1, _LIKENESS):
-            yield "warn", f"{word} is no setting, and is ignored. Did you mean {close[0]}?"
+        if name in SETTING_NAMES:
+            if os.environ.get(name, "").strip() not in ("", value):
+                yield "warn", f"{name} is also set in the environment, which wins. Unset it there."
+        elif close := get_close_matches(name, SETTING_NAMES, 1, _LIKENESS):
+            yield "warn", f"{name} is no setting, and is ignored. Did you mean {close[0]}?"
 
 
 def _check_profiles(settings: Settings) -> Findings:

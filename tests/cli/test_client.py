@@ -1,11 +1,13 @@
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import requests
 
-from services.client import Client, configured_client
+from services.cli._connection import configured_client
+from services.client import Client
 from services.model import SetupError
 from tests.support.processes import free_port
 
@@ -47,6 +49,17 @@ def test_a_submission_whose_replies_are_lost_is_queued_once(service, robot_id):
     assert not fates
     [queued] = Client(service.url).commands(robot_id)
     assert queued["command_id"] == receipt["command_id"]
+
+
+def test_a_reply_that_is_lost_slowly_is_still_asked_for_again():
+    fates = [None, (200, {}, b'{"status": "ok"}')]
+
+    def slow(request, body):
+        time.sleep(0.1)
+        return fates.pop(0)
+
+    with front(slow) as url:
+        assert Client(url, patience=0.01).health() == {"status": "ok"}
 
 
 def test_loopback_never_goes_through_a_proxy(service, monkeypatch):

@@ -34,15 +34,21 @@ def test_it_finds_a_running_service_and_its_private_redis(tmp_path):
     assert "redis.sock" in done.stdout
 
 
-def test_misspelt_and_malformed_settings_are_named_without_their_values(tmp_path):
-    lines = ["DASHSCOPE_APIKEY=sk-secret", "API_AUTH_KEY：sk-secret", "EDITOR=vi", "LOG_LEVEL=info"]
+def test_misspelt_and_overridden_settings_are_named_without_their_values(tmp_path):
+    lines = ["DASHSCOPE_APIKEY=sk-secret", "EDITOR=vi", "LOG_LEVEL=info"]
     (tmp_path / ".env").write_text("\n".join(lines), "utf-8-sig")
     done = doctor(LOG_LEVEL="debug")
-    misspelt, malformed, overridden = findings(done, "warn")
+    misspelt, overridden = findings(done, "warn")
     assert "Did you mean DASHSCOPE_API_KEY?" in misspelt
-    assert "API_AUTH_KEY=value" in malformed
     assert "LOG_LEVEL is also set in the environment" in overridden
     assert "sk-secret" not in done.stdout + done.stderr
+
+
+def test_a_malformed_line_fails_and_is_not_quoted(tmp_path):
+    (tmp_path / ".env").write_text("LOG_LEVEL=info\nAPI_AUTH_KEY：sk-secret", "utf-8")
+    done = doctor()
+    assert "line 2" in findings(done, "FAIL")[0]
+    assert "secret" not in (done.stdout + done.stderr).lower().replace(str(tmp_path), "")
 
 
 def test_a_wrong_setting_fails():

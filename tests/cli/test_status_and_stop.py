@@ -42,6 +42,8 @@ def test_the_key_comes_from_the_flag_or_env_and_other_faults_do_not_block_a_stop
     assert "key is wrong" in error_line(run("stop", "--key", "wrong"))
     assert "Stopped ours" in run("stop").stdout
     assert "ours" in run("status").stdout
+    (tmp_path / ".env").write_text("not a setting")
+    assert "Stopped ours" in run("stop", "--url", service.url, "--key", "right").stdout
 
 
 def test_an_unknown_robot_is_an_error(service, robot_id):
