@@ -23,10 +23,10 @@ export function render(parent, children) {
   let next = parent.firstChild;
   for (const [key, child] of wanted) {
     const node = existing.get(key) ?? create(parent, child);
-    if (node === next) next = next.nextSibling;
-    else parent.insertBefore(node, next);
     if (child.tag) patch(node, child);
     else if (node.data !== String(child)) node.data = child;
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
     drawn.set(node, { key, props: child.props });
   }
 }
@@ -61,8 +61,9 @@ function assign(node, name, value) {
   } else if (name.startsWith("on")) {
     node[name] = value;
   } else if (PROPERTIES.has(name)) {
-    if (node[name] !== value || node.tagName === "OPTION") node[name] = value ?? "";
-  } else if (name.startsWith("aria-") && typeof value === "boolean") {
+    // Setting a box to what it holds would disturb an input method that is composing there.
+    if (node[name] !== value || !node.matches("input, textarea")) node[name] = value ?? "";
+  } else if (name.startsWith("aria-") && name !== "aria-current" && typeof value === "boolean") {
     node.setAttribute(name, value);
   } else if (value === false || value === null || value === undefined) {
     node.removeAttribute(name);

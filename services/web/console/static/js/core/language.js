@@ -27,7 +27,10 @@ export function switchLanguage() {
 }
 
 export function t(key, values = {}) {
-  return WORDS.get(key)[Number(inChinese())].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  const template = WORDS.get(key)[Number(inChinese())];
+  const text = template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  // Chinese sets a Latin name off with spaces, and not a Chinese one.
+  return inChinese() ? text.replace(/(\p{Script=Han}) (?=\p{Script=Han})/gu, "$1") : text;
 }
 
 /** The word for a value that the service may add to, else the value itself. */

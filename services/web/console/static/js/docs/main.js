@@ -10,13 +10,14 @@ import { fieldsTable, nameIn, prose, schemaTable, table, typeOf } from "./schema
 const jsonOf = (message) => message?.content?.["application/json"]?.schema;
 
 function curl({ method, path, security }, body) {
-  const samples = Object.entries(body?.properties ?? {}).filter(([, one]) => one.examples);
-  const data = Object.fromEntries(samples.map(([name, one]) => [name, one.examples[0]]));
+  const samples = Object.entries(body?.properties ?? {})
+    .filter(([name, one]) => one.examples || body.required?.includes(name))
+    .map(([name, one]) => [name, one.examples?.[0] ?? name.toUpperCase()]);
   const url = new URL(`.${path.replace(/\{(\w+)\}/g, (_, name) => name.toUpperCase())}`, location.href);
   return [
     `curl -X ${method} ${url}`,
     security?.[0].apiKey && '-H "X-API-Key: $API_AUTH_KEY"',
-    body && `-d '${JSON.stringify({ ...Object.fromEntries((body.required ?? []).map((name) => [name, name.toUpperCase()])), ...data })}'`,
+    body && `-d '${JSON.stringify(Object.fromEntries(samples))}'`,
   ].filter(Boolean).join(" \\\n  ");
 }
 

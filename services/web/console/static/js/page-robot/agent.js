@@ -30,8 +30,13 @@ export class Agent {
     }
     if (needsToken && !token) await this.#link.fetchToken();
     this.#link.flush();
-    this.#link.poll(profile, () => this.#job !== null, this.#observe);
+    this.announce(profile);
+    this.#link.poll(() => this.#job !== null, this.#observe);
     this.#watchForSilence();
+  }
+
+  announce(profile) {
+    this.#link.announce(profile);
   }
 
   /** Ends the command under way, and says so. */
@@ -126,7 +131,7 @@ export class Agent {
 
   async #watchForSilence() {
     while (!this.#life.signal.aborted) {
-      if (now() - this.#heardAt > SILENCE_SECONDS) this.halt("failed", "the service fell silent");
+      if (now() - this.#heardAt > SILENCE_SECONDS) this.halt("stopped", "the service fell silent");
       await wait(2, this.#life.signal);
     }
   }

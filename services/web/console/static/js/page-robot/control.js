@@ -48,8 +48,15 @@ export function resumePageRobot() {
   if (profileNamed(profile)) attempt(() => start(profile));
 }
 
+/** Unlike a real robot, the page can turn into another model. */
+export function remodelPageRobot(robotId, profile) {
+  if (!agent || robotId !== state.pageRobotId) return;
+  agent.announce(profile);
+  inTab.set("pageRobot", profile);
+}
+
 export function haltPageRobot(robotId) {
-  if (robotId === state.pageRobotId) agent.halt("stopped");
+  if (robotId === state.pageRobotId) agent?.halt("stopped");
 }
 
 export function becomeRobotButton(props) {

@@ -5,6 +5,7 @@ import { randomHex } from "../core/api.js";
 import { inBrowser } from "../core/storage.js";
 
 const REMEMBERED_COMMANDS = 20;
+const PROGRESS_KEPT = 6;
 
 export class Journal {
   /** `current` is {command_id, begun, done}: the last step begun, and the last one done. */
@@ -24,8 +25,8 @@ export class Journal {
   }
 
   report(ack, changes) {
-    // Of a routine's progress, only the latest matters.
-    const kept = this.data.unsent.filter((old) => !(old.progress && ack.progress));
+    // Old progress of a routine is not worth catching up on.
+    const kept = this.data.unsent.filter((old) => !(old.progress <= ack.progress - PROGRESS_KEPT));
     return this.write({ ...changes, unsent: [...kept, ack] });
   }
 

@@ -12,24 +12,35 @@ export class Link {
   #journal;
   #signal;
   #sending = false;
+  #profile;
+  #asking = null;
 
   constructor(journal, signal) {
     this.#journal = journal;
     this.#signal = signal;
+    signal.addEventListener("abort", () => this.#asking?.abort());
+  }
+
+  /** Ends the held poll, so that the service hears of it at once. */
+  announce(profile) {
+    this.#profile = profile;
+    this.#asking?.abort();
   }
 
   /** Calls `onOrders(orders, askedAt)` with each reply. If that returns true, the next poll is not
    * held. */
-  async poll(profile, isBusy, onOrders) {
+  async poll(isBusy, onOrders) {
     const { id, agent } = this.#journal.data;
     let seen = null;
     while (!this.#signal.aborted) {
       const hold = seen === null ? 0 : isBusy() ? BUSY_HOLD_SECONDS : IDLE_HOLD_SECONDS;
+      const { signal } = (this.#asking = new AbortController());
+      const profile = this.#profile;
       const query = new URLSearchParams({ v: 2, agent, profile, wait: hold, seen: seen ?? "" });
       const askedAt = now();
       try {
         const timeout = hold + LATE_SECONDS;
-        const orders = await this.#call("GET", `poll/${id}?${query}`, { timeout });
+        const orders = await this.#call("GET", `poll/${id}?${query}`, { timeout, signal });
         const late = now() - askedAt > timeout;
         const unchanged = orders.version === seen;
         seen = late || onOrders(orders, askedAt) ? null : orders.version;
@@ -69,7 +80,7 @@ export class Link {
   #call(method, path, options) {
     const { token } = this.#journal.data;
     const headers = token ? { Authorization: `Bearer ${token}` } : {};
-    return call(method, path, { ...options, headers, signal: this.#signal });
+    return call(method, path, { signal: this.#signal, ...options, headers });
   }
 
   async #recover(error) {

@@ -3,6 +3,7 @@
 import { call, isAbort, robotPath, sleep } from "../core/api.js";
 import { state, update } from "../core/state.js";
 import { inBrowser, inTab } from "../core/storage.js";
+import { connect } from "../session.js";
 import { claimStream, followEvents } from "./events.js";
 
 const REFRESH_SECONDS = 3;
@@ -78,14 +79,15 @@ async function fetchAll(signal) {
   const get = (path) => call("GET", path, { signal });
   const { robotId, opened } = state;
   const robot = await get(robotPath(robotId));
-  const changedModel = robot.profile !== state.robot?.profile && robot.known;
+  const changedModel = robot.profile !== state.robot?.profile;
+  // The service may have been restarted, with other settings.
+  if (state.outage) connect();
   update({ robot, outage: null, ...(changedModel && { profileName: robot.profile }) });
 
   const commandAt = (id) => get(robotPath(robotId, `/commands/${id}`)).catch(unlessForgotten);
   const running = robot.running && (await commandAt(robot.running));
   const count = Math.max(wanted.commands, robot.queued + 1);
-  const reports = state.live?.reports;
-  if (running?.state === "running") update({ live: { ...running, reports } });
+  if (running?.state === "running") showRunning(running);
   const history = await pages(get, robotPath(robotId, "/commands"), "commands", "before", count);
   update({ commands: history.items, ...(running?.state !== "running" && { live: null }) });
   if (opened) update({ openedCommand: await commandAt(opened) });
@@ -95,6 +97,13 @@ async function fetchAll(signal) {
   // A newcomer should not have to find the robot that has just connected.
   const present = fleet.items.find((one) => one.online);
   if (present && !robot.known && !inTab.get("robot")) show(present.id);
+}
+
+/** `reports` counts a routine's reports, and `details` has the latest of each of its nodes. */
+function showRunning(command) {
+  const { live, playing } = state;
+  if (live?.command_id === command.command_id) update({ live: { ...live, ...command } });
+  else update({ live: { ...command, reports: 0, details: {} }, rehearsing: playing });
 }
 
 function unlessForgotten(error) {
@@ -119,6 +128,6 @@ function onEvent(event) {
   const { live } = state;
   if (event.type !== "progress" || event.command_id !== live?.command_id) return refresh();
   const progress = { ...live.progress, node: event.node, detail: event.detail };
-  // A loop may report the same node twice running, and the count tells the stage so.
-  return update({ live: { ...live, progress, reports: (live.reports ?? 0) + 1 } });
+  const details = { ...live.details, [event.node]: event.detail };
+  return update({ live: { ...live, progress, details, reports: live.reports + 1 } });
 }

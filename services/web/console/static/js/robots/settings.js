@@ -7,6 +7,7 @@ import { attempt, notify } from "../core/notices.js";
 import { gesturesOf, profileNamed, profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, checkbox, field, note, select } from "../core/widgets.js";
+import { remodelPageRobot } from "../page-robot/control.js";
 import { copyable } from "./copyable.js";
 import { refresh } from "./fleet.js";
 
@@ -30,7 +31,10 @@ function save(event, robot) {
     redeliver: form.has("redeliver"),
     disabled_actions: form.getAll("disabled").map(Number),
   };
-  change("PATCH", robotPath(robot.id), body, () => notify("settings.saved"));
+  change("PATCH", robotPath(robot.id), body, ({ profile }) => {
+    remodelPageRobot(robot.id, profile);
+    notify("settings.saved");
+  });
 }
 
 function settingsForm(robot) {

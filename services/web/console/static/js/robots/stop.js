@@ -43,7 +43,9 @@ async function stopEach(ids) {
     for (let id = waiting.shift(); id; id = waiting.shift()) {
       if (underWay.has(id)) continue;
       underWay.add(id);
-      await insist("POST", robotPath(id, "/stop")).finally(() => underWay.delete(id));
+      // One robot's refusal must not keep the others going.
+      await attempt(() => insist("POST", robotPath(id, "/stop")));
+      underWay.delete(id);
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));

@@ -5,7 +5,8 @@ import { state } from "../core/state.js";
 import { button } from "../core/widgets.js";
 import { becomeRobotButton, retireButton, sensorInputs } from "../page-robot/control.js";
 import { stage } from "../stage/animation.js";
-import { outlineView } from "../studio/outline.js";
+import { scoreOf } from "../stage/score.js";
+import { runningOutline } from "../studio/outline.js";
 import { connectView } from "./connect.js";
 import { listedRobots, selectRobot, showMore } from "./fleet.js";
 import { historyView } from "./history.js";
@@ -46,6 +47,11 @@ function fleetView() {
   );
 }
 
+function passage({ plan, progress, title }) {
+  const beat = !plan.routine && scoreOf(plan).beats[(progress.current ?? progress.done + 1) - 1];
+  return plan.segments[beat?.segment]?.text ?? title;
+}
+
 function nowView(robot) {
   const { live } = state;
   const facts = [
@@ -63,9 +69,9 @@ function nowView(robot) {
       { class: "stack" },
       h("div", { class: "heading" }, h("h2", null, robotName(robot.id)), presence(robot)),
       h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
-      h("p", null, live ? live.title : idle),
+      h("p", { class: "words" }, live ? passage(live) : idle),
       live && !live.plan.routine && h("div", { class: "row" }, progressView(live)),
-      live?.plan.routine && outlineView(live.plan, live.progress),
+      live?.plan.routine && runningOutline(live),
       sensorInputs(),
     ),
   );

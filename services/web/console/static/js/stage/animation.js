@@ -1,8 +1,8 @@
-// Draws the stages for every frame, outside the views' own rendering.
+// Draws the stages frame by frame, outside the views' own rendering.
 
 import { h, render } from "../core/dom.js";
 import { clockText } from "../core/language.js";
-import { state, update } from "../core/state.js";
+import { onUpdate, state, update } from "../core/state.js";
 import { robotMoment, showsRobot, stagedMoment, stagedPlan } from "./moment.js";
 import { advance } from "./player.js";
 import { scene } from "./scene.js";
@@ -16,20 +16,33 @@ let spoken = null;
 
 export const stage = (id) => h("div", { id, key: id, class: "stage", island: true });
 
+/** Frames are asked for after an update, and for as long as something moves. */
 export function animate() {
-  let before = performance.now();
-  requestAnimationFrame(function frame(now) {
-    requestAnimationFrame(frame);
-    advance(Math.max(0, Math.min(LONGEST_FRAME_SECONDS, (now - before) / 1000)));
-    before = now;
-    const moment = stagedMoment();
-    paint("studio-stage", moment);
-    paint("robot-stage", robotMoment());
-    showClock(moment.clock ?? 0);
-    const cue = { index: moment.index, segment: moment.segment, node: moment.node };
-    if (JSON.stringify(cue) !== JSON.stringify(state.cue)) update({ cue });
-    readAloud(moment.segment);
-  });
+  let asked = false;
+  let before = null;
+  const ask = () => {
+    if (!asked) requestAnimationFrame(frame);
+    asked = true;
+  };
+  function frame(now) {
+    asked = false;
+    advance(Math.min(LONGEST_FRAME_SECONDS, (now - (before ?? now)) / 1000));
+    before = state.playing ? now : null;
+    if (state.playing || state.live) ask();
+    draw();
+  }
+  onUpdate(ask);
+  ask();
+}
+
+function draw() {
+  const moment = stagedMoment();
+  paint("studio-stage", moment);
+  paint("robot-stage", robotMoment());
+  showClock(moment.clock ?? 0);
+  const cue = { index: moment.index, segment: moment.segment, node: moment.node };
+  if (JSON.stringify(cue) !== JSON.stringify(state.cue)) update({ cue });
+  readAloud(moment.segment);
 }
 
 function paint(id, moment) {

@@ -14,7 +14,7 @@ const MOVEMENTS = {
 export function generic(action, time, emotion, label) {
   const strength = action ? Math.max(0, Math.min(1, time * 4, (action.seconds - time) * 4)) : 0;
   const movement = MOVEMENTS[action?.class]?.(strength * Math.sin(time * 7), strength);
-  const width = 24 + [...label].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 15 : 8.5), 0);
+  const width = 24 + [...label].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 15 : 9.5), 0);
   return h(
     "g",
     { class: "generic" },

@@ -81,16 +81,21 @@ function trunk(pose, emotion, lean) {
   const onHead = (point) => add(neck, look(point));
   const head = onHead([0, 24, 0]);
   const [badge, visor] = [front(chest, 13, lean), front(head, 16, look)];
-  const antenna = onHead([0, 59, 0]);
+  const tip = onHead([0, 59, 0]);
+  const antenna = [
+    solid(through([onHead([0, 47, 0]), tip]), 2, "joint"),
+    solid(through([tip, tip]), 9, "trim"),
+  ];
+  const tipInFront = tip[2] > head[2] + 5;
   return [
     solid(through([chest, neck]), 13, "joint"),
     box(chest, [12, 14, 4], 12, lean),
     badge && h("circle", { class: "badge-light", r: 7.5, cy: -4, transform: badge }),
-    solid(through([head, antenna]), 2, "joint"),
-    solid(through([antenna, antenna]), 9, "trim"),
+    !tipInFront && antenna,
     solid(through([onHead([-28, 24, 0]), onHead([28, 24, 0])]), 15, "trim"),
     box(head, [15, 8, 6], 15, look),
     visor && face(emotion, visor),
+    tipInFront && antenna,
   ];
 }
 

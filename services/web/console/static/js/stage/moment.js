@@ -3,7 +3,7 @@
 import { actionOf, profileNamed } from "../core/profiles.js";
 import { state } from "../core/state.js";
 import { playerTime } from "./player.js";
-import { beatAt, scoreOf } from "./score.js";
+import { beatAt, nodeAt, scoreOf } from "./score.js";
 
 let lastReport = { mark: null, at: 0 };
 
@@ -14,7 +14,8 @@ export const stagedPlan = () => (showsRobot() ? state.live.plan : state.plan);
 export function stagedMoment() {
   if (showsRobot()) return robotMoment();
   if (!state.plan) return { profile: profileNamed(state.profileName) };
-  return momentAt(state.plan, playerTime());
+  const moment = momentAt(state.plan, playerTime());
+  return moment.clock || state.playing ? moment : { profile: moment.profile, reach: moment.reach };
 }
 
 export function robotMoment() {
@@ -30,8 +31,7 @@ export function robotMoment() {
     return momentAt(live.plan, Math.min(elapsed, score.seconds));
   }
   if (live.plan.routine) {
-    const here = node?.split(".").reduce((part, name) => part?.[name], live.plan.routine);
-    const action = actionOf(score.profile, here?.action);
+    const action = actionOf(score.profile, nodeAt(live.plan.routine, node)?.action);
     return { profile: score.profile, action, node, time: Math.min(elapsed, action?.seconds ?? 0) };
   }
   const beat = score.beats[current ? current - 1 : done];

@@ -17,7 +17,7 @@ const STAND = {
   rightLeg: [0.06, -1, 0, 0, -1, 0],
 };
 const EASE_SECONDS = 0.7;
-const HAND_ON_CHEST = [0.25, -0.8, 0.6, -1, 0.25, 0.35];
+const HAND_ON_CHEST = [0.35, -1, 0.3, -1, 0.25, 0.3];
 const HAND_ON_HIP = [0.8, -0.7, 0, -0.8, -0.7, 0.2];
 
 const swing = (time, period) => Math.sin((2 * Math.PI * time) / period);
@@ -74,13 +74,13 @@ function stride(time, direction) {
 }
 
 function thank(side) {
-  const [open, closed] = side > 0 ? ["rightArm", "leftArm"] : ["leftArm", "rightArm"];
+  const [open, closed] = side > 0 ? ["leftArm", "rightArm"] : ["rightArm", "leftArm"];
   return (time, seconds) => ({
-    yaw: 42 * side,
+    yaw: 36 * side,
     pitch: 22 - 12 * Math.cos((2 * Math.PI * time) / seconds),
-    headPitch: 6,
+    headPitch: 2,
     [closed]: HAND_ON_CHEST,
-    [open]: [1, -0.35, -0.3, 1, 0.1, -0.1],
+    [open]: [1, -0.6, 0.5, 1, -0.1, 0.8],
   });
 }
 
@@ -142,7 +142,14 @@ const crouch = (time) => ({
   ...arms([0.55, 1, 0.2, -0.55, 1, 0.35]),
 });
 
-const deepBow = () => ({ yaw: 62, pitch: 78, ...arms([0.15, -1, 0.5, 0, -1, 0.6]) });
+const deepBow = (time, seconds) => ({
+  yaw: 68,
+  pitch: 62 - 8 * Math.cos((2 * Math.PI * time) / seconds),
+  sway: -12,
+  headPitch: -24,
+  headYaw: -22,
+  ...arms([0.1, -1, 0.45, 0, -1, 0.55]),
+});
 
 const walkAndWave = (time) => ({
   ...stride(time, 1),

@@ -14,6 +14,8 @@ export function scoreOf(plan) {
   return scores.get(plan);
 }
 
+export const nodeAt = (tree, path) => path?.split(".").reduce((part, name) => part?.[name], tree);
+
 export function beatAt(score, time) {
   return score.beats.find((beat) => time < beat.start + beat.seconds) ?? score.beats.at(-1);
 }

@@ -1,8 +1,13 @@
 import { h } from "../core/dom.js";
 import { localized, t } from "../core/language.js";
+import { nodeAt } from "../stage/score.js";
 
-/** A routine as a tree. `progress` is {node, detail}, where it is under way. */
-export function outlineView(plan, { node, detail } = {}) {
+export const runningOutline = ({ plan, progress, details }) => outlineView(plan, progress, details);
+
+/** A routine as a tree, with the node under way. A reading is over in a moment, so its value stays. */
+export function outlineView(plan, { node, detail } = {}, earlier = {}) {
+  const report = (path) =>
+    path === node ? detail : nodeAt(plan.routine, path)?.op === "read" && earlier[path];
   const line = (one) =>
     h(
       "li",
@@ -14,7 +19,7 @@ export function outlineView(plan, { node, detail } = {}) {
         class: node?.startsWith(`${one.node}.`) && "enclosing",
       },
       h("span", null, localized(one, "text")),
-      one.node === node && detail && h("output", null, detail),
+      report(one.node) && h("samp", null, report(one.node)),
     );
   return h("ol", { class: "outline", "aria-label": t("kind.routine") }, plan.outline.map(line));
 }

@@ -5,7 +5,7 @@ import { state } from "../core/state.js";
 import { button, note } from "../core/widgets.js";
 import { showsRobot } from "../stage/moment.js";
 import { scoreOf } from "../stage/score.js";
-import { outlineView } from "./outline.js";
+import { outlineView, runningOutline } from "./outline.js";
 import { savePlanFile } from "./plan-file.js";
 import { isOutdated, makePlan, undoEdit } from "./plan.js";
 import { segmentsView } from "./segments.js";
@@ -22,13 +22,15 @@ function cautions(plan) {
   return [...new Set(clashes), tooFar].filter(Boolean).map((text) => note("warn", text));
 }
 
+const gist = ({ profile, outline, segments }) =>
+  JSON.stringify([profile, outline, segments.map(({ text, actions }) => [text, actions])]);
+
 function content(plan) {
-  const { live, sent } = state;
-  const running = showsRobot() && sent?.plan === plan && sent.commandId === live.command_id;
+  const running = showsRobot() && gist(state.live.plan) === gist(plan);
   const cue = running || !showsRobot() ? state.cue : {};
   if (plan.routine) {
     return [
-      outlineView(plan, running ? live.progress : cue),
+      running ? runningOutline(state.live) : outlineView(plan, cue),
       plan.classic_refusal && h("p", { class: "hint" }, t("plan.needsAgent")),
     ];
   }

@@ -16,7 +16,7 @@ async function send(queue) {
     const commandId = await submit(robotId, plan, queue);
     if (!commandId) return;
     rewind();
-    update({ sent: { plan, commandId }, rehearsing: false });
+    update({ sentId: commandId, rehearsing: false });
   } catch (error) {
     update({ sendError: error });
   }
@@ -39,9 +39,9 @@ function obstacle(robot, plan) {
 
 export function sendView() {
   if (!state.service.robots) return h("p", { class: "hint send" }, t("send.previewOnly"));
-  const { robot, plan, sending, sendError, sent, commands, live } = state;
+  const { robot, plan, sending, sendError, sentId, commands, live } = state;
   if (!robot) return null;
-  const command = commands?.find((one) => one.command_id === sent?.commandId);
+  const command = commands?.find((one) => one.command_id === sentId);
   const shown = command && (command.state !== "running" || !live) ? command : live;
   const busy = robot.running || robot.queued > 0;
   const props = { disabled: !plan, "aria-busy": sending };

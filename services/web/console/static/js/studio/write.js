@@ -4,6 +4,7 @@ import { problem } from "../core/notices.js";
 import { profileNamed, profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, checkbox, field, icon, note, pickFile, select } from "../core/widgets.js";
+import { remodelPageRobot } from "../page-robot/control.js";
 import { listedRobots, selectRobot } from "../robots/fleet.js";
 import { presenceOf, robotName } from "../robots/labels.js";
 import { chooseEncoding, openFile, openPlanFile, replaceText, setText } from "./opening.js";
@@ -34,6 +35,11 @@ function samples() {
   );
 }
 
+function chooseModel(profileName) {
+  update({ profileName });
+  if (state.robot?.profile_source !== "set") remodelPageRobot(state.robotId, profileName);
+}
+
 function options() {
   const set = (name) => (value) => update({ [name]: value });
   const robots = () =>
@@ -46,7 +52,7 @@ function options() {
     { class: "fields" },
     state.robotId &&
       field(t("write.robot"), select(robots(), state.robotId, selectRobot, { id: "robot" })),
-    field(t("model"), select(models, state.profileName, set("profileName"), { id: "model" })),
+    field(t("model"), select(models, state.profileName, chooseModel, { id: "model" })),
     field(t("write.mode"), select(modes, state.mode, set("mode"), { id: "mode" })),
     field(t("write.limit"), select(limits, state.maxSeconds, set("maxSeconds"), { id: "limit" })),
   );

@@ -94,7 +94,7 @@ export default {
   ],
   "forget.done": ["The robot was forgotten.", "已移除这台机器人。"],
 
-  "pageRobot.name": ["this page", "本页机器人"],
+  "pageRobot.name": ["Page robot", "本页机器人"],
   "pageRobot.offer": ["No hardware at hand? This page can stand in.", "手边没有硬件？本页就能充当机器人。"],
   "pageRobot.start": ["Use this page as the robot", "让本页充当机器人"],
   "pageRobot.on": ["This page is the robot {id}. Keep it open.", "本页正在充当机器人 {id}，请不要关闭。"],

@@ -122,7 +122,7 @@ export default {
   ],
   "send.otherModel": [
     "This plan is for {planned}, but {name} is set to {own}. Plan again, or change the model in the robot's settings.",
-    "这份编排适用于{planned}，而 {name} 的机型是{own}。请重新编排，或在机器人设置里更改机型。",
+    "这份编排适用于 {planned}，而 {name} 的机型是 {own}。请重新编排，或在机器人设置里更改机型。",
   ],
   "send.previewOnly": [
     "This preview reaches no robot. Save the plan, and load it under storymotion serve to perform it.",
