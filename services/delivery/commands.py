@@ -25,6 +25,8 @@ class Envelope:
     idempotency_key: str | None = None
     # The sender named the profile, so it holds for a robot that has none of its own.
     pinned: bool = False
+    # How long a model had it. A stop or a replace in that time was meant for it too.
+    held_seconds: float | None = None
 
 
 class Commands:
@@ -56,6 +58,7 @@ class Commands:
             once=envelope.idempotency_key and digest(envelope.idempotency_key),
             job=job,
             leased=leased,
+            held=envelope.held_seconds and round(envelope.held_seconds * 1000),
         )
         return str(reply["id"])
 

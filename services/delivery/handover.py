@@ -50,7 +50,7 @@ class Handover:
     def poll(self, caller: Caller, announcement: Announcement) -> dict[str, Any]:
         announced = announcement.model_dump_json(exclude_none=True)
         reply = self._run("poll", **caller.arguments(), announced=announced)
-        stored = reply.get("command")
+        stored = reply.get("command", {})
         command = stored and {
             "command_id": stored["id"],
             "profile": stored["profile"],
@@ -61,7 +61,7 @@ class Handover:
                 if one in stored
             },
         }
-        orders = {"stopped": reply["stopped"], "command": command}
+        orders = {"stopped": reply["stopped"], "command": command or None}
         version = hashlib.blake2b(json.dumps(orders).encode(), digest_size=8).hexdigest()
         if command:
             command["expires_in"] = stored["expires_in"] / 1000

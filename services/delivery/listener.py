@@ -87,7 +87,7 @@ class Listener:
 
     def _listen(self) -> Iterator[None]:
         """Yields whenever a subscription begins: what came before it was missed."""
-        with self._redis.pubsub() as subscription:  # type: ignore[no-untyped-call]
+        with self._redis.pubsub() as subscription:
             subscription.subscribe(self._channel)
             pinged = False
             while True:

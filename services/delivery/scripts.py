@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import logging
 from dataclasses import asdict
@@ -9,17 +10,15 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
-from redis import BlockingConnectionPool, Redis, RedisError
-from redis.backoff import NoBackoff
-from redis.commands.core import Script
-from redis.retry import Retry
+from redis import ConnectionPool, Redis, RedisError
+from redis.exceptions import NoScriptError
 
+from services.delivery.pipe import Pipe, open_pool
 from services.delivery.policy import FORMAT_VERSION, Policy
-from services.model import ErrorCode, Refusal, SetupError
+from services.model import ErrorCode, Refusal
 
 _log = logging.getLogger(__name__)
 
-_TIMEOUT_SECONDS = 3
 _LOGGED = ("robot_id", "command_id", "state", "step", "result", "segments")
 _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
     "robot_stopped": ("The robot is stopped. Resume it first: POST /v1/robots/<id>/resume.", None),
@@ -27,6 +26,7 @@ _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
     "queue_full": ("The robot's queue is full. Wait, cancel a command or use replace.", 10),
     "overloaded": ("Too many stories wait to be planned (MAX_PLANNING_BACKLOG).", 5),
     "rate_limited": ("Too many submissions in one minute (RATE_LIMIT_PER_MINUTE).", None),
+    "command_cancelled": ("A stop or a replace came while the model read this command.", None),
     "not_found": ("There is no such robot or command, or it has left the history.", None),
     "robot_token_required": (
         "This robot must send its token as Authorization: Bearer. POST /v1/robots/<id>/token "
@@ -37,20 +37,7 @@ _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
 
 
 def connect(url: str, connections: int) -> Redis:
-    """Opens nothing yet, so the service starts before Redis does."""
-    try:
-        pool = BlockingConnectionPool.from_url(
-            url,
-            max_connections=connections,
-            timeout=_TIMEOUT_SECONDS,
-            socket_timeout=_TIMEOUT_SECONDS,
-            socket_connect_timeout=_TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 0),
-            protocol=2,
-        )
-    except ValueError:
-        raise SetupError("REDIS_URL must look like redis://host:6379/0.") from None
-    return Redis(connection_pool=pool)
+    return Redis(connection_pool=open_pool(url))
 
 
 @cache
@@ -59,20 +46,19 @@ def _source(name: str) -> str:
 
 
 class Scripts:
-    def __init__(self, redis: Redis, policy: Policy) -> None:
-        self.redis = redis
+    def __init__(self, pool: ConnectionPool, policy: Policy) -> None:
+        self._pipe = Pipe(pool)
         prefix = f"{policy.namespace}:{FORMAT_VERSION}:"
         # Channels, unlike keys, are shared between a server's databases.
-        self.channel = f"{prefix}events:{redis.get_connection_kwargs().get('db', 0)}"
+        self.channel = f"{prefix}events:{pool.connection_kwargs.get('db', 0)}"
         self._policy = json.dumps(asdict(policy) | {"prefix": prefix, "channel": self.channel})
-        self._loaded: dict[str, Script] = {}
+        self._programs: dict[str, tuple[str, str]] = {}
 
     def run(self, name: str, /, **arguments: object) -> dict[str, Any]:
         """An argument of None is left out. Lua's empty lists come back as empty dicts."""
-        script = self._loaded.get(name) or self._load(name)
         given = json.dumps({key: value for key, value in arguments.items() if value is not None})
         try:
-            reply, events = json.loads(script(args=(self._policy, given)))
+            reply, events = json.loads(self._evaluate(name, given))
         except RedisError as error:
             raise Refusal(
                 "store_unavailable",
@@ -87,10 +73,13 @@ class Scripts:
             raise Refusal(code, message, retry_after=reply.get("retry_after", retry_after))
         return dict(reply)
 
-    def _load(self, name: str) -> Script:
-        shared = "".join(_source(part) for part in ("_records", "_life", "_fit"))
-        body = (
-            f"local function main()\n{_source(name)}end\nreturn cjson.encode({{main(), emitted}})"
-        )
-        self._loaded[name] = self.redis.register_script(shared + body)
-        return self._loaded[name]
+    def _evaluate(self, name: str, arguments: str) -> bytes:
+        if name not in self._programs:
+            shared = "".join(_source(part) for part in ("_records", "_life", "_fit"))
+            own = f"local function main()\n{_source(name)}end\nreturn cjson.encode({{main(), emitted}})"
+            self._programs[name] = shared + own, hashlib.sha1((shared + own).encode()).hexdigest()
+        source, digest = self._programs[name]
+        try:
+            return bytes(self._pipe.call("EVALSHA", digest, 0, self._policy, arguments))
+        except NoScriptError:  # It did not run, so this is no retry.
+            return bytes(self._pipe.call("EVAL", source, 0, self._policy, arguments))

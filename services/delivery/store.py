@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
+from redis import Redis
+
 from services.delivery.commands import Commands
 from services.delivery.handover import Handover
 from services.delivery.jobs import Jobs
 from services.delivery.listener import Listener
+from services.delivery.pipe import open_pool
 from services.delivery.policy import Policy
 from services.delivery.robots import Robots
-from services.delivery.scripts import Scripts, connect
+from services.delivery.scripts import Scripts
 
 _SWEEP_BATCH = 100
 
@@ -18,18 +21,17 @@ _SWEEP_BATCH = 100
 class Store:
     def __init__(self, url: str, policy: Policy) -> None:
         self.policy = policy
-        self._scripts = Scripts(connect(url, connections=32), policy)
-        # A stop has connections of its own, so that it never waits behind a flood of other work.
-        self._urgent = Scripts(connect(url, connections=8), policy)
-        self.listener = Listener(self._urgent.redis, self._urgent.channel)
+        self._pool = open_pool(url)
+        self._scripts = Scripts(self._pool, policy)
+        self.listener = Listener(Redis(connection_pool=self._pool), self._scripts.channel)
         self.commands = Commands(self._scripts)
-        self.robots = Robots(self._scripts, self._urgent, policy.default_profile)
+        # A stop has a connection of its own, so that it never waits behind a flood of other work.
+        self.robots = Robots(self._scripts, Scripts(self._pool, policy), policy.default_profile)
         self.handover = Handover(self._scripts, self.listener)
         self.jobs = Jobs(self._scripts)
 
     def close(self) -> None:
-        for scripts in (self._scripts, self._urgent):
-            scripts.redis.connection_pool.disconnect()
+        self._pool.disconnect()
 
     def sweep(self) -> None:
         while self._scripts.run("sweep", batch=_SWEEP_BATCH)["more"]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from services.choreography.explicit import plan_from_edit, plan_sequence
 from services.choreography.planner import assemble
@@ -12,7 +12,7 @@ from services.choreography.request import PlanRequest
 from services.delivery.commands import Envelope
 from services.delivery.content import content_of
 from services.delivery.jobs import Job
-from services.delivery.records import Robot
+from services.delivery.records import Command, Robot
 from services.delivery.store import Store
 from services.model import ACTIVE_STATES, Limits, Mode, Plan, Refusal
 from services.profiles import Catalog, Profile
@@ -84,7 +84,11 @@ class Dispatcher:
     def text(self, target: Target, envelope: Envelope, text: str, mode: Mode) -> str:
         """Returns at once for a story, which a planner then takes up."""
         request = PlanRequest(text, target.profile, target.limits, mode)
+        began = time.monotonic()
         if plan := self._ready_plan(request, self._composer.deadline()):
+            # Only the model can say whether such a command is refused, so it had no place yet.
+            if mode == "command" and plan.provider != "rules":
+                envelope = replace(envelope, held_seconds=time.monotonic() - began)
             return self._queue(target, envelope, plan, text)
         return self._queue_story(envelope, request, leased=False).id
 
@@ -93,6 +97,8 @@ class Dispatcher:
         request = PlanRequest(text, target.profile, target.limits)
         deadline = self._composer.deadline()
         if plan := self._ready_plan(request, deadline):
+            if plan.classic_refusal and not target.robot.announced:
+                raise Refusal("needs_agent", plan.classic_refusal)
             return self._queue(target, envelope, plan, text), plan
         job = self._queue_story(envelope, request, leased=True)
         return job.id, self._worker.work(job, deadline) or self._await_successor(job, deadline)
@@ -123,7 +129,7 @@ class Dispatcher:
     def _await_successor(self, job: Job, deadline: float) -> Plan:
         with self._store.listener.watch(job.robot) as watch:
             while True:
-                command = self._store.commands.get(job.robot, job.id)
+                command = self._read_unless_deleted(job)
                 if command.complete and command.state in (*ACTIVE_STATES, "done"):
                     return command.plan
                 if command.state not in ACTIVE_STATES:
@@ -135,3 +141,11 @@ class Dispatcher:
                     raise Refusal(
                         "overloaded", f"{job.id} is queued, and still being planned.", retry_after=5
                     )
+
+    def _read_unless_deleted(self, job: Job) -> Command:
+        try:
+            return self._store.commands.get(job.robot, job.id)
+        except Refusal as refusal:
+            if refusal.code != "not_found":
+                raise
+            raise Refusal("command_cancelled", "The robot was deleted meanwhile.") from None

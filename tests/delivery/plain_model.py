@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 SECONDS = {0: 0, 1: 8.5, 8: 7}
-GRACE, PATIENCE, LEASE, PRESENCE_REFRESH = 30, 300, 6, 25
+GRACE, PATIENCE, LEASE, PRESENCE_REFRESH, PRESENCE_WINDOW = 30, 300, 6, 25, 60
 ENDS = {"failed": "failed", "stopped": "cancelled", "expired": "expired"}
 
 
@@ -44,7 +44,9 @@ class Robot:
 
     def end(self, command, state):
         if command.state == "running":
-            self.worked = max(self.worked, self.seen) if state == "unconfirmed" else self.now
+            last_sign = max(self.worked, self.seen)
+            silent = state == "unconfirmed" or self.now - last_sign >= PRESENCE_WINDOW
+            self.worked = last_sign if silent else self.now
         command.state = state
 
     def expiry(self, command):
@@ -85,20 +87,22 @@ class Robot:
 
     def fail_disabled(self, commands):
         for command in commands:
-            if command.owner != "classic" and self.disabled & set(command.steps):
+            if (command.owner != "classic" or self.redeliver) and self.disabled & set(
+                command.steps
+            ):
                 self.end(command, "failed")
 
     def poll(self, owner):
         classic = owner == "classic"
+        if any(one.state == "running" and one.owner != owner for one in self.active):
+            return None
         if self.protocol != classic:
             self.fail_disabled(self.active)
         if self.protocol != classic or self.now - self.seen >= PRESENCE_REFRESH:
             self.seen, self.protocol = self.now, classic
         for command in self.active:
             if command.state == "running":
-                return (
-                    command if command.owner == owner and (self.redeliver or not classic) else None
-                )
+                return command if self.redeliver or not classic else None
             self.fail_disabled([command])
             if command.state == "failed":
                 continue
@@ -115,20 +119,24 @@ class Robot:
         is_open = command.state in ("running", "unconfirmed")
         if owner == "classic":
             if is_open:
-                self.end(command, "done")
+                self._take_result(command, None, "done", "done")
             return True
         if step > len(command.steps) + (result in ENDS and not command.complete):
             return False
-        if command.results.get(step) in (None, "started") and command.results.get(step) != result:
-            self._take_result(command, step, result, is_open)
+        known = command.results.get(step)
+        end = "failed" if result == "expired" and command.reported else ENDS.get(result)
+        if known in (None, "started") and known != result:
+            self._take_result(command, step, result, end)
+        elif (known, result) == ("done", "stopped") and is_open:
+            self._take_result(command, step, known, end)
         return True
 
-    def _take_result(self, command, step, result, is_open):
-        end = "failed" if result == "expired" and command.reported else ENDS.get(result)
+    def _take_result(self, command, step, result, end):
         command.results[step], command.reported = result, self.now
         if command.state == "running":
             self.worked = self.now
-        if is_open and (end or (command.complete and not command.left)):
+        is_over = end or (command.complete and not command.left)
+        if is_over and command.state in ("running", "unconfirmed"):
             self.end(command, end or "done")
 
     def claimable(self):

@@ -1,4 +1,4 @@
-from tests.delivery.bench import SQUAT, WAVE
+from tests.delivery.bench import ROBOT, SQUAT, WAVE
 
 
 def test_commands_do_not_run_minutes_late_after_a_network_gap(bench):
@@ -82,3 +82,11 @@ def test_a_small_step_of_the_clock_expires_nothing(bench):
     command = bench.submit()
     bench.pass_time(-1)
     assert bench.poll_classic() == command
+
+
+def test_a_cancel_does_not_revive_an_absent_robots_queue(bench):
+    first, second = bench.submit([WAVE] * 10), bench.submit(ttl=60)
+    bench.poll_classic()
+    bench.pass_time(61)
+    bench.store.commands.cancel(ROBOT, first)
+    assert bench.state(second) == "expired"

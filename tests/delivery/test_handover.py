@@ -71,8 +71,39 @@ def test_a_command_that_no_longer_fits_fails_whole_and_says_why(bench, change, c
     assert (bench.state(command), bench.read(command).detail) == ("failed", cause)
 
 
-def test_an_agent_of_another_model_is_not_handed_the_command(bench):
+def test_a_profile_that_was_set_wins_over_the_announced_one(bench):
     bench.store.robots.configure(ROBOT, {"profile": "duos"})
+    command = bench.submit()
+    assert bench.poll(profile="duos-15")["command"]["command_id"] == command
+
+
+def test_another_poller_changes_nothing_while_a_command_runs(new_bench):
+    bench = new_bench(default_profile="bittle")
+    commands = [bench.submit(), bench.submit()]
+    bench.poll(profile="duos")
+    assert bench.poll_classic() is None
+    assert bench.poll("b", profile="bittle")["command"] is None
+    assert [bench.state(one) for one in commands] == ["running", "queued"]
+
+
+def test_a_disabled_action_is_not_redelivered(bench):
+    bench.store.robots.configure(ROBOT, {"redeliver": True})
+    command = bench.submit([SQUAT])
+    bench.poll_classic()
+    bench.store.robots.configure(ROBOT, {"disabled_actions": [SQUAT]})
+    assert (bench.poll_classic(), bench.state(command)) == (None, "failed")
+
+
+@pytest.mark.parametrize("step", [1, 2])
+def test_a_halt_between_steps_may_name_either(bench, step):
+    command = bench.submit([WAVE, SQUAT])
+    bench.poll()
+    bench.ack(command, 1, "done")
+    bench.ack(command, step, "stopped")
+    assert (bench.state(command), bench.read(command).progress.done) == ("cancelled", 1)
+
+
+def test_an_agent_of_another_model_is_not_handed_the_command(bench):
     command = bench.submit()
     assert bench.poll(profile="bittle")["command"] is None
     assert bench.state(command) == "failed"

@@ -82,3 +82,10 @@ def test_health_and_cleanup_have_their_keys(service):
     assert (set(health), health["status"]) == ({"status", "timestamp", "service"}, "ok")
     assert (set(cleanup), cleanup["status"]) == ({"status", "message", "cleanup_policy"}, "success")
     assert set(cleanup["cleanup_policy"]) == {"interval_hours", "max_age_hours"}
+
+
+def test_emotion_takes_an_endless_routine_only_for_a_known_agent(service, robot_id):
+    routine = {"content": "每隔5秒挥手", "client_id": robot_id}
+    assert service.post("/emotion", routine).json()["code"] == "needs_agent"
+    service.get(f"/poll/{robot_id}?v=2&agent=a")
+    assert service.post("/emotion", routine).ok

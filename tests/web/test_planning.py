@@ -139,3 +139,26 @@ def test_a_degraded_plan_is_not_kept(start_service, model):
     model.script(Failure(400, "DataInspectionFailed"))
     assert service.post("/v1/plans", {"text": STORY}).json()["degraded"] is True
     assert service.post("/v1/plans", {"text": STORY}).json()["degraded"] is False
+
+
+def test_a_stop_reaches_a_command_that_the_model_is_still_reading(start_service, model):
+    service, model.hang = start_service(**model.env()), True
+    model.answer = lambda call: {"skill": 2}
+    order = {"text": "flutter thy limb", "mode": "command"}
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(service.post, "/v1/robots/r1/commands", order)
+        wait_until(lambda: model.calls)
+        service.submit("r1", text="stop")
+        model.hang = False
+        assert waiting.result().json()["code"] == "command_cancelled"
+    assert service.get("/poll/r1").json()["status"] == "no_action"
+    assert service.read("r1", service.submit("r1", **order))["plan"]["provider"] == "llama"
+
+
+def test_a_waiting_caller_learns_that_its_robot_was_deleted(start_service, model):
+    service, model.hang = start_service(**model.env()), True
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(service.post, "/emotion", {"content": STORY, "client_id": "r1"})
+        wait_until(lambda: model.calls)
+        service.request("DELETE", "/v1/robots/r1")
+        assert waiting.result().status_code == 409

@@ -10,11 +10,9 @@ end
 
 local function misfit(robot, command)
   local agent = cjson.decode(robot.announced or '{}')
-  local function other(profile) return profile ~= command.profile and profile end
-  local assumed = not (robot.profile or agent.profile or command.pinned == 1)
-  local profile = other(robot.profile) or other(agent.profile)
-    or assumed and other(policy.default_profile)
-  if profile then
+  local profile = robot.profile or agent.profile
+    or command.pinned == 1 and command.profile or policy.default_profile
+  if profile ~= command.profile then
     return 'It was planned for ' .. command.profile .. ', but the robot is a ' .. profile .. '.'
   end
   local uses = cjson.decode(command.uses)
@@ -27,8 +25,9 @@ local function misfit(robot, command)
 end
 
 local function fail_if_misfit(robot, command)
-  -- A classic robot performs what it holds, whatever the service says.
-  local detail = command.owner ~= 'classic' and misfit(robot, command)
+  -- A classic robot performs what it holds, whatever the service says, but must not get it again.
+  local out_of_reach = command.owner == 'classic' and robot.redeliver ~= 'true'
+  local detail = not out_of_reach and misfit(robot, command)
   if detail then finish(robot, command, 'failed', detail) end
   return detail
 end

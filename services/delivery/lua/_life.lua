@@ -21,8 +21,9 @@ end
 local function finish(robot, command, state, detail)
   if command.state == 'running' then
     -- Silence is no work: an absent robot's queue must not get a new lease of life from it.
-    local silent = state == 'unconfirmed'
-    save(robot, {worked_at = silent and math.max(robot.worked_at, robot.seen_at or 0) or now})
+    local last_sign = math.max(robot.worked_at, robot.seen_at or 0)
+    local silent = state == 'unconfirmed' or now - last_sign >= policy.presence_window
+    save(robot, {worked_at = silent and last_sign or now})
   end
   save(command, {state = state, ended_at = now, detail = detail or ''})
   call('HDEL', command.key, 'job', 'checkpoint', 'steps', 'routine', 'rest')
@@ -39,6 +40,7 @@ end
 
 local function cancel_all(robot, detail)
   local commands = active_commands(robot)
+  save(robot, {cleared_at = now})
   for _, command in ipairs(commands) do finish(robot, command, 'cancelled', detail) end
   return #commands
 end
@@ -77,7 +79,7 @@ local function reset_after_clock_fell(robot)
   for _, command in ipairs(active_commands(robot)) do
     finish(robot, command, command.state == 'running' and 'unconfirmed' or 'expired', detail)
   end
-  save(robot, {changed_at = now, worked_at = now})
+  save(robot, {changed_at = now, worked_at = now, cleared_at = now})
   call('HDEL', robot.key, 'seen_at')
   robot.seen_at = nil
 end

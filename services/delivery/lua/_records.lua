@@ -34,7 +34,7 @@ end
 local function load_robot(id)
   return load('robot', id,
     {'profile', 'disabled_actions', 'redeliver', 'token', 'stop_id', 'announced'},
-    {'stopped', 'seen_at', 'worked_at', 'changed_at', 'kept'})
+    {'stopped', 'seen_at', 'worked_at', 'changed_at', 'cleared_at', 'kept'})
 end
 
 local function load_command(id)

@@ -24,7 +24,11 @@ local function note_result(robot, command)
   local step, letter = args.step, LETTERS[args.result]
   local results = command.results .. string.rep('-', step - #command.results)
   local known = results:sub(step, step)
-  if known == letter or known ~= '-' and known ~= 's' then return end
+  if known == 'd' and args.result == 'stopped' and is_open(command) then
+    letter = known -- a halt between steps
+  elseif known == letter or known ~= '-' and known ~= 's' then
+    return
+  end
   local state = ENDS[args.result]
   if state == 'expired' and command.reported_at then state = 'failed' end
   save(command, {results = results:sub(1, step - 1) .. letter .. results:sub(step + 1)})
@@ -45,7 +49,10 @@ return with_robot(args.robot, function(robot)
   if not command then return {found = false} end
   if command.owner ~= args.owner then return {found = not is_active(command)} end
   if args.owner == 'classic' then
-    if is_open(command) then finish(robot, command, 'done') end
+    if is_open(command) then
+      note_report(robot, command)
+      finish(robot, command, 'done')
+    end
     return {found = true}
   end
   -- An agent that halts while it waits for the planner names the step that it was waiting for.

@@ -25,8 +25,7 @@ local function current_command(robot)
     local command = first_command(robot)
     if not command then return end
     if command.state == 'running' then
-      local again = command.owner == args.owner and (not classic or robot.redeliver == 'true')
-      return again and command
+      return (not classic or robot.redeliver == 'true') and command
     end
     local refusal = classic and call('HGET', command.key, 'classic_refusal')
     if refusal then
@@ -40,8 +39,11 @@ end
 
 return with_robot(args.robot, function(robot)
   if not may_speak_for(robot) then return {refused = 'robot_token_required'} end
+  local reply, first = {stopped = robot.stopped == 1}, first_command(robot)
+  -- Another poller gets nothing while a command runs, and what it announces must not fail that.
+  if first and first.state == 'running' and first.owner ~= args.owner then return reply end
   note_presence(robot)
-  local reply, command = {stopped = robot.stopped == 1}, current_command(robot)
+  local command = current_command(robot)
   if command then
     local names = classic and {'sequence', 'emotion', 'created_at'}
       or {'steps', 'routine', 'rest', 'profile', 'complete'}

@@ -1,12 +1,15 @@
 -- Takes a command's place in the queue.
 -- args: robot, id, command (fields to store), replace, stop, once (an idempotency key's digest),
---       job (a story to plan), leased (the caller plans it)
+--       job (a story to plan), leased (the caller plans it), held (for how long a model had it)
 return with_robot(args.robot, function(robot)
   local once = args.once and key('once', robot.id .. ':' .. args.once)
   local earlier = once and call('GET', once)
   if earlier then return {id = earlier, replayed = true} end
   if not args.stop then
     if robot.stopped == 1 then return {refused = 'robot_stopped'} end
+    if args.held and (robot.cleared_at or 0) >= now - args.held then
+      return {refused = 'command_cancelled'}
+    end
     if not args.replace and call('LLEN', key('queue', robot.id)) >= policy.queue_size then
       return {refused = 'queue_full'}
     end

@@ -23,7 +23,7 @@ _KEY_CHARACTERS = 255
     "POST",
     _COMMANDS,
     status=202,
-    errors=(*TEXT, *SEQUENCE, *QUEUEING, "invalid_plan", "needs_agent"),
+    errors=(*TEXT, *SEQUENCE, *QUEUEING, "invalid_plan", "needs_agent", "command_cancelled"),
     headers=(("Idempotency-Key", "Sent again, it gets the first answer and queues nothing."),),
 )
 def submit_command(robot_id: str, body: CommandBody) -> Receipt:

@@ -1,0 +1,22 @@
+import gevent
+from redis import ResponseError
+
+from services.delivery.pipe import Pipe, open_pool
+
+
+def test_calls_that_wait_together_each_get_their_own_reply_or_error(redis_server):
+    pool = open_pool(redis_server.url)
+    pipe = Pipe(pool)
+
+    def echo(number):
+        try:
+            return int(pipe.call("ECHO" if number % 10 else "NO-SUCH-COMMAND", number))
+        except ResponseError:
+            return None
+
+    callers = [gevent.spawn(echo, number) for number in range(3000)]
+    gevent.sleep(0)
+    callers.pop().kill()
+    assert [one.get() for one in callers] == [n if n % 10 else None for n in range(2999)]
+    assert pool._created_connections == 1
+    pool.disconnect()
