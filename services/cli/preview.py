@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+import signal
 
 import click
+import gevent
 from gevent.pywsgi import WSGIServer
 
 from services.model import SetupError
@@ -37,6 +38,6 @@ def command(port: int | None) -> None:
             f"Port {port} cannot be used: {cause}. Pick another with --port."
         ) from None
     app.extensions["storymotion.listening"](_HOST)
+    gevent.signal_handler(signal.SIGINT, server.close)
     click.echo(f"Open {url_of(_HOST, port)} in a browser. Ctrl-C ends the preview.")
-    with suppress(KeyboardInterrupt):
-        server.serve_forever(stop_timeout=0)
+    server.serve_forever(stop_timeout=0)

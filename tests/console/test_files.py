@@ -5,6 +5,7 @@ from tests.console.driving import STORY, expect
 from tests.support.processes import STORYMOTION
 
 TRADITIONAL = "小明走進教室，老師表揚了他"
+IDLE_LOOP = {"op": "repeat", "times": 10**15, "body": []}
 DROP = """(bytes) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([new Uint8Array(bytes)], "story.txt"));
@@ -61,11 +62,12 @@ def test_a_wrong_plan_file_is_named_and_loses_nothing(studio):
     for wrong, cause in [
         ([1, 0], "is not a saved plan"),
         (plan | {"format_version": 2}, "format version 2"),
-        (plan | {"profile": "tank"}, "robot model tank"),
         (plan | {"segments": [segment | {"actions": [99]}]}, "damaged (segments)"),
         (plan | {"action_sequence": [2, 0]}, "action_sequence ≠ segments"),
         (plan | {"segments": [segment | {"text": {"tag": "img"}}]}, "damaged (segments)"),
         (plan | {"routine": {"version": 1, "body": [{"op": "jump"}]}}, "damaged (routine)"),
+        (plan | {"profile": "crane"}, "robot model crane"),
+        (plan | {"routine": {"version": 1, "body": [IDLE_LOOP]}}, "damaged (routine)"),
     ]:
         studio.load_plan(wrong)
         expect(studio(".notice")).to_contain_text(cause)

@@ -84,7 +84,9 @@ def test_a_routine_reads_the_pretended_sensor(console):
 
 def test_only_one_tab_is_the_robot(console, service):
     other = console.context.new_page()
-    other.goto(f"{service.url}/#robots")
+    other.goto(service.url)
+    expect(other.locator("#send")).to_be_visible()
+    other.locator("#model").select_option("demo-board")
     other.get_by_role("button", name="Use this page as the robot").click()
     expect(console(".notice")).to_have_text("Another tab is the robot now.")
     service.wait_for(console.robot_id, service.submit(console.robot_id, text="nod"), "done")

@@ -9,7 +9,7 @@ import pytest
 from tests.console.driving import STORY, Preview
 from tests.support.processes import STORYMOTION
 
-# gevent and psutil pick their own back ends by platform, so they load before the modules are taken away.
+# gevent and psutil pick their own back ends by platform, so they are loaded first.
 AS_ON_WINDOWS = """
 import mimetypes, sys
 import gevent.monkey, gevent.os, gevent.subprocess, psutil

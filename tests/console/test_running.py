@@ -136,3 +136,17 @@ def test_the_shown_command_connects_a_board(open_console, service, robot_id, tmp
     with Process(["sh", "-ec", script], tmp_path / "board", {"XDG_STATE_HOME": tmp_path}):
         wait_until(lambda: service.get(f"/v1/robots/{robot_id}").json()["online"])
         expect(console("#now .presence")).to_have_text("online")
+
+
+def test_a_classic_robot_is_followed_by_the_clock(open_console, service, robot_id):
+    console = open_console(service.url, robot_id)
+    console.plan("dance")
+    command_id = console.send()
+    assert service.get(f"/poll/{robot_id}").json()["action_sequence"] == [6, 0]
+    expect(console("#sent")).to_contain_text("reports only at the end")
+    expect(console(".scene")).to_have_attribute("data-action", "dance")
+    expect(console("#clock")).not_to_have_text("0:00")
+    service.post(f"/ack/{robot_id}", {"command_id": command_id})
+    console.shows_state("done")
+    console("#stop").click()
+    expect(console(".banners")).to_contain_text("finishes the sequence that it holds")

@@ -18,7 +18,11 @@ const currentView = () => (state.service?.robots && state.hash === "#robots" ? "
 
 function header() {
   const tab = (name) =>
-    h("a", { href: `#${name}`, "aria-current": currentView() === name && "page" }, t(`nav.${name}`));
+    h(
+      "a",
+      { href: `#${name}`, "aria-current": currentView() === name && "page" },
+      t(`nav.${name}`),
+    );
   return h(
     "header",
     { class: "top" },

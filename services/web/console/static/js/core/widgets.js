@@ -25,7 +25,12 @@ export function button(label, onclick, props) {
 }
 
 export function iconButton(name, label, onclick, props) {
-  return button(icon(name), onclick, { class: "bare", "aria-label": label, title: label, ...props });
+  return button(icon(name), onclick, {
+    class: "bare",
+    "aria-label": label,
+    title: label,
+    ...props,
+  });
 }
 
 export function field(label, control) {

@@ -13,12 +13,17 @@ function curl({ method, path, security }, body) {
   const samples = Object.entries(body?.properties ?? {})
     .filter(([name, one]) => one.examples || body.required?.includes(name))
     .map(([name, one]) => [name, one.examples?.[0] ?? name.toUpperCase()]);
-  const url = new URL(`.${path.replace(/\{(\w+)\}/g, (_, name) => name.toUpperCase())}`, location.href);
+  const url = new URL(
+    `.${path.replace(/\{(\w+)\}/g, (_, name) => name.toUpperCase())}`,
+    location.href,
+  );
   return [
     `curl -X ${method} ${url}`,
     security?.[0].apiKey && '-H "X-API-Key: $API_AUTH_KEY"',
     body && `-d '${JSON.stringify(Object.fromEntries(samples))}'`,
-  ].filter(Boolean).join(" \\\n  ");
+  ]
+    .filter(Boolean)
+    .join(" \\\n  ");
 }
 
 function route(operation, schemas) {
@@ -27,7 +32,9 @@ function route(operation, schemas) {
   const reply = ([status, response]) => [
     status,
     status < 300
-      ? jsonOf(response) ? typeOf(jsonOf(response)) : Object.keys(response.content).join()
+      ? jsonOf(response)
+        ? typeOf(jsonOf(response))
+        : Object.keys(response.content).join()
       : response.description.split("\n").map((line) => prose(line.replace(/^- /, ""))),
   ];
   return h(
@@ -55,21 +62,42 @@ function route(operation, schemas) {
 
 function reference({ info, paths, components: { schemas }, "x-errors": errors }) {
   const operations = Object.entries(paths).flatMap(([path, methods]) =>
-    Object.entries(methods).map(([method, one]) => ({ ...one, path, method: method.toUpperCase() })),
+    Object.entries(methods).map(([method, one]) => ({
+      ...one,
+      path,
+      method: method.toUpperCase(),
+    })),
   );
   const section = (id, title, ...content) =>
     h("section", { id, class: "card" }, h("h2", null, title), content);
   const group = (tag) => {
     const own = operations.filter((one) => one.tags[0] === tag);
-    return section(null, wordFor("tag", tag), h("div", null, own.map((one) => route(one, schemas))));
+    return section(
+      null,
+      wordFor("tag", tag),
+      h(
+        "div",
+        null,
+        own.map((one) => route(one, schemas)),
+      ),
+    );
   };
   const error = ([code, { status, description }]) => [
     h("code", null, code),
     status,
-    [inChinese() && WORDS.has(`error.${code}`) && h("p", null, t(`error.${code}`)), prose(description)],
+    [
+      inChinese() && WORDS.has(`error.${code}`) && h("p", null, t(`error.${code}`)),
+      prose(description),
+    ],
   ];
   const schema = ([name, one]) =>
-    h("div", { id: name, class: "stack" }, h("h3", null, name), prose(one.description), schemaTable(one));
+    h(
+      "div",
+      { id: name, class: "stack" },
+      h("h3", null, name),
+      prose(one.description),
+      schemaTable(one),
+    );
   return [
     h("h1", null, t("docs.title", info)),
     h("p", null, t("docs.intro")),
@@ -94,7 +122,9 @@ function reference({ info, paths, components: { schemas }, "x-errors": errors })
 
 function page() {
   const links = h("nav", null, h("a", { href: "./" }, t("docs.back")));
-  const waiting = state.outage ? note("warn", t("outage")) : h("p", { class: "splash" }, t("loading"));
+  const waiting = state.outage
+    ? note("warn", t("outage"))
+    : h("p", { class: "splash" }, t("loading"));
   return [
     h("header", { class: "top" }, h("div", { class: "bar" }, brand(), links, languageSwitch())),
     h("main", { class: "docs stack" }, state.document ? reference(state.document) : waiting),

@@ -19,7 +19,9 @@ export const nameIn = (reference) => reference.split("/").at(-1);
 /** Paragraphs stay apart, and `this` becomes code. */
 export function prose(text = "") {
   const inline = (part, index) => (index % 2 ? h("code", null, part) : part);
-  return text.split("\n\n").map((part) => part && h("p", { lang: "en" }, part.split("`").map(inline)));
+  return text
+    .split("\n\n")
+    .map((part) => part && h("p", { lang: "en" }, part.split("`").map(inline)));
 }
 
 export function typeOf(schema = {}) {
@@ -39,19 +41,41 @@ export function table(headings, rows) {
   return h(
     "table",
     null,
-    h("thead", null, h("tr", null, headings.map((word) => h("th", null, t(word))))),
-    h("tbody", null, rows.map((cells) => h("tr", null, cells.map((cell) => h("td", null, cell))))),
+    h(
+      "thead",
+      null,
+      h(
+        "tr",
+        null,
+        headings.map((word) => h("th", null, t(word))),
+      ),
+    ),
+    h(
+      "tbody",
+      null,
+      rows.map((cells) =>
+        h(
+          "tr",
+          null,
+          cells.map((cell) => h("td", null, cell)),
+        ),
+      ),
+    ),
   );
 }
 
 /** Each field is {name, schema, required, description, in}. */
 export function fieldsTable(fields) {
   const row = ({ name, schema, required, description, in: place }) => [
-    [h("code", null, name), h("small", null, [place, required && t("docs.required")].filter(Boolean).join(", "))],
+    [
+      h("code", null, name),
+      h("small", null, [place, required && t("docs.required")].filter(Boolean).join(", ")),
+    ],
     typeOf(schema),
     [
       prose(description),
-      "default" in schema && h("small", null, t("docs.default", { value: JSON.stringify(schema.default) })),
+      "default" in schema &&
+        h("small", null, t("docs.default", { value: JSON.stringify(schema.default) })),
     ],
   ];
   return fields.length > 0 && table(["docs.field", "docs.type", "docs.meaning"], fields.map(row));

@@ -85,7 +85,8 @@ export function sensorInputs() {
         type: "number",
         step: "any",
         value: readingOf(sensor.name),
-        onchange: ({ target }) => update({ readings: { ...readings, [sensor.name]: target.value } }),
+        onchange: ({ target }) =>
+          update({ readings: { ...readings, [sensor.name]: target.value } }),
       }),
     );
   return sensors.length > 0 && h("div", { class: "fields" }, sensors.map(input));

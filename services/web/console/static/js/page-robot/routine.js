@@ -86,6 +86,7 @@ export function* walkRoutine(tree, now, read = () => 0) {
   };
 
   function* block(nodes, prefix) {
+    checkTime();
     for (const [index, node] of nodes.entries()) {
       yield* operations[node.op](node, `${prefix}.${index}`);
       checkTime();

@@ -45,7 +45,8 @@ export function connectView() {
   const id = typed.normalize("NFKC").trim();
   const profile = board.profile ?? state.profileName;
   const token = Object.hasOwn(tokens, id) && tokens[id];
-  const needsToken = service.require_robot_tokens || robots.some((one) => one.id === id && one.has_token);
+  const needsToken =
+    service.require_robot_tokens || robots.some((one) => one.id === id && one.has_token);
   const { url, reachable } = serviceUrl();
   const models = state.profiles.map(({ name }) => [name, profileTitle(name)]);
   const drivers = Object.keys(DRIVERS).map((name) => [name, t(`driver.${name}`)]);
@@ -58,7 +59,10 @@ export function connectView() {
     h(
       "div",
       { class: "fields" },
-      field(t("connect.id"), h("input", { ...idInput, oninput: (event) => set("id")(event.target.value) })),
+      field(
+        t("connect.id"),
+        h("input", { ...idInput, oninput: (event) => set("id")(event.target.value) }),
+      ),
       field(t("model"), select(models, profile, set("profile"))),
       field(t("connect.driver"), select(drivers, board.driver, set("driver"))),
     ),
@@ -67,7 +71,8 @@ export function connectView() {
           h("p", { class: "hint" }, t(`connect.${board.driver}`)),
           copyable("connect-command", commands(url, id, profile, board.driver, token)),
           needsToken && !token && note("info", t("connect.token")),
-          id !== robotId && button(t("connect.select", { id }), () => selectRobot(id), { class: "quiet" }),
+          id !== robotId &&
+            button(t("connect.select", { id }), () => selectRobot(id), { class: "quiet" }),
         ]
       : note("bad", t("error.invalid_robot_id")),
     h("p", { class: "hint" }, t("connect.classic", { url })),

@@ -38,7 +38,9 @@ function eventText(event, command) {
   if (event.type === "planned") return t("event.planned", { n: event.segments ?? 0 });
   if (event.type !== "step") return wordFor("state", event.type);
   const id = !command.plan.routine && command.action_sequence[event.step - 1];
-  const name = Number.isInteger(id) ? actionName(command.profile, id) : wordFor("kind", command.kind);
+  const name = Number.isInteger(id)
+    ? actionName(command.profile, id)
+    : wordFor("kind", command.kind);
   return t("event.step", { step: event.step, name, result: wordFor("result", event.result) });
 }
 
@@ -65,7 +67,8 @@ function details(command) {
       "div",
       { class: "row spread" },
       h("code", null, command.command_id),
-      command.complete && button(t("history.edit"), () => openInStudio(command), { class: "quiet" }),
+      command.complete &&
+        button(t("history.edit"), () => openInStudio(command), { class: "quiet" }),
     ),
   );
 }
@@ -80,7 +83,11 @@ function commandItem(summary) {
   };
   const actions = command.action_sequence.map((one) => actionName(command.profile, one));
   const title = command.title || (command.kind !== "routine" && actions.join(" → "));
-  const facts = [wordFor("kind", command.kind), clockText(command.seconds), timeText(command.created_at)];
+  const facts = [
+    wordFor("kind", command.kind),
+    clockText(command.seconds),
+    timeText(command.created_at),
+  ];
   return h(
     "li",
     { key: id, class: "command" },

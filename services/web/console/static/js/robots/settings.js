@@ -62,8 +62,14 @@ function settingsForm(robot) {
     h(
       "div",
       { class: "fields" },
-      field(t("model"), select([["", t("settings.ownModel")], ...models], chosen, choose, { name: "profile" })),
-      field(t("settings.stage"), select(stages, JSON.stringify(robot.stage), null, { name: "stage" })),
+      field(
+        t("model"),
+        select([["", t("settings.ownModel")], ...models], chosen, choose, { name: "profile" }),
+      ),
+      field(
+        t("settings.stage"),
+        select(stages, JSON.stringify(robot.stage), null, { name: "stage" }),
+      ),
       field(t("settings.limit"), h("input", { ...limit, value: String(robot.max_seconds ?? "") })),
     ),
     profile &&
@@ -99,7 +105,11 @@ function tokenPart(robot) {
   const token = Object.hasOwn(state.tokens, robot.id) && state.tokens[robot.id];
   return [
     h("h3", null, t("token.title")),
-    h("p", { class: "hint" }, t(token ? "token.once" : robot.has_token ? "token.has" : "token.none")),
+    h(
+      "p",
+      { class: "hint" },
+      t(token ? "token.once" : robot.has_token ? "token.has" : "token.none"),
+    ),
     token && copyable("token", token),
     h(
       "div",

@@ -42,7 +42,11 @@ function fleetView() {
     h("h2", null, t("nav.robots")),
     h("ul", null, listedRobots().map(item)),
     state.more.robots && button(t("more"), () => showMore("robots"), { class: "quiet" }),
-    h("p", { class: "hint" }, pageRobotId ? t("pageRobot.on", { id: pageRobotId }) : t("pageRobot.offer")),
+    h(
+      "p",
+      { class: "hint" },
+      pageRobotId ? t("pageRobot.on", { id: pageRobotId }) : t("pageRobot.offer"),
+    ),
     pageRobotId ? retireButton() : becomeRobotButton({ class: "primary" }),
   );
 }

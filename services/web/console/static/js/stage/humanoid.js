@@ -125,7 +125,10 @@ export function humanoid(pose, emotion) {
   }
   return h(
     "g",
-    { class: "humanoid", transform: `translate(${written([pose.sway, lowest - SOLE - pose.hop])})` },
+    {
+      class: "humanoid",
+      transform: `translate(${written([pose.sway, lowest - SOLE - pose.hop])})`,
+    },
     parts.sort((a, b) => a.depth - b.depth).map(({ key, shapes }) => h("g", { key }, shapes)),
   );
 }

@@ -45,5 +45,16 @@ function momentAt(plan, clock, beat = beatAt(scoreOf(plan), clock)) {
   const { action, segment, node, place, start } = beat;
   const { emotion } = plan.segments[segment] ?? plan;
   const index = beats.indexOf(beat);
-  return { profile, reach, action, segment, node, place, emotion, clock, index, time: clock - start };
+  return {
+    profile,
+    reach,
+    action,
+    segment,
+    node,
+    place,
+    emotion,
+    clock,
+    index,
+    time: clock - start,
+  };
 }

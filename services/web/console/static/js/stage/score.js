@@ -4,6 +4,7 @@ import { actionOf, profileNamed } from "../core/profiles.js";
 import { walkRoutine } from "../page-robot/routine.js";
 
 const MOST_ROUTINE_BEATS = 200;
+const MOST_ROUTINE_TURNS = 100_000;
 // A skill takes no time, and would not be seen.
 const SKILL_SECONDS = 0.8;
 const scores = new WeakMap();
@@ -46,7 +47,13 @@ function storyBeats(plan, profile) {
 function routineBeats(tree, profile) {
   const beats = [];
   let clock = 0;
-  for (const { node, path, seconds } of walkRoutine(tree, () => clock)) {
+  let turns = 0;
+  const now = () => {
+    // A damaged file may hold a loop that does nothing, without end.
+    if ((turns += 1) > MOST_ROUTINE_TURNS) throw new RangeError("The routine gets nowhere.");
+    return clock;
+  };
+  for (const { node, path, seconds } of walkRoutine(tree, now)) {
     if (node.op === "read") return [];
     if (beats.length === MOST_ROUTINE_BEATS) break;
     clock += seconds;

@@ -41,5 +41,8 @@ export function wordsFor({ segments }, index) {
   let first = index;
   while (first > 0 && silent(segments[first - 1])) first -= 1;
   const end = segments.slice(index + 1).every(silent) ? segments.length : index + 1;
-  return segments.slice(first, end).map((segment) => segment.text).join(" ");
+  return segments
+    .slice(first, end)
+    .map((segment) => segment.text)
+    .join(" ");
 }

@@ -45,19 +45,31 @@ export function checkPlan(found, name) {
     if (!holds) throw new InputError("plan_damaged", { name, field });
   };
   const known = (ids) =>
-    Array.isArray(ids) && ids.length <= MOST_ACTIONS + 1 && ids.every((id) => actionOf(profile, id));
+    Array.isArray(ids) &&
+    ids.length <= MOST_ACTIONS + 1 &&
+    ids.every((id) => actionOf(profile, id));
 
   const plan = { ...PLAN, ...found };
   demand(known(plan.action_sequence), "action_sequence");
-  demand(listOf(plan.segments, (one) => known(one.actions)), "segments");
+  demand(
+    listOf(plan.segments, (one) => known(one.actions)),
+    "segments",
+  );
   demand(isText(plan.kind) && isText(plan.emotion), "kind, emotion");
   demand(Number.isFinite(plan.seconds), "seconds");
-  demand([plan.degraded_cause, plan.classic_refusal].every((one) => isText(one ?? "")), "cause");
-  demand(listOf(plan.outline, (one) => [one.node, one.text, one.text_zh].every(isText)), "outline");
+  demand(
+    [plan.degraded_cause, plan.classic_refusal].every((one) => isText(one ?? "")),
+    "cause",
+  );
+  demand(
+    listOf(plan.outline, (one) => [one.node, one.text, one.text_zh].every(isText)),
+    "outline",
+  );
   plan.segments = plan.segments.map((segment) => ({ ...SEGMENT, ...segment }));
   demand(plan.segments.length <= MOST_ACTIONS && plan.segments.every(isSound), "segments");
   if (plan.routine) {
     demand(plan.routine.version === 1 && canBeLaidOut(plan), "routine");
+    demand(plan.outline.length > 0, "outline");
     return plan;
   }
   const rest = restOf(profile).id;

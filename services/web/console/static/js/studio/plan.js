@@ -16,7 +16,13 @@ let request = null;
 update({ plan: null, plannedFrom: null, edits: [], planning: false, planError: null });
 
 const inputs = () =>
-  JSON.stringify([state.text, state.mode, state.maxSeconds, state.returnToStart, state.profileName]);
+  JSON.stringify([
+    state.text,
+    state.mode,
+    state.maxSeconds,
+    state.returnToStart,
+    state.profileName,
+  ]);
 
 export const isOutdated = () => state.plannedFrom !== null && state.plannedFrom !== inputs();
 

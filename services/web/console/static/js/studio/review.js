@@ -15,8 +15,12 @@ function cautions(plan) {
   const { profile, beats, reach } = scoreOf(plan);
   const clashes = beats.slice(1).flatMap(({ action: second }, index) => {
     const first = beats[index].action;
-    const barred = profile.forbidden_neighbours.some(([a, b]) => a === first?.id && b === second?.id);
-    return barred ? [t("caution.neighbours", { first: nameOf(first), second: nameOf(second) })] : [];
+    const barred = profile.forbidden_neighbours.some(
+      ([a, b]) => a === first?.id && b === second?.id,
+    );
+    return barred
+      ? [t("caution.neighbours", { first: nameOf(first), second: nameOf(second) })]
+      : [];
   });
   const tooFar = reach > (profile.stage ?? Infinity) && t("caution.stage", { reach, ...profile });
   return [...new Set(clashes), tooFar].filter(Boolean).map((text) => note("warn", text));

@@ -101,7 +101,11 @@ export function segmentsView(cue) {
         disabled: first < 0,
         "aria-label": t("edit.goTo", { n: number + 1 }),
       }),
-      h("p", { class: "words" }, segment.text || t(segment.source === "director" ? "edit.wayBack" : "edit.noText")),
+      h(
+        "p",
+        { class: "words" },
+        segment.text || t(segment.source === "director" ? "edit.wayBack" : "edit.noText"),
+      ),
       h(
         "p",
         { class: "about" },
@@ -111,7 +115,11 @@ export function segmentsView(cue) {
             { class: "emotion", title: t("edit.intensity", { n: segment.intensity }) },
             `${wordFor("emotion", segment.emotion)} ${"•".repeat(segment.intensity)}`,
           ),
-        h("span", { class: "source" }, t("edit.source", { who: wordFor("source", segment.source) })),
+        h(
+          "span",
+          { class: "source" },
+          t("edit.source", { who: wordFor("source", segment.source) }),
+        ),
       ),
       h(
         "ul",

@@ -26,7 +26,8 @@ export function decode(bytes, name, chosen) {
   if (/^zh-(tw|hk|mo|hant)/i.test(navigator.language)) legacy.unshift("big5");
   const encoding = chosen ?? [unicode, ...legacy].find((label) => fits(bytes, label));
   const text = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n");
-  if (BINARY.test(text) || /^(%PDF-|\{\\rtf)/.test(text)) throw new InputError("not_text", { name });
+  if (BINARY.test(text) || /^(%PDF-|\{\\rtf)/.test(text))
+    throw new InputError("not_text", { name });
   if (!text.trim()) throw new InputError("file_empty", { name });
   return { text, encoding: encoding === unicode ? null : encoding };
 }

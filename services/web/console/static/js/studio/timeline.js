@@ -8,7 +8,15 @@ import { seek } from "../stage/player.js";
 import { scoreOf } from "../stage/score.js";
 
 const MOODS = new Map(
-  Object.entries({ happy: 1, grateful: 0.8, surprised: 0.5, nervous: -0.5, angry: -0.8, scared: -0.9, sad: -1 }),
+  Object.entries({
+    happy: 1,
+    grateful: 0.8,
+    surprised: 0.5,
+    nervous: -0.5,
+    angry: -0.8,
+    scared: -0.9,
+    sad: -1,
+  }),
 );
 
 function arc(plan, { beats, seconds }) {

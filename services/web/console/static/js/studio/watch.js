@@ -19,8 +19,9 @@ function caption(plan) {
   const { segment, node } = state.cue;
   const line = plan.outline.find((one) => one.node === node);
   if (line) return localized(line, "text");
-  if (plan.routine && !showsRobot()) return t("stage.needsReadings");
-  return plan.segments[segment]?.text.trim();
+  if (plan.routine && !showsRobot() && !scoreOf(plan).beats.length) return t("stage.needsReadings");
+  if (segment !== undefined) return plan.segments[segment]?.text.trim();
+  return !showsRobot() && scoreOf(plan).seconds > 0 && t("stage.ready");
 }
 
 function theatre(plan) {

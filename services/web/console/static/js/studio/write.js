@@ -60,7 +60,11 @@ function options() {
 
 function encodingChoice({ name, encoding }) {
   const props = { id: "encoding", "aria-label": t("write.encoding") };
-  return note("warn", t("write.guessed", { name }), select(ENCODINGS, encoding, chooseEncoding, props));
+  return note(
+    "warn",
+    t("write.guessed", { name }),
+    select(ENCODINGS, encoding, chooseEncoding, props),
+  );
 }
 
 export function writeView() {

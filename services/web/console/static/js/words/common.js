@@ -3,7 +3,10 @@ export default {
   "nav.studio": ["Studio", "创作"],
   "nav.robots": ["Robots", "机器人"],
   "nav.docs": ["API docs", "API 文档"],
-  footer: ["storymotion {version} · planned by {provider}", "storymotion {version} · 编排引擎 {provider}"],
+  footer: [
+    "storymotion {version} · planned by {provider}",
+    "storymotion {version} · 编排引擎 {provider}",
+  ],
   loading: ["Loading…", "正在加载……"],
   outage: [
     "Cannot reach the service. Check the Wi-Fi, and that storymotion is running. This page reconnects by itself.",

@@ -6,8 +6,14 @@ export default {
     "A robot's id is 1 to 64 English letters, digits, _, . or -.",
     "机器人 ID 须为 1 到 64 个英文字母、数字或 _ . - 符号。",
   ],
-  "error.api_key_required": ["That key is wrong. Check it and try again.", "密钥不正确，请核对后重试。"],
-  "error.robot_token_required": ["The robot's token is missing or wrong.", "机器人的令牌缺失或不正确。"],
+  "error.api_key_required": [
+    "That key is wrong. Check it and try again.",
+    "密钥不正确，请核对后重试。",
+  ],
+  "error.robot_token_required": [
+    "The robot's token is missing or wrong.",
+    "机器人的令牌缺失或不正确。",
+  ],
   "error.origin_refused": [
     "The service refuses pages from this address. Add it to CORS_ORIGINS.",
     "服务不接受来自这个地址的页面，请把它加入 CORS_ORIGINS。",
@@ -17,7 +23,10 @@ export default {
     "服务不认识这个主机名。请改用 IP 地址，或设置 ALLOWED_HOSTS。",
   ],
   "error.not_found": ["That is not there, or no longer.", "找不到该内容，它可能已被删除。"],
-  "error.method_not_allowed": ["The route does not take this method.", "该接口不支持这种请求方法。"],
+  "error.method_not_allowed": [
+    "The route does not take this method.",
+    "该接口不支持这种请求方法。",
+  ],
   "error.robot_stopped": [
     "The robot is stopped. Press Resume, then send again.",
     "机器人已停止。请先点“恢复”，再重新发送。",
@@ -26,8 +35,14 @@ export default {
     "The robot has been stopped again meanwhile. Check that it is safe, then resume.",
     "机器人刚刚又被停止了一次。请确认安全后再恢复。",
   ],
-  "error.command_cancelled": ["The command was cancelled while it was planned.", "命令在编排过程中被取消了。"],
-  "error.body_too_large": ["This is too large to send. Split it into parts.", "内容太大，请分成几部分发送。"],
+  "error.command_cancelled": [
+    "The command was cancelled while it was planned.",
+    "命令在编排过程中被取消了。",
+  ],
+  "error.body_too_large": [
+    "This is too large to send. Split it into parts.",
+    "内容太大，请分成几部分发送。",
+  ],
   "error.text_too_long": [
     "The text is over 20,000 characters. Shorten it, or split it.",
     "文字超过了 20000 字，请删减或分成几篇。",
@@ -62,7 +77,10 @@ export default {
     "The robot's queue is full. Wait, or cancel some commands.",
     "机器人的队列已满。请稍等，或取消一些命令。",
   ],
-  "error.rate_limited": ["Too many requests. Wait a minute, then try again.", "操作太频繁，请过一分钟再试。"],
+  "error.rate_limited": [
+    "Too many requests. Wait a minute, then try again.",
+    "操作太频繁，请过一分钟再试。",
+  ],
   "error.internal_error": [
     "The service hit a fault. Try again; its log says more.",
     "服务出错了。请重试，详情见服务日志。",
@@ -87,8 +105,14 @@ export default {
     "To be a robot, this page needs the browser's storage. Allow site data, then try again.",
     "本页充当机器人需要使用浏览器存储。请允许网站保存数据后重试。",
   ],
-  "error.file_too_large": ["{name} is too large: the limit is 1 MB.", "{name} 太大了，上限是 1 MB。"],
-  "error.file_unreadable": ["{name} cannot be read. Is it a folder?", "无法读取 {name}，它是不是文件夹？"],
+  "error.file_too_large": [
+    "{name} is too large: the limit is 1 MB.",
+    "{name} 太大了，上限是 1 MB。",
+  ],
+  "error.file_unreadable": [
+    "{name} cannot be read. Is it a folder?",
+    "无法读取 {name}，它是不是文件夹？",
+  ],
   "error.file_empty": ["{name} is empty.", "{name} 是空文件。"],
   "error.not_text": [
     "{name} is not plain text. Save it as UTF-8 .txt, or paste its words.",

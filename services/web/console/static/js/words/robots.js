@@ -3,7 +3,10 @@ export default {
   "stop.all": ["Stop all", "全部停止"],
   "stop.resume": ["Resume", "恢复"],
   "stop.resumeAll": ["Resume all", "全部恢复"],
-  "stop.latched": ["{name} is stopped, and takes no commands until you resume.", "{name} 已停止，恢复之前不接受新命令。"],
+  "stop.latched": [
+    "{name} is stopped, and takes no commands until you resume.",
+    "{name} 已停止，恢复之前不接受新命令。",
+  ],
   "stop.latchedClassic": [
     "{name} is stopped, but its classic firmware finishes the sequence that it holds. Use its power switch if you must.",
     "{name} 已停止，但经典固件会做完已收到的动作。紧急时请关闭电源。",
@@ -22,7 +25,10 @@ export default {
   "protocol.v2": ["reports each step", "逐步汇报进度"],
   "fleet.queued": ["{queued} waiting", "{queued} 条排队中"],
   "fleet.lastSeen": ["seen {time}", "最近在线 {time}"],
-  "fleet.idle": ["Nothing to perform. Send it a story from the studio.", "暂时没有表演。去“创作”页给它发一个故事吧。"],
+  "fleet.idle": [
+    "Nothing to perform. Send it a story from the studio.",
+    "暂时没有表演。去“创作”页给它发一个故事吧。",
+  ],
   "fleet.absent": [
     "Switch the robot on and check its Wi-Fi, or connect it as shown below.",
     "请打开机器人电源并检查 Wi-Fi，或按下面的方法连接。",
@@ -76,17 +82,26 @@ export default {
     "This robot has no token. With one, no other device can pose as it.",
     "这台机器人还没有令牌。有了令牌，其他设备就无法冒充它。",
   ],
-  "token.has": ["This robot has a token, which cannot be shown again.", "这台机器人已有令牌，但无法再次显示。"],
+  "token.has": [
+    "This robot has a token, which cannot be shown again.",
+    "这台机器人已有令牌，但无法再次显示。",
+  ],
   "token.once": [
     "Copy it now: it is shown only until you reload. The command under “Connect a robot” has it too.",
     "请现在复制，刷新页面后不再显示。“连接机器人”里的命令已带上它。",
   ],
   "token.issue": ["Issue a token", "生成令牌"],
-  "token.issue.warning": ["The robot is shut out until it is started with the token.", "机器人必须带着令牌重新启动，才能继续连接。"],
+  "token.issue.warning": [
+    "The robot is shut out until it is started with the token.",
+    "机器人必须带着令牌重新启动，才能继续连接。",
+  ],
   "token.rotate": ["Replace the token", "更换令牌"],
   "token.rotate.warning": ["The old token stops working at once.", "旧令牌会立即失效。"],
   "token.revoke": ["Remove the token", "删除令牌"],
-  "token.revoke.warning": ["The token will no longer protect this robot's id.", "这台机器人的 ID 将不再受令牌保护。"],
+  "token.revoke.warning": [
+    "The token will no longer protect this robot's id.",
+    "这台机器人的 ID 将不再受令牌保护。",
+  ],
   forget: ["Forget this robot", "移除这台机器人"],
   "forget.warning": [
     "This cancels its commands, and erases its history, settings, token and stop.",
@@ -95,9 +110,15 @@ export default {
   "forget.done": ["The robot was forgotten.", "已移除这台机器人。"],
 
   "pageRobot.name": ["Page robot", "本页机器人"],
-  "pageRobot.offer": ["No hardware at hand? This page can stand in.", "手边没有硬件？本页就能充当机器人。"],
+  "pageRobot.offer": [
+    "No hardware at hand? This page can stand in.",
+    "手边没有硬件？本页就能充当机器人。",
+  ],
   "pageRobot.start": ["Use this page as the robot", "让本页充当机器人"],
-  "pageRobot.on": ["This page is the robot {id}. Keep it open.", "本页正在充当机器人 {id}，请不要关闭。"],
+  "pageRobot.on": [
+    "This page is the robot {id}. Keep it open.",
+    "本页正在充当机器人 {id}，请不要关闭。",
+  ],
   "pageRobot.end": ["Disconnect this page", "断开本页机器人"],
   "pageRobot.moved": ["Another tab is the robot now.", "已改由另一个标签页充当机器人。"],
   "pageRobot.sensor": ["Pretended {name} ({unit})", "模拟{name}（{unit}）"],

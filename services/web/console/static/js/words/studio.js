@@ -20,7 +20,7 @@ export default {
     "{name} is not Unicode. If the text looks wrong, pick another encoding.",
     "{name} 不是 Unicode 编码。如果出现乱码，请换一种编码。",
   ],
-  "mode.auto": ["Story or command", "自动判断"],
+  "mode.auto": ["Automatic", "自动判断"],
   "mode.story": ["A story", "故事"],
   "mode.command": ["A command", "指令或任务"],
 
@@ -32,6 +32,7 @@ export default {
   "stage.start": ["start", "起点"],
   "stage.idle": ["The robot stands still", "机器人站立待命"],
   "stage.empty": ["Give me a story, and I will act it out.", "给我一个故事，我来演给你看。"],
+  "stage.ready": ["Press play to watch.", "点播放键，看看效果。"],
   "stage.rehearsal": ["Rehearsal", "预演"],
   "stage.live": ["Live · {name}", "实况 · {name}"],
   "stage.generic": ["Generic figure", "通用形象"],
@@ -58,7 +59,10 @@ export default {
   "plan.load": ["Load plan", "载入编排"],
   "plan.loaded": ["Loaded {name}.", "已载入 {name}。"],
   "plan.replaced": ["The studio's plan was replaced.", "原来的编排已被替换。"],
-  "plan.outdated": ["The text or its options changed after this plan was made.", "文字或选项已改动，这份编排还是之前的。"],
+  "plan.outdated": [
+    "The text or its options changed after this plan was made.",
+    "文字或选项已改动，这份编排还是之前的。",
+  ],
   "plan.again": ["Plan again", "重新编排"],
   "plan.degraded": [
     "The model failed, so the offline planner stood in. The plan can still be performed.",
@@ -107,7 +111,10 @@ export default {
   "rule.rest": ["the rest comes once, at the very end", "复位动作只在最后出现一次"],
   "rule.move_first": ["walking comes before gestures", "先走位，再互动"],
   "rule.lead_in": ["a big move needs a lead-in", "大幅动作之前需要铺垫"],
-  "rule.climax": ["one big move a segment, and a finale only at the end", "每段最多一个大幅动作，压轴动作留到最后"],
+  "rule.climax": [
+    "one big move a segment, and a finale only at the end",
+    "每段最多一个大幅动作，压轴动作留到最后",
+  ],
   "rule.continuity": ["actions must follow each other smoothly", "前后动作要衔接顺畅"],
   "rule.time": ["the story must fit its time", "表演要控制在时长之内"],
   "rule.stage": ["the robot must stay on its stage", "机器人不能走出舞台"],
