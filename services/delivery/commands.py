@@ -51,7 +51,7 @@ class Commands:
                 **content,
                 "ttl": round(envelope.ttl_seconds * 1000),
                 "pinned": int(envelope.pinned),
-                "title": " ".join(text.split())[:_TITLE_CHARACTERS],
+                "title": _title(text),
             },
             replace=envelope.replace,
             stop=content["kind"] == "stop",
@@ -77,6 +77,11 @@ class Commands:
     def page(self, robot_id: str, *, before: int | None, limit: int) -> list[CommandSummary]:
         reply = self._run("read_commands", robot=robot_id, before=before, limit=limit)
         return [CommandSummary(**_summary(stored)) for stored in reply["commands"]]
+
+
+def _title(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _TITLE_CHARACTERS else line[:_TITLE_CHARACTERS] + "…"
 
 
 def _summary(stored: dict[str, str]) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from services.model import ErrorCode, Refusal
 
 _log = logging.getLogger(__name__)
 
+_MAIN = "local function main()\n%send\nreturn cjson.encode({main(), emitted})"
 _LOGGED = ("robot_id", "command_id", "state", "step", "result", "segments")
 _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
     "robot_stopped": ("The robot is stopped. Resume it first: POST /v1/robots/<id>/resume.", None),
@@ -76,7 +77,7 @@ class Scripts:
     def _evaluate(self, name: str, arguments: str) -> bytes:
         if name not in self._programs:
             shared = "".join(_source(part) for part in ("_records", "_life", "_fit"))
-            own = f"local function main()\n{_source(name)}end\nreturn cjson.encode({{main(), emitted}})"
+            own = _MAIN % _source(name)
             self._programs[name] = shared + own, hashlib.sha1((shared + own).encode()).hexdigest()
         source, digest = self._programs[name]
         try:
