@@ -1,0 +1,98 @@
+"""What the benchmarks share: the processes under test, and a client light enough not to count."""
+
+import asyncio
+import contextlib
+import json
+import resource
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+
+from tests.support.processes import ROOT, Process
+from tests.support.service import RedisServer, Service
+
+
+class Rig(contextlib.ExitStack):
+    """A Redis that syncs every write, and whatever is started on it. All of it ends together."""
+
+    def __enter__(self):
+        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 65_536), hard))
+        self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
+        self.redis = self.enter_context(RedisServer(self.folder / "redis"))
+        return self
+
+    def service(self, **settings):
+        """With two workers, as `serve` has. End it early by using it in a `with` of its own."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        defaults = {"WEB_CONCURRENCY": 2, "REDIS_PREFIX": folder.name}
+        service = Service(folder, self.redis.url, **defaults | settings)
+        self.callback(service.kill)
+        return service
+
+    def baseline(self, name, **settings):
+        """An app of `baselines.py`, on the same gunicorn settings."""
+        service = self.service(**settings)
+        configuration = ROOT / "benchmarks/baseline_gunicorn.py"
+        service.command[-2:] = [str(configuration), f"benchmarks.baselines:{name}()"]
+        return service
+
+    def model(self, *options):
+        """Returns the settings for a stand-in model in a process of its own."""
+        command = [sys.executable, "-m", "tests.support.model_standin", *options]
+        process = self.enter_context(Process(command, tempfile.mkdtemp(dir=self.folder)))
+        process.wait_ready(lambda: "\n" in process.stdout)
+        url = process.stdout.split()[0]
+        return {"EMOTION_PROVIDER": "llama", "LLAMA_BASE_URL": f"{url}/v1", "PLAN_CACHE_SIZE": 0}
+
+
+class Connection:
+    """One keep-alive HTTP connection on asyncio."""
+
+    @classmethod
+    async def open(cls, port):
+        self = cls()
+        self._reader, self._writer = await asyncio.open_connection("127.0.0.1", port)
+        return self
+
+    async def call(self, path, body=None):
+        data = b"" if body is None else json.dumps(body).encode()
+        start = f"{'GET' if body is None else 'POST'} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+        self._writer.write(f"{start}Content-Length: {len(data)}\r\n\r\n".encode() + data)
+        self.head = (await self._reader.readuntil(b"\r\n\r\n")).lower()
+        length = int(self.head.partition(b"content-length:")[2].split()[0])
+        return int(self.head[9:12]), json.loads(await self._reader.readexactly(length))
+
+    async def ok(self, path, body=None):
+        status, reply = await self.call(path, body)
+        if status >= 300:
+            raise RuntimeError(f"{path}: {status} {reply}")
+        return reply
+
+    def close(self):
+        self._writer.close()
+
+
+def story(sentences):
+    animals = ["fox", "hen", "dog", "owl", "cat", "goat"]
+    return " ".join(f"On day {n + 1} the {animals[n % 6]} came by." for n in range(sentences))
+
+
+def percentile(values, rank):
+    return statistics.quantiles(values, n=100, method="inclusive")[rank - 1]
+
+
+def family(process):
+    parent = psutil.Process(process.popen.pid)
+    return [parent, *parent.children(recursive=True)]
+
+
+def megabytes(process):
+    return sum(one.memory_info().rss for one in family(process)) / 1e6
+
+
+def cpu_seconds(process):
+    return sum(sum(one.cpu_times()[:2]) for one in family(process))
