@@ -9,23 +9,33 @@ from providers.base import Provider
 from services.choreography.commands.asking import Asker
 from services.choreography.commands.builder import build
 from services.choreography.commands.orders import Order, read_leniently, read_orders
+from services.choreography.commands.phrasing import STOPS
 from services.choreography.commands.routine import routine_plan, unrolled_plan
-from services.choreography.commands.vocabulary import rules_for, shared_rules
+from services.choreography.commands.vocabulary import rules_for
 from services.choreography.request import PlanRequest
 from services.model import Plan, Refusal
+from services.profiles import Profile
 
 _LONGEST_STOP = 400
-_STOPS = {"stop", "cease", "exit"}
-_PLAIN = {*_STOPS, "deed", "nothing", "again", "counted"}
+_PLAIN = {*STOPS, "deed", "nothing", "again", "counted"}
 # Words such as "Again." or "Over 100 metres." are no order without one of these.
-_SUBSTANCE = {*_STOPS, "deed", "nothing", "use", "read", "wait", "keep", "if", "else_if"}
+_SUBSTANCE = {*STOPS, "deed", "nothing", "use", "read", "wait", "keep", "if", "else_if"}
 
 
-def is_stop(text: str) -> bool:
-    """Whether the text is a stop on its own, for any robot."""
+def is_stop(text: str, profile: Profile) -> bool:
+    """Whether the text is a stop on its own."""
     if len(text.strip()) > _LONGEST_STOP:
         return False
-    return _all_stop(read_orders(text.strip(), shared_rules(), frozenset()) or [])
+    return _all_stop(read_orders(text.strip(), rules_for(profile), frozenset()) or [])
+
+
+def opens_with_stop(orders_text: str, profile: Profile) -> bool:
+    """Whether orders begin by stopping what the robot is doing, as "stop dancing and wave" does."""
+    opening = read_leniently(orders_text.strip()[:_LONGEST_STOP], rules_for(profile), frozenset())
+    first, second = next(opening, None), next(opening, None)
+    # The stop in "stop if it is above 1 V" is for later.
+    is_now = second is None or second.gap != "none" or second.kind not in ("if", "after", "every")
+    return first is not None and first.kind in ("stop", "cease") and is_now
 
 
 def route(
@@ -36,7 +46,7 @@ def route(
         return None
     profile, limits = request.profile, request.limits
     asker = Asker(request, provider, deadline)
-    orders = [] if is_stop(request.text) else _orders(request, asker)
+    orders = [] if is_stop(request.text, profile) else _orders(request, asker)
     if orders is None:
         return None
     if not orders or _all_stop(orders):
@@ -72,4 +82,4 @@ def _orders(request: PlanRequest, asker: Asker) -> list[Order] | None:
 
 def _all_stop(orders: Sequence[Order]) -> bool:
     kinds = {order.kind for order in orders} - {"nothing"}
-    return bool(kinds) and kinds <= _STOPS
+    return bool(kinds) and kinds.issubset(STOPS)

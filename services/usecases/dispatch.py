@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from services.choreography.explicit import plan_from_edit, plan_sequence
 from services.choreography.planner import assemble
 from services.choreography.request import PlanRequest
+from services.choreography.router import opens_with_stop
 from services.delivery.commands import Envelope
 from services.delivery.content import content_of
 from services.delivery.jobs import Job
@@ -89,6 +90,8 @@ class Dispatcher:
             # Only the model can say whether such a command is refused, so it had no place yet.
             if mode == "command" and plan.provider != "rules":
                 envelope = replace(envelope, held_seconds=time.monotonic() - began)
+            if plan.kind != "story" and opens_with_stop(text, target.profile):
+                envelope = replace(envelope, replace=True)
             return self._queue(target, envelope, plan, text)
         return self._queue_story(envelope, request, leased=False).id
 

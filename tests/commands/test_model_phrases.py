@@ -79,6 +79,8 @@ def test_an_unsure_match_is_not_acted_on():
         ("don't boogie", "dance"),
         ("别乱舞", "dance"),
         ("if it rains dance", "dance"),
+        ("boogie instead", "dance"),
+        ("wave mid squat", "wave"),
         ("juggle", "juggle"),
     ],
 )

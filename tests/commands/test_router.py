@@ -3,11 +3,13 @@ import textwrap
 import pytest
 
 from services.choreography.commands import tokens
-from services.choreography.router import is_stop
-from tests.commands.routing import CATALOG, refused, routed
+from services.choreography.router import is_stop, opens_with_stop
+from tests.commands.routing import CATALOG, DUOS, refused, routed
 
 STOPS = [
     *["停", "停下", "停止", "别动", "別動！", "快停下来！", "停停停", "机器人，停一下", "停止任务"],
+    *["好了，停", "好了好了，快停下", "不对不对，停！", "No, no, stop!", "whoa stop", "pause"],
+    *["That's enough, please stop.", "stop the story", "停止表演"],
     *[
         "stop",
         "Stop!",
@@ -24,13 +26,28 @@ STOPS = [
 @pytest.mark.parametrize("mode", ["auto", "command"])
 def test_a_stop_is_just_the_rest_action(text, mode):
     plan = routed(text, mode=mode, max_seconds=1, stage=0)
-    assert is_stop(text)
+    assert is_stop(text, DUOS)
     assert (plan.kind, plan.action_sequence, plan.segments) == ("stop", [0], [])
 
 
 @pytest.mark.parametrize("text", ["stop dancing", "别跳舞了", "停止前进", "Stop! Don't dance."])
 def test_stopping_one_of_the_robots_actions_is_a_stop(text):
     assert routed(text).kind == "stop"
+    assert is_stop(text, DUOS)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *[
+            (text, True)
+            for text in ("停，然后挥手", "Stop dancing and wave", "stop, wait 2 s, bow")
+        ],
+        *[(text, False) for text in ("wave, stop, bow", "停3秒再挥手", "stop after 3 s, then bow")],
+    ],
+)
+def test_orders_may_open_with_a_stop(text, expected):
+    assert opens_with_stop(text, DUOS) is expected
 
 
 @pytest.mark.parametrize(
@@ -42,12 +59,14 @@ def test_stopping_one_of_the_robots_actions_is_a_stop(text):
         "don't stop",
         "小兔子停下来",
         "雨停了",
+        "好了",
+        "No, wait!",
         "the bus stop",
         "wave, then stop",
     ],
 )
 def test_other_text_is_no_stop(text):
-    assert not is_stop(text)
+    assert not is_stop(text, DUOS)
 
 
 @pytest.mark.parametrize("text", ["stop", "wave", "if above 1 V, wave"])
@@ -108,7 +127,7 @@ COMMANDS = {
             "wave thrice",
             "do a wave 3 times",
         ],
-        *["wave twice, then once more", "挥手，再来两次", "wave, 2 more times"],
+        *["wave twice, then once more", "挥手，再来两次", "挥手，做三次", "wave, 2 more times"],
     ],
     (1,): [
         "挥一挥手",
@@ -121,9 +140,27 @@ COMMANDS = {
         "别忘了挥手",
         "wave back",
         "wave, don't dance",
+        "wave instead of dancing",
+        "skip the dance and wave",
     ],
-    (9, 9): ["前进四步", "往前走三步", "走四步", "walk forward 4 steps", "two moves forward"],
-    (10,): ["后退一步", "退两步", "take a step back", "go back", "back up", "两步后退"],
+    (9,): ["go straight forward", "向前直走", "往前直走两步"],
+    (9, 9): [
+        "一直往前走三步",
+        "前进四步",
+        "往前走三步",
+        "走四步",
+        "walk forward 4 steps",
+        "two moves forward",
+    ],
+    (10,): [
+        "walk straight backwards",
+        "后退一步",
+        "退两步",
+        "take a step back",
+        "go back",
+        "back up",
+        "两步后退",
+    ],
     (9, 10): ["前进后退", "前进两步后退两步", "forward, back", "forward\nback"],
     (3, 4): ["向左鞠躬，再向右鞠个躬", "thank left and thank right"],
     (6, 7, 6): ["跳个舞，飞起来，再跳一支舞"],

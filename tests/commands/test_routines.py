@@ -68,6 +68,15 @@ def test_the_outline_has_the_agents_paths_and_both_languages():
         ("nod every 5 seconds 3 times, then wave", "every 5 s, 3 times in all | >nod | wave"),
         ("每隔5秒点头，共3次，然后挥手", "every 5 s, 3 times in all | >nod | wave"),
         ("每隔5秒点头，重复3次", "every 5 s, 3 times in all | >nod"),
+        ("每隔5秒点头，30秒后停止", "every 5 s, 6 times in all | >nod"),
+        ("每隔5秒点头，30秒后退出", "every 5 s, 6 times in all | >nod"),
+        ("nod every 5 seconds, stop after 30 seconds", "every 5 s, 6 times in all | >nod"),
+        ("一直开灯，等待4秒，10秒后停", "every 1 s, 3 times in all | >turn light on | >wait 4 s"),
+        ("every second for 9 s, wait 3 s", "every 1 s, 3 times in all | >wait 3 s"),
+        (
+            "read voltage, every 5 s, if below 1 V, wait 2 s, exit",
+            "read voltage | every 5 s | >if voltage is below 1 V | >>wait 2 s | >>exit",
+        ),
         ("重复2次：先挥手，最后点头", "repeat 2 times | >wave | >nod"),
         ("开灯，别挥手、点头", "turn light on"),
         ("1. set the value to 2.\n2. nod", "set value to 2 | nod"),
@@ -115,6 +124,8 @@ def test_wordings_build_their_tree(text, expected):
         ("读取电压，若小于0.5V，结束", "若小于0.5V", "nothing to do"),
         ("every 3 seconds, don't wave", "every 3 seconds", "nothing to do"),
         ("读取温度，若大于500mV，开灯", "若大于500mV", "°C"),
+        ("keep waving, then stop", '"stop"', "say when"),
+        ("一直点头，然后停下", "停下", "say when"),
         ("keep waving, then nod", '"nod"', "never run"),
         ("每秒读取电压，若大于1，跳出循环，结束循环，点头", "点头", "would not run"),
         ("every 0 seconds, nod", "every 0 seconds", "from 0.1"),
@@ -129,6 +140,15 @@ def test_a_wrong_routine_is_refused_with_its_phrase(text, phrase, cause, mode):
     assert refusal.code == "invalid_routine"
     assert phrase in str(refusal)
     assert cause in str(refusal)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["一直挥手，20秒后停", "keep waving for 20 seconds", "keep waving, stop waving after 20 s"],
+)
+def test_a_time_counts_the_passes_that_start_within_it(text):
+    plan = routed(text)
+    assert (sketch(plan), plan.seconds) == ("every 1 s, 3 times in all | >wave", 3 * 8.5)
 
 
 def test_eight_levels_are_allowed_even_with_a_count_inside():

@@ -88,6 +88,21 @@ def test_the_word_stop_cancels_without_latching(service, robot_id):
     assert post(service, robot_id, {"text": "wave"}).status_code == 202
 
 
+def test_a_stop_gets_through_whatever_profile_it_names(service, robot_id):
+    service.get(f"/poll/{robot_id}?v=2&agent=a&profile=bittle")
+    stop = service.submit(robot_id, text="stop digging", profile="duos")
+    assert service.read(robot_id, stop)["kind"] == "stop"
+
+
+def test_orders_that_open_with_a_stop_replace_the_queue(service, robot_id):
+    dance = service.submit(robot_id, text="dance")
+    wave = service.submit(robot_id, text="stop dancing and wave")
+    assert [service.read(robot_id, one)["state"] for one in (dance, wave)] == [
+        "cancelled",
+        "queued",
+    ]
+
+
 def test_a_classic_robot_gets_a_finite_routine_unrolled_and_no_other(service, robot_id):
     early = service.submit(robot_id, text="every 3 seconds wave")
     service.submit(robot_id, text="repeat 2 times: wave, then squat")

@@ -53,7 +53,8 @@ class Asker:
         if len(order.phrase) > _LONGEST_PHRASE:
             raise self._refusal(order)
         phrase = _Phrase(order.phrase, self._profile)
-        if any(phrase.search("beyond_one_skill")):
+        named = {found["action"] for _, found in phrase.search("action")}
+        if len(named) > 1 or any(phrase.search("beyond_one_skill")):
             raise self._refusal(order)
         answer = self._answer(order)
         if answer.value is None or not answer.sure:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from services.choreography.commands import values
+from services.choreography.commands.bounds import bounds
 from services.choreography.commands.conditions import condition, exclude_each_other
 from services.choreography.commands.nodes import (
     SHORTEST_PERIOD,
@@ -25,10 +27,12 @@ from services.choreography.commands.phrasing import (
     CLOSE,
     ELSES,
     ENDS,
+    STOPS,
     in_reading_order,
     with_following,
 )
 from services.choreography.commands.scopes import Scope, Scopes
+from services.model import MAX_PLAN_SECONDS
 from services.profiles import Profile
 
 # A pass that takes longer is followed by the next at once.
@@ -51,6 +55,8 @@ class _Builder:
         self._scopes = Scopes()
         self._following: Order | None = None
         self._last_switch: str | None = None
+        # How long a loop is to last, by its id. Its passes are counted once its body is known.
+        self._lasting: dict[int, tuple[float, Order]] = {}
 
     def take(self, order: Order, following: Order | None) -> None:
         self._following = following
@@ -62,6 +68,9 @@ class _Builder:
 
     def finish(self) -> list[Node]:
         self._scopes.close_inside(self._scopes.stack[0])
+        for _, node in reversed(walk(self._scopes.innermost.nodes)):
+            if isinstance(node, Every) and id(node) in self._lasting:
+                node.times = _passes(node, *self._lasting[id(node)], self._profile)
         return self._scopes.innermost.nodes
 
     def _end_what_is_over(self, order: Order) -> None:
@@ -100,7 +109,14 @@ class _Builder:
         self._add(Read(sensor=order.captures["sensor"]), order, values.times(order))
 
     def _wait(self, order: Order) -> None:
-        self._scopes.add(Wait(seconds=values.seconds(order, order.captures)), order)
+        loop = self._scopes.endless_loop_at_hand
+        if loop and self._following and self._following.kind in STOPS:
+            # "Keep walking, stop after 10 seconds" ends the loop; it is no pause in each pass.
+            if self._scopes.innermost.owner is loop:
+                self._scopes.close()
+            self._bound(loop, replace(order, captures={"lasting": order.captures}))
+        else:
+            self._scopes.add(Wait(seconds=values.seconds(order, order.captures)), order)
 
     _after = _wait
 
@@ -114,6 +130,8 @@ class _Builder:
     def _stop(self, order: Order) -> None:
         if isinstance(self._scopes.innermost.owner, If):
             self._exit(order)
+        elif self._scopes.endless_loop_at_hand and not self._following:
+            raise order.refusal('does not say when the loop ends. Say "stop after 10 seconds".')
         elif self._following and order.kind == "stop":
             self._scopes.add(Act.asked(self._profile.rest.id, order.source, order.phrase), order)
 
@@ -158,7 +176,7 @@ class _Builder:
         duration = order.captures.get("period", order.captures)
         node = Every(seconds=values.seconds(order, duration, SHORTEST_PERIOD), body=[])
         if "total" in order.captures:
-            node.times = _passes(order.captures["total"], node)
+            self._bound(node, order.captures["total"])
         self._scopes.open(node, order)
 
     def _forever(self, order: Order) -> None:
@@ -166,12 +184,19 @@ class _Builder:
 
     def _total(self, order: Order) -> None:
         scope = next((one for one in reversed(self._scopes.stack) if one.is_endless), None)
-        if scope is None or not isinstance(scope.owner, Every):
+        loop = scope.owner if scope else self._scopes.endless_loop_at_hand
+        if not isinstance(loop, Every):
             raise order.refusal('has no "every … seconds" before it.')
-        scope.owner.times = _passes(order, scope.owner)
-        if self._following and self._following.kind not in ("if", *ELSES) and self._looks_back():
+        self._bound(loop, order)
+        goes_on = self._following and self._following.kind not in ("if", *ELSES)
+        if scope and goes_on and self._looks_back():
             self._scopes.close_inside(scope)
             self._scopes.close()
+
+    def _bound(self, loop: Every, total: Order) -> None:
+        if "lasting" in total.captures:
+            self._lasting[id(loop)] = values.seconds(total, total.captures["lasting"]), total
+        self._scopes.bound(loop, values.times(total))
 
     def _if(self, order: Order) -> None:
         scope = self._scopes.innermost
@@ -222,10 +247,10 @@ class _Builder:
     _end_if = _end_loop = _close = _end
 
 
-def _passes(total: Order, loop: Every) -> int:
-    if "lasting" not in total.captures:
-        return values.times(total)
-    passes = math.ceil(round(values.seconds(total, total.captures["lasting"]) / loop.seconds, 6))
+def _passes(loop: Every, seconds: float, total: Order, profile: Profile) -> int:
+    """As many as start within `seconds`. A pass outlasts its period if its body is slow."""
+    one_pass = max(loop.seconds, bounds(loop.body, profile, MAX_PLAN_SECONDS).seconds.low)
+    passes = max(1, math.ceil(round(seconds / one_pass, 6)))
     values.check_times(passes, total)
     return passes
 

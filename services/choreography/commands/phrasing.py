@@ -9,9 +9,10 @@ from services.choreography.commands.orders import Order
 
 ELSES = ("else", "else_if")
 ENDS = ("end", "end_if", "end_loop")
+STOPS = ("stop", "cease", "exit")
 CLOSE = "close"  # the kind of an end that nobody said
 
-_DEEDS = ("deed", "use", "read", "exit", "stop", "leave")
+_DEEDS = ("deed", "use", "read", *STOPS, "leave")
 _MAY_TRAIL = ("if", "every", "forever", "after")
 
 

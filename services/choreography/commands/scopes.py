@@ -62,6 +62,19 @@ class Scopes:
             for sensor in certain_readings(scope.nodes[: None if scope is self.innermost else -1])
         ]
 
+    @property
+    def endless_loop_at_hand(self) -> Every | None:
+        """The one that the next order would be in, or would directly follow."""
+        for node in (*self.innermost.nodes[-1:], self.innermost.owner):
+            if isinstance(node, Every) and node.times is None:
+                return node
+        return None
+
+    def bound(self, loop: Every, times: int) -> None:
+        loop.times = times
+        if any(node is loop for node in self.innermost.nodes[-1:]):
+            self.innermost.dead_after = None
+
     def fits(self, node: Node) -> bool:
         return len(self.stack) - 1 + _depth(node) <= MAX_DEPTH
 

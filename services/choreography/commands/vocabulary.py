@@ -25,7 +25,7 @@ _PROFILE_RULES = ("action", "mover", "doing", "sensor", "switch", "dial", "picke
 
 
 @cache
-def shared_rules() -> Mapping[str, Rule]:
+def _shared_rules() -> Mapping[str, Rule]:
     """The grammar for a robot that can do nothing."""
     rules = {name: Rule() for name in (*_PROFILE_RULES, "skill", "unit")}
     for name, entry in _load("grammar.toml").items():
@@ -66,7 +66,7 @@ def rules_for(profile: Profile) -> Mapping[str, Rule]:
         ],
     }
     own = {name: compile_rule(one for one in entries[name] if one[0]) for name in entries}
-    return {**shared_rules(), **own}
+    return {**_shared_rules(), **own}
 
 
 @cache

@@ -41,10 +41,11 @@ def emotion(body: EmotionBody) -> EmotionReply:
     """
     settings = studio().settings
     robot_id = check_robot_id(body.client_id or settings.default_client_id)
-    if not is_stop(body.content):
+    target = _target(robot_id)
+    if not is_stop(body.content, target.profile):
         admit()
     envelope = Envelope(robot_id, settings.command_ttl_seconds, replace=True)
-    command_id, plan = fleet().dispatcher.text_and_wait(_target(robot_id), envelope, body.content)
+    command_id, plan = fleet().dispatcher.text_and_wait(target, envelope, body.content)
     after_this_request(lambda response: _name_the_provider(response, plan))
     return EmotionReply(
         emotion=plan.emotion,

@@ -38,9 +38,12 @@ def submit_command(robot_id: str, body: CommandBody) -> Receipt:
     robot, command_id = fleet().store.robots.get_with_replay(robot_id, key)
     if command_id:
         return Receipt(command_id=command_id, state="queued")
-    if body.mode == "story" or not is_stop(body.text or ""):
+    catalog = studio().catalog
+    # Neither the rate limit nor a wrong `profile` may hold up a stop.
+    stops = body.mode != "story" and is_stop(body.text or "", catalog.get(robot.profile))
+    if not stops:
         admit()
-    target = target_for(robot, studio().catalog, body.profile, body.limits())
+    target = target_for(robot, catalog, None if stops else body.profile, body.limits())
     envelope = Envelope(
         robot_id,
         body.ttl_seconds or studio().settings.command_ttl_seconds,
