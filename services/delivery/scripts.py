@@ -10,10 +10,10 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
-from redis import ConnectionPool, Redis, RedisError
+from redis import ConnectionPool, RedisError
 from redis.exceptions import NoScriptError
 
-from services.delivery.pipe import Pipe, open_pool
+from services.delivery.pipe import Pipe
 from services.delivery.policy import FORMAT_VERSION, Policy
 from services.model import ErrorCode, Refusal
 
@@ -35,10 +35,6 @@ _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
         None,
     ),
 }
-
-
-def connect(url: str, connections: int) -> Redis:
-    return Redis(connection_pool=open_pool(url))
 
 
 @cache

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from redis import AuthenticationError, Redis, RedisError
 
-from services.delivery.scripts import connect
+from services.delivery.pipe import open_pool
 from services.model import SetupError
 
 _OLDEST_VERSION = 6
@@ -28,7 +28,7 @@ def redis_address(url: str) -> str:
 @contextmanager
 def connected(url: str) -> Iterator[Redis]:
     address = redis_address(url)
-    redis = connect(url, connections=1)
+    redis = Redis(connection_pool=open_pool(url))
     try:
         yield redis
     except AuthenticationError:
