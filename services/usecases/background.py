@@ -17,7 +17,9 @@ def start_background(
     store: Store, worker: PlanningWorker, slots: int
 ) -> list[gevent.Greenlet[..., None]]:
     greenlets = [gevent.spawn(store.listener.run), gevent.spawn(_sweep, store)]
-    return [*greenlets, gevent.spawn(worker.run, slots)] if slots else greenlets
+    if slots:
+        greenlets.append(gevent.spawn(lambda: worker.run(slots)))
+    return greenlets
 
 
 def _sweep(store: Store) -> None:
