@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import gevent
 
@@ -16,10 +18,10 @@ SWEEP_SECONDS = 1
 def start_background(
     store: Store, worker: PlanningWorker, slots: int
 ) -> list[gevent.Greenlet[..., None]]:
-    greenlets = [gevent.spawn(store.listener.run), gevent.spawn(_sweep, store)]
+    loops: list[Callable[[], None]] = [store.listener.run, partial(_sweep, store)]
     if slots:
-        greenlets.append(gevent.spawn(lambda: worker.run(slots)))
-    return greenlets
+        loops.append(partial(worker.run, slots))
+    return [gevent.spawn(loop) for loop in loops]
 
 
 def _sweep(store: Store) -> None:
