@@ -31,8 +31,12 @@ def read_input(file: str, encoding: str | None) -> str:
 def check_text(text: str) -> str:
     if not text.strip():
         raise SetupError("The text is empty.")
+    check_unicode(text)
+    return text
+
+
+def check_unicode(text: str) -> None:
     try:
         text.encode()
     except UnicodeError:
         raise SetupError("The text is not valid Unicode. Save it in a file, as UTF-8.") from None
-    return text

@@ -5,22 +5,19 @@ from __future__ import annotations
 import io
 import re
 import sys
-from pathlib import Path
 from typing import Any, get_args
 
 import click
 from pydantic import ValidationError
 
 from services.choreography.request import PlanRequest
+from services.cli._input import check_unicode, read_input
 from services.cli._plan_table import print_plan
-from services.model import MAX_TEXT_CHARACTERS, Limits, Mode, Refusal, SetupError
+from services.model import Limits, Mode
 from services.settings import load_settings
-from services.textfiles import decode, read_bytes
 from services.validation import describe
 from services.wiring import build_catalog, build_composer
 
-_MOST_BYTES = 4 * (MAX_TEXT_CHARACTERS + 1)  # the longest text in any encoding, with a BOM
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _RAW_CONTROL = re.compile("[\x7f-\x9f]")  # JSON does not ask for these to be escaped
 
 
@@ -62,11 +59,12 @@ def command(
     """Print the plan for the text in FILE, on standard input (-), or after --text."""
     limits = _limits(**limit_options)
     if text is None:
-        text = _read(file, encoding)
+        if file is None and sys.stdin.isatty():
+            raise click.UsageError("Give a FILE, - for standard input, or --text.")
+        text = read_input("-" if file is None else file, encoding)
     elif file is not None:
         raise click.UsageError("Give either FILE or --text, not both.")
-    if _SURROGATE.search(text):
-        raise SetupError("The text is not valid Unicode. Save it in a file, and name the file.")
+    check_unicode(text)
     settings = load_settings()
     robot = build_catalog(settings).get(profile or settings.default_profile)
     request = PlanRequest(text, robot, limits, mode)
@@ -93,19 +91,3 @@ def _limits(max_seconds: float | None, stage: str, return_to_start: bool) -> Lim
         field, _, cause = describe(error).partition(": ")
         flag = "--" + field.replace("_", "-")
         raise click.BadParameter(cause.split(";")[0], param_hint=flag) from None
-
-
-def _read(file: str | None, encoding: str | None) -> str:
-    if file is None and sys.stdin.isatty():
-        raise click.UsageError("Give a FILE, - for standard input, or --text.")
-    if file is None or file == "-":
-        label, data = "The input", sys.stdin.buffer.read(_MOST_BYTES + 1)
-    else:
-        label, data = file, read_bytes(Path(file), _MOST_BYTES + 1)
-    if len(data) > _MOST_BYTES:
-        limit = f"{MAX_TEXT_CHARACTERS:,} characters"
-        raise Refusal("text_too_long", f"{label} is too long; the limit is {limit}.")
-    text, taken = decode(data, label, encoding)
-    if encoding is None and not taken.startswith("utf"):
-        click.echo(f"Read as {taken}. If the text looks wrong, set --encoding.", err=True)
-    return text
