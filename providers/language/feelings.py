@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from providers.base import EMOTIONS, MAX_INTENSITY, Emotion
-from providers.language.scan import Mention
+from providers.language.grammar import Mention, Mood
+from providers.language.phrases import Sense
 
 STATED = 2.0
 _INTENSE = 3.0
@@ -24,7 +25,7 @@ _PRECEDENCE: tuple[Emotion, ...] = (
 _CHARACTERS_FOR_A_POINT = 90
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Feeling:
     """Scores are about 1 for each situation that implies a feeling, and 2 or more if stated."""
 
@@ -63,9 +64,9 @@ def feeling_of(mentions: list[Mention], size: float, *, turn: int, exclaimed: bo
     """`turn` is where the last "but" stands: what follows it is what the writer means."""
     scores: dict[Emotion, float] = {}
     peaks: dict[Emotion, float] = {}
-    for mention in mentions:
-        for emotion, weight in _weigh(mention):
-            weight *= (1.15 if exclaimed else 1.0) * (0.7 if mention.start < turn else 1.0)
+    for start, senses, mood, emphasis in mentions:
+        for emotion, weight in _weigh(senses, mood, emphasis):
+            weight *= (1.15 if exclaimed else 1.0) * (0.7 if start < turn else 1.0)
             scores[emotion] = scores.get(emotion, 0.0) + weight
             peaks[emotion] = max(peaks.get(emotion, 0.0), weight)
     return Feeling(scores, peaks, size)
@@ -83,16 +84,16 @@ def combine(feelings: Iterable[Feeling]) -> Feeling:
     return Feeling(scores, peaks, size)
 
 
-def _weigh(mention: Mention) -> Iterable[tuple[Emotion, float]]:
-    for _, topic, role in dict.fromkeys(mention.senses):
+def _weigh(senses: tuple[Sense, ...], mood: Mood, emphasis: int) -> Iterable[tuple[Emotion, float]]:
+    for _, topic, role in dict.fromkeys(senses):
         if role not in _WEIGHTS:
             continue
         emotion, weight = _BY_NAME[topic], _WEIGHTS[role]
-        if mention.mood == "denied":
+        if mood == "denied":
             # "Not happy" is sad, but "not sad" is nothing.
             if emotion == "happy":
                 yield "sad", weight * 0.75
-        elif mention.mood == "wished":
+        elif mood == "wished":
             yield emotion, weight * (0.4 if emotion == "happy" else 0.8)
         else:
-            yield emotion, weight * _EMPHASIS[mention.emphasis]
+            yield emotion, weight * _EMPHASIS[emphasis]

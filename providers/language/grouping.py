@@ -11,9 +11,10 @@ from typing import TypeVar
 
 from providers.base import MAX_ACTIONS_PER_SEGMENT, Span
 from providers.language.feelings import STATED, Feeling, combine, feeling_of
+from providers.language.grammar import Mention
 from providers.language.lexicon import concepts
 from providers.language.reading import CALLED_FOR, IMPLIED, NAMED, strength_of
-from providers.language.scan import Mention, scan
+from providers.language.scan import scan
 from providers.language.words import size_of
 
 # Sizes are in Chinese characters. Up to this one, a text is a remark or an anecdote.
@@ -41,10 +42,6 @@ class Clause:
     subject: list[str]
     ends_sentence: bool
     quote_marks: int
-
-
-def read_clause(text: str) -> Clause:
-    return read_clauses([text])[0]
 
 
 def read_clauses(texts: Sequence[str]) -> list[Clause]:

@@ -7,6 +7,8 @@ from functools import cache
 
 from opencc import OpenCC
 
+_MARKS = tuple((mark, unicodedata.normalize("NFKC", mark)) for mark in "，！？：；（）…")
+
 
 @cache
 def _simplifier() -> OpenCC:
@@ -15,6 +17,9 @@ def _simplifier() -> OpenCC:
 
 def fold(text: str) -> str:
     """NFKC, lower case and simplified characters."""
+    # NFKC is slow over a text that it must change at all, and these are the usual cause.
+    for wide, narrow in _MARKS:
+        text = text.replace(wide, narrow)
     folded = unicodedata.normalize("NFKC", text).lower()
     if folded.isascii():
         return folded

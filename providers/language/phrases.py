@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from providers.language.words import Tokens
@@ -23,60 +24,82 @@ class Sense(NamedTuple):
 
 # Its start, where reading resumes (at its gap if it has one, else its end), its end, its senses.
 Found = tuple[int, int, int, tuple[Sense, ...]]
+Findings = dict[Layer, list[Found]]
+
+_ByLayer = tuple[tuple[Layer, tuple[Sense, ...]], ...]
+
+
+class _Node:
+    """The end of a phrase, or of the first tokens of some."""
+
+    __slots__ = ("after_gap", "forms", "next", "senses")
+
+    def __init__(self) -> None:
+        self.next: dict[str, _Node] = {}
+        self.senses: _ByLayer = ()
+        self.forms: dict[str, _ByLayer] | None = None
+        self.after_gap: _Node | None = None
 
 
 class Phrases:
     def __init__(self) -> None:
-        # Every prefix of a phrase is a key too, so that a search knows when to give up.
-        self._senses: dict[str, tuple[Sense, ...]] = {}
-        self._exact: dict[str, dict[str, tuple[Sense, ...]]] = {}
-        self._after_gap: dict[str, Phrases] = {}
+        self._root = _Node()
 
     def add(self, keys: Sequence[str], sense: Sense, *, written: str | None = None) -> None:
         """With `written`, only that inflection has the sense, and no other in its layer."""
-        phrase = ""
+        node = self._root
         for index, key in enumerate(keys):
             if key == GAP and 0 < index < len(keys) - 1:
-                self._after_gap.setdefault(phrase, Phrases()).add(keys[index + 1 :], sense)
-                return
-            phrase += key
-            self._senses.setdefault(phrase, ())
+                node.after_gap = node.after_gap or _Node()
+                node, written = node.after_gap, None
+            else:
+                node = node.next.get(key) or node.next.setdefault(key, _Node())
         if written is None:
-            self._senses[phrase] += (sense,)
+            node.senses = _with(node.senses, sense)
         else:
-            forms = self._exact.setdefault(phrase, {})
-            forms[written] = (*forms.get(written, ()), sense)
+            node.forms = node.forms or {}
+            node.forms[written] = _with(node.forms.get(written, ()), sense)
 
-    def find(self, tokens: Tokens, starts: range | None = None) -> list[Found]:
-        """Every occurrence, overlapping ones too. Most of a plan's time is spent here."""
-        found: list[Found] = []
-        keys, known, exact, after_gap = tokens.keys, self._senses, self._exact, self._after_gap
-        count = len(keys)
-        for start in [n for n in (range(count) if starts is None else starts) if keys[n] in known]:
-            phrase, end = keys[start], start + 1
-            while phrase in known:
-                senses = known[phrase]
-                if phrase in exact and (
-                    own := exact[phrase].get(" ".join(tokens.written[start:end]))
-                ):
-                    layers = {sense.layer for sense in own}
-                    senses = (*own, *(sense for sense in senses if sense.layer not in layers))
-                if senses:
-                    found.append((start, end, end, senses))
-                if phrase in after_gap:
-                    for _, _, last, senses in after_gap[phrase].find(tokens, _gap(keys, end)):
-                        found.append((start, end, last, senses))
-                if end == count:
-                    break
-                phrase += keys[end]
+    def find(self, tokens: Tokens) -> Findings:
+        """Every occurrence, overlapping ones too. Much of a plan's time is spent here."""
+        found: Findings = {"actions": [], "feelings": [], "grammar": []}
+        keys = [*tokens.keys, ""]  # no phrase goes on with this, so no walk checks for the end
+        for start, node in enumerate(map(self._root.next.get, keys)):
+            end = start
+            while node:
                 end += 1
+                by_layer = node.senses
+                if node.forms and (own := node.forms.get(" ".join(tokens.written[start:end]))):
+                    by_layer = tuple(dict(by_layer + own).items())
+                if by_layer:
+                    for layer, senses in by_layer:
+                        found[layer].append((start, end, end, senses))
+                if node.after_gap:
+                    _find_after_gap(node.after_gap, keys, end, (start, end), found)
+                node = node.next.get(keys[end])
         return found
 
 
-def _gap(keys: list[str], start: int) -> range:
-    end = start
-    for key in keys[start : start + _LONGEST_GAP + 1]:
-        if not key[0].isalnum():
-            break
-        end += 1
-    return range(start, end)
+def _find_after_gap(
+    root: _Node, keys: list[str], gap: int, head: tuple[int, int], found: Findings
+) -> None:
+    for end, key in enumerate(keys[gap : gap + _LONGEST_GAP + 1], gap):
+        node = root.next.get(key)
+        if node and not all(one[0].isalnum() for one in keys[gap : end + 1]):
+            return
+        while node:
+            end += 1
+            for layer, senses in node.senses:
+                found[layer].append((*head, end, senses))
+            if node.after_gap:
+                _find_after_gap(node.after_gap, keys, end, head, found)
+            node = node.next.get(keys[end])
+
+
+@cache
+def _with(by_layer: _ByLayer, sense: Sense) -> _ByLayer:
+    """Cached so that the many phrases with the same senses share one tuple."""
+    layers = dict(by_layer)
+    if sense not in (known := layers.get(sense.layer, ())):
+        layers[sense.layer] = (*known, sense)
+    return tuple(layers.items())

@@ -16,7 +16,7 @@ from providers.base import ActionCard
 from providers.language.feelings import Feeling, feeling_of
 from providers.language.lexicon import concepts
 from providers.language.phrases import Phrases, Sense
-from providers.language.scan import Mention, scan
+from providers.language.scan import scan
 from providers.language.words import size_of, tokenize
 
 NAMED = 3.0  # the movement itself: "she waved"
@@ -27,7 +27,7 @@ _LOOK_ALIKE = 1.5
 _OWN = "own"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Cue:
     """A place in the text that calls for one of these actions."""
 
@@ -63,12 +63,12 @@ def read(text: str, cards: tuple[ActionCard, ...] = ()) -> Reading:
     turn = max((start for start, role in scanned.scene if role == "contrast"), default=0)
     cues: list[Cue] = []
     objections: list[Cue] = []
-    for mention in scanned.actions:
-        for sense in _senses_for_this_robot(mention, by_topic):
-            cue = Cue(
-                by_topic[sense.topic], strength_of(sense), mention.start / length, sense.topic
-            )
-            if mention.mood == "real" and sense.role != "look_alikes":
+    for start, senses, mood, _ in scanned.actions:
+        for sense in _own_first(senses) if len(senses) > 1 and mood == "real" else senses:
+            if not (actions := by_topic.get(sense.topic)):
+                continue
+            cue = Cue(actions, strength_of(sense), start / length, sense.topic)
+            if mood == "real" and sense.role != "look_alikes":
                 cues.append(cue)
             elif cue.strength > IMPLIED:
                 objections.append(cue)
@@ -89,12 +89,9 @@ def strength_of(sense: Sense) -> float:
     return {_OWN: NAMED, "look_alikes": _LOOK_ALIKE, "implies": IMPLIED}.get(sense.role, HINTED)
 
 
-def _senses_for_this_robot(mention: Mention, by_topic: dict[str, tuple[int, ...]]) -> list[Sense]:
+def _own_first(senses: tuple[Sense, ...]) -> tuple[Sense, ...]:
     """A profile's own word outranks the lexicon's entry for the same words."""
-    senses = [sense for sense in mention.senses if sense.topic in by_topic]
-    if len(senses) > 1 and mention.mood == "real":
-        return [sense for sense in senses if sense.role == _OWN] or senses
-    return senses
+    return tuple(sense for sense in senses if sense.role == _OWN) or senses
 
 
 def _ruled_out(objections: list[Cue], cues: list[Cue]) -> frozenset[int]:
@@ -137,7 +134,7 @@ def _concepts_in(names: tuple[str, ...]) -> list[str]:
     return [
         sense.topic
         for name in names
-        for mention in scan(name).actions
-        for sense in mention.senses
+        for _, senses, _, _ in scan(name).actions
+        for sense in senses
         if sense.role == "names"
     ]

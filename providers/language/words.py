@@ -38,7 +38,7 @@ _SMILE = re.compile(r"[:;]\s*-?\s*\)")
 _CLITIC = re.compile(r"'(?<=[a-z]')(?:s|m|d|re|ve)\b")
 _BARE_NOT = re.compile(r"\b(do|does|did|is|was|were|are|could|would|should|has|have|had|ca)nt\b")
 _TOKEN = re.compile(r"[a-z]+|[0-9]+|[^\s'-]")
-_LETTER = re.compile("[a-z]")
+_WORD_OR_NUMBER = re.compile("[a-z0-9]")
 _DRAWN_OUT = re.compile(r"(.)\1\1+")
 _SHORT_SYLLABLE = re.compile(r"(?:qu|[^aeiou])*[aeiouy][^aeiouwxy]")
 _VOWEL = re.compile(r"[aeiouy]")
@@ -60,9 +60,10 @@ def tokenize(text: str) -> Tokens:
         text = _SMILE.sub("🙂", _FROWN.sub("🙁", text))
     if "nt" in text:
         text = _BARE_NOT.sub(r"\1 not", text).replace("ca not", "can not")
+    if not _WORD_OR_NUMBER.search(text):
+        characters = list(text.replace(" ", "").replace("'", "").replace("-", ""))
+        return Tokens(characters, characters)
     written = _TOKEN.findall(_CLITIC.sub("", text))
-    if not _LETTER.search(text):
-        return Tokens(written, written)
     keys = [key_of(one[:_LONGEST_WORD]) if "a" <= one < "{" else one for one in written]
     return Tokens(written, keys)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, reduce
 from itertools import combinations, permutations
 from typing import Literal, NamedTuple
 
@@ -56,20 +57,32 @@ class Arranger:
     def _best_order(self, actions: Actions) -> Arrangement | None:
         best: Arrangement | None = None
         fault = self.rulebook.first_broken(actions, self.start)
-        # Without a fault only the whole can be refused, and hardly ever for its order.
-        for order in permutations(range(len(actions))) if fault else [range(len(actions))]:
-            moved = [actions[place] for place in _displaced(order)]
-            if best and len(best.repairs) < len(moved):
+        if not fault:
+            # Only the whole can be refused then, and hardly ever for its order.
+            end = reduce(Pose.after, actions, self.start)
+            return None if self.refuse(actions, end, len(actions)) else Arrangement(actions)
+        if self._has_no_order(actions):
+            return None
+        for order in permutations(range(len(actions))):
+            displaced = _displaced(order)
+            if best and (len(displaced), len(actions)) >= (len(best.repairs), len(best.actions)):
                 continue
+            moved = [actions[place] for place in displaced]
             ordered = tuple(actions[place] for place in order)
             for found, end in self._bridged(ordered, self.start):
                 changes = len(moved) + len(found.repairs)
                 if best and (changes, len(found.actions)) >= (len(best.repairs), len(best.actions)):
                     continue
                 if not self.refuse(found.actions, end, len(actions)):
-                    moves = (_repair(fault or "continuity", "moved", action) for action in moved)
+                    moves = (_repair(fault, "moved", action) for action in moved)
                     best = Arrangement(found.actions, (*moves, *found.repairs))
         return best
+
+    def _has_no_order(self, actions: Actions) -> bool:
+        """No order or bridge mends a climax too many, so none need be tried."""
+        if sum(action.action_class == "high_intensity" for action in actions) > 1:
+            return True
+        return not self.start.finale_allowed and any(action.finale for action in actions)
 
     def _bridged(self, actions: Actions, pose: Pose) -> Iterator[tuple[Arrangement, Pose]]:
         """Every legal way to perform these in order, with a bridge wherever one is needed."""
@@ -97,7 +110,7 @@ class Arranger:
         )
 
     def _why_not(self, actions: Actions) -> Rule:
-        for order in permutations(actions):
+        for order in () if self._has_no_order(actions) else permutations(actions):
             for found, end in self._bridged(order, self.start):
                 return self.refuse(found.actions, end, len(actions)) or "continuity"
         pose, faults = self.start, []
@@ -108,11 +121,13 @@ class Arranger:
         return next((rule for rule in hardest if rule in faults), "continuity")
 
 
-def _selections(proposed: Actions) -> list[tuple[int, ...]]:
+def _selections(proposed: Actions) -> Iterator[tuple[int, ...]]:
     """The sets of places that may be kept, best first. Among equals the earlier actions stay."""
     places = range(len(proposed))
-    return sorted(
-        (kept for size in places for kept in combinations(places, size + 1)),
+    if proposed:
+        yield tuple(places)  # usually the answer, so the rest are not sorted until asked for
+    yield from sorted(
+        (kept for size in places[1:] for kept in combinations(places, size)),
         key=lambda kept: (
             not any(proposed[place].finale for place in kept),
             -len(kept),
@@ -122,13 +137,14 @@ def _selections(proposed: Actions) -> list[tuple[int, ...]]:
     )
 
 
-def _displaced(order: Sequence[int]) -> list[int]:
+@lru_cache(maxsize=1024)
+def _displaced(order: tuple[int, ...]) -> tuple[int, ...]:
     """The fewest places that were moved to reach this order."""
     for size in range(len(order), 0, -1):
         for stayed in reversed(list(combinations(order, size))):
             if list(stayed) == sorted(stayed):
-                return [place for place in order if place not in stayed]
-    return []
+                return tuple(place for place in order if place not in stayed)
+    return ()
 
 
 def _repair(rule: Rule, change: Literal["dropped", "inserted", "moved"], action: Action) -> Repair:

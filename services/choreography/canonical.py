@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 # Scripts that are written without spaces: kana and Chinese characters.
 HAN = "\u3005\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
@@ -38,7 +37,8 @@ class Canonical:
     origins: Sequence[int]  # where each of its characters stands in the text as typed
 
 
-class _Token(NamedTuple):
+@dataclass(slots=True)
+class _Token:
     kind: str
     text: str
     origin: int
@@ -83,7 +83,10 @@ def _plain_character(character: str) -> str:
 
 def _plain(text: str) -> tuple[str, list[int]]:
     pieces = list(map(_plain_character, text))
-    return "".join(pieces), [offset for offset, piece in enumerate(pieces) for _ in piece]
+    plain = "".join(pieces)
+    if len(plain) == len(text) and all(pieces):
+        return plain, list(range(len(text)))
+    return plain, [offset for offset, piece in enumerate(pieces) for _ in piece]
 
 
 def _tokens(plain: str) -> Iterator[_Token]:
@@ -111,7 +114,7 @@ def _pair_quotes(tokens: Sequence[_Token]) -> Iterator[_Token]:
         after = tokens[index + 1] if index + 1 < len(tokens) else None
         ends_word = before is not None and before.kind == "word" and not token.gap
         if token.text == "'" and ends_word and not inside["'"]:
-            yield token._replace(kind="close")  # as in "the boys' ball"
+            yield replace(token, kind="close")  # as in "the boys' ball"
             continue
         if before and before.text == ":":
             opens = True
@@ -120,7 +123,7 @@ def _pair_quotes(tokens: Sequence[_Token]) -> Iterator[_Token]:
         else:
             opens = not inside[token.text]
         inside[token.text] = opens
-        yield token._replace(kind="open" if opens else "close", text=_QUOTES[token.text][not opens])
+        yield replace(token, kind="open" if opens else "close", text=_QUOTES[token.text][not opens])
 
 
 def _punctuate_gaps(tokens: Sequence[_Token], *, wrapped: bool) -> Iterator[_Token]:

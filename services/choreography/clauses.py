@@ -54,7 +54,7 @@ def find_clauses(text: str) -> list[Clause]:
     cuts = [0]
     for start, end in pairwise(marked):
         piece = form.text[start:end]
-        if len(marked) == 2 or reading_seconds(piece) > _LONG_CLAUSE:
+        if len(marked) == 2 or _is_long(piece):
             cuts += (start + cut for cut in _cuts_between_phrases(piece))
         cuts.append(end)
     clauses: list[Clause] = []
@@ -76,6 +76,11 @@ def reading_seconds(text: str) -> float:
     spoken = _NOT_SPOKEN.sub("", text)
     letters = len(_HAN_RUN.sub("", spoken))
     return (len(spoken) - letters) / _CHARACTERS_A_SECOND + letters / _LETTERS_A_SECOND
+
+
+def _is_long(piece: str) -> bool:
+    could_be = len(piece) > _LONG_CLAUSE * _CHARACTERS_A_SECOND  # spares most clauses the count
+    return could_be and reading_seconds(piece) > _LONG_CLAUSE
 
 
 def _cuts_at_marks(text: str) -> Iterator[int]:

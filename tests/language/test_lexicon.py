@@ -15,7 +15,7 @@ ROLES = {
 def test_every_entry_is_found_in_its_own_text():
     def is_found(entry, sense):
         tokens = tokenize(entry.lstrip("=").replace("~", " "))
-        found = lexicon().find(tokens)
+        found = lexicon().find(tokens)[sense.layer]
         return any((a, b) == (0, len(tokens.keys)) and sense in senses for a, _, b, senses in found)
 
     assert [entry for _, entry, sense in entries() if not is_found(entry, sense)] == []
