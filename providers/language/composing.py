@@ -50,7 +50,8 @@ def compose(request: ActionRequest, reading: Reading) -> tuple[int, ...]:
     )
     if len(draft.performed) < room or draft.mute:
         draft.show_feeling()
-    vague = not request.several_segments and all(cue.strength < CALLED_FOR for cue in cues)
+    unnamed = all(cue.strength < CALLED_FOR for cue in cues)
+    vague = not request.several_segments and (unnamed or draft.mute)
     follow(0.0, CALLED_FOR, max(room, 1 + vague))
     while len(draft.performed) < max(room - 1, 1) and draft.fill():
         pass

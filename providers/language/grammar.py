@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterator
 from typing import Literal
 
 from providers.language.lexicon import concepts
+from providers.language.nouns import AMBIGUOUS, is_noun, is_subject
 from providers.language.phrases import Found, Sense
-from providers.language.words import key_of
+from providers.language.words import Tokens, key_of
 
 Mood = Literal["real", "denied", "wished"]
 # Its start, its senses, its mood, and its emphasis: 1 beside "very", -1 after "slightly".
@@ -18,22 +19,26 @@ _Governor = tuple[int, int, str, str]  # its start, end, topic and reach
 # How many tokens may stand between a marker and what it governs.
 _REACH = {"next": 1, "near": 3, "far": 7, "clause": 14}
 _CHINESE_REACH = {"next": 1, "near": 4, "far": 10, "clause": 20}
+_REACH_OVER_FEELINGS = 5  # posts run on unpunctuated: 没带伞淋了一路气死我了
 _REACH_OF_A_REPLY = 18
 _REACH_OF_AN_ANSWER = 5
-_GOVERNING = frozenset(("denial", "wish", "request", "thing"))
+_GOVERNING = frozenset(("denial", "wish", "condition", "consequence", "request", "start", "thing"))
 _EMPHASIS = {"more": 1, "less": -1}
+_PAUSES = frozenset(",.;!?¶")
+_NOT = frozenset((key_of("not"), key_of("never"), key_of("no"), "没"))
 _OR = frozenset((key_of("or"), key_of("nor"), "或"))
 
 
 class Grammar:
-    def __init__(self, keys: list[str], markers: list[Found], phrases: list[Found]) -> None:
+    def __init__(self, tokens: Tokens, markers: list[Found], phrases: list[Found]) -> None:
         self.scene: list[tuple[int, str]] = []
-        self._keys = keys
+        self._written, self._keys = tokens
         self._moods: dict[int, Mood] = {}
+        self._moods_of_feelings: dict[int, Mood] = {}
         self._emphasis: dict[int, int] = {}
         self._follows: dict[int, str] = {}
         self._ends: dict[int, str] = {}
-        self._replies: dict[str, list[int]] = {"declined": [], "done": []}
+        self._replies: dict[str, list[int]] = {"declined": [], "doubted": [], "done": []}
         self._after_thing: set[int] = set()
         governors: list[_Governor] = []
         for start, _, end, senses in markers:
@@ -42,6 +47,8 @@ class Grammar:
                     governors.append((start, end, topic, role))
                 elif topic == "scene":
                     self.scene.append((start, role))
+                    if role == "contrast":
+                        self._replies["doubted"].append(start)
                 elif topic == "ends":
                     self._ends[end] = role
                 elif topic == "reply":
@@ -50,23 +57,26 @@ class Grammar:
                     self._emphasis[end] = self._emphasis[end + 1] = _EMPHASIS[role]
                 elif topic != "plain":
                     self._follows[start] = role
-                    # 不回 denies what stands before it in 飞不回, and what follows 不 in 不回家.
-                    if keys[start] == "不":
-                        self._moods[start + 1] = "denied"
+                    governors += self._denial_within(start, end)
         if governors:
             self._govern(governors, phrases)
 
     def actions(self, phrases: list[Found]) -> list[Mention]:
-        mentions = self.feelings(phrases)
-        if self._after_thing:
-            for index, (start, senses, mood, emphasis) in enumerate(mentions):
-                if start in self._after_thing and any(map(_names_a_movement, senses)):
-                    figurative = tuple(sense._replace(role="look_alikes") for sense in senses)
-                    mentions[index] = (start, figurative, mood, emphasis)
+        written, after_thing = self._written, self._after_thing
+        mentions = self._mentions(phrases, self._moods)
+        for index, (start, _, end, senses) in enumerate(phrases):
+            if (start in after_thing and any(map(_names_a_movement, senses))) or (
+                written[start] in AMBIGUOUS and end - start == 1 and is_noun(written, start)
+            ):
+                look_alikes = tuple(sense._replace(role="look_alikes") for sense in senses)
+                mentions[index] = (start, look_alikes, *mentions[index][2:])
         return mentions
 
     def feelings(self, phrases: list[Found]) -> list[Mention]:
-        follows, moods, emphases = self._follows, self._moods, self._emphasis
+        return self._mentions(phrases, self._moods_of_feelings)
+
+    def _mentions(self, phrases: list[Found], moods: dict[int, Mood]) -> list[Mention]:
+        follows, emphases = self._follows, self._emphasis
         mentions: list[Mention] = []
         for start, resume, end, senses in phrases:
             after = follows.get(resume) or follows.get(end)
@@ -74,6 +84,12 @@ class Grammar:
             emphasis = 1 if after == "more_after" else emphases.get(start, 0)
             mentions.append((start, senses, mood, emphasis))
         return mentions
+
+    def _denial_within(self, start: int, end: int) -> list[_Governor]:
+        """不回 denies what stands before it in 飞不回, and what follows 不 in 不回家."""
+        if self._keys[start] == "不":
+            self._moods[start + 1] = self._moods_of_feelings[start + 1] = "denied"
+        return [] if _NOT.isdisjoint(self._keys[start:end]) else [(start, end, "denial", "far")]
 
     def _govern(self, governors: list[_Governor], phrases: list[Found]) -> None:
         # A character inside a longer word is no marker: 不安 and 告别 deny nothing.
@@ -83,28 +99,48 @@ class Grammar:
             if resume - start > 1 and senses[0].topic != "refusal"
             for position in range(start, resume)
         }
-        for start, end, topic, reach in governors:
+        pending: list[_Governor] = []
+        supposed_until = 0
+        for governor in governors:
+            start, end, topic, _ = governor
             if end - start == 1 and start in inside_words and not self._keys[start].isascii():
-                continue
-            governed = self._governed(start, end, topic, reach)
-            if topic == "thing":
-                self._after_thing.update(governed)
+                if self._keys[start] == "不":  # the complaint 不退 still denies its verb
+                    self._moods[end] = "denied"
+            elif topic == "thing":
+                if is_subject(self._written, start):
+                    self._after_thing.update(self._governed(*governor))
+            elif topic in ("request", "start"):
+                pending.append(governor)
             elif topic == "denial":
-                self._moods.update(dict.fromkeys(governed, "denied"))
-                self._answer_a_question(start)
-            elif self._stays_undone(topic, end):
-                self._moods.update(dict.fromkeys(governed, "wished"))
+                self._set_mood(governor, "denied")
+                self._read_as_a_reply(start)
+            elif topic == "condition":
+                self._set_mood(governor, "wished")
+                supposed_until = end + _REACH_OF_A_REPLY
+            elif (topic == "wish" and not self._replied("done", end)) or (
+                topic == "consequence" and start < supposed_until
+            ):
+                self._set_mood(governor, "wished")
+        self._withdraw(pending)
 
-    def _stays_undone(self, topic: str, end: int) -> bool:
-        """A request is met unless it is declined; a wish is not, unless the text says so."""
-        if topic == "request":
-            return self._replied("declined", end)
-        return not self._replied("done", end)
+    def _set_mood(self, governor: _Governor, mood: Mood) -> None:
+        for distance, position in enumerate(self._governed(*governor)):
+            self._moods[position] = mood
+            if distance <= _REACH_OVER_FEELINGS:
+                self._moods_of_feelings[position] = mood
+
+    def _withdraw(self, pending: list[_Governor]) -> None:
+        """A "but" is enough to undo a request. What has begun needs a plainer word."""
+        for start, end, topic, reach in pending:
+            doubted = topic == "request" and self._replied("doubted", end)
+            if (doubted or self._replied("declined", end)) and not self._replied("done", end):
+                for position in self._governed(start, end, topic, reach):
+                    self._moods.setdefault(position, "wished")
 
     def _governed(self, start: int, end: int, topic: str, reach: str) -> Iterator[int]:
         keys, ends = self._keys, self._ends
         tokens = (_REACH if keys[start].isascii() else _CHINESE_REACH)[reach]
-        enders = ("all", reach, "denial" if topic == "thing" else topic, topic)
+        enders = ("all", reach, topic, "denial" if topic == "thing" else topic)
         for position in range(end, min(end + tokens + 1, len(keys))):
             if position > end and position in ends and ends[position] in enders:
                 return
@@ -122,10 +158,14 @@ class Grammar:
         index = bisect_left(places, after + 1)
         return index < len(places) and places[index] - after <= _REACH_OF_A_REPLY
 
-    def _answer_a_question(self, denial: int) -> None:
-        """In "Dance? Not him." the answer denies the last words of the question."""
+    def _read_as_a_reply(self, denial: int) -> None:
         first = max(denial - _REACH_OF_AN_ANSWER, 0)
-        if "?" in (before := self._keys[first:denial]):
+        before = self._keys[first:denial]
+        # With a subject of its own: the denial in "squat, don't move" is part of the request.
+        if not _PAUSES.isdisjoint(before[:-1]) and before[-1] not in _PAUSES:
+            insort(self._replies["doubted"], denial)
+        # In "Dance? Not him." the answer denies the last words of the question.
+        if "?" in before:
             mark = first + before.index("?")
             for position in range(max(mark - 2, 0), mark + 1):
                 self._follows.setdefault(position, "failed")

@@ -9,6 +9,8 @@ from providers.language.lexicon import lexicon
 from providers.language.phrases import Found, Phrases
 from providers.language.words import Tokens, tokenize
 
+_GUESSES = ("implies", "hints")
+
 
 class Scan(NamedTuple):
     tokens: Tokens
@@ -23,23 +25,26 @@ def scan(text: str, own_words: Phrases | None = None) -> Scan:
     if own_words is not None:
         found["actions"] += own_words.find(tokens)["actions"]
     actions, feelings = _longest(found["actions"]), _longest(found["feelings"])
-    grammar = Grammar(tokens.keys, _longest(found["grammar"]), actions + feelings)
+    grammar = Grammar(tokens, _longest(found["grammar"]), actions + feelings)
     return Scan(tokens, grammar.actions(actions), grammar.feelings(feelings), grammar.scene)
 
 
 def _longest(found: list[Found]) -> list[Found]:
     """The first and longest phrase takes its words: that is how 飞快 hides 飞."""
-    kept: list[Found] = []
-    last_start = last_resume = last_end = -1
-    found.sort()
-    for one in found:
+    best: dict[int, Found] = {}
+    for one in sorted(found):
         start, resume, end, senses = one
-        if start == last_start:
-            same = end == last_end and resume == last_resume
-            kept[-1] = (start, resume, end, kept[-1][3] + senses) if same else one
-        elif start >= last_resume and end != last_end:
+        if (rival := best.get(start)) and rival[1] == resume and rival[2] == end:
+            one = (start, resume, end, rival[3] + senses)
+        best[start] = one
+    kept: list[Found] = []
+    free = tail = 0
+    for one in best.values():
+        start, resume, end, senses = one
+        if start >= free and not start < tail <= end:
             kept.append(one)
-        else:
-            continue
-        last_start, last_resume, last_end = start, resume, end
+            free = resume
+            # The words in a gap stay free, and a guess does not take even those after it.
+            if end > resume and senses[0].role not in _GUESSES:
+                tail = end
     return kept

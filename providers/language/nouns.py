@@ -1,0 +1,63 @@
+"""Tells a word's part in its sentence from its neighbours: "a tall wave", "the children wave"."""
+
+from __future__ import annotations
+
+# As nouns these are things. The lexicon lists phrases that keep the gesture, as "take a bow".
+_SINGULAR = frozenset(("wave", "bow", "fly"))
+_PLURAL = frozenset(("waves", "bows", "flies"))
+AMBIGUOUS = _SINGULAR | _PLURAL
+
+_LONGEST_DESCRIPTION = 3
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_DETERMINERS = _words("a an the each every another one his her my your our their its")
+_PREPOSITIONS = _words("of in by with into through over under against from on like beneath")
+_BEFORE_A_VERB = _words(
+    "i you he she it we they who that which to and or then not can could will would shall should "
+    "may might must do does did please people children men women geese all both"
+)
+# Their object goes on with a bare verb: "we watched the eagle fly".
+_BEFORE_A_DOER = _words(
+    "see sees saw seen seeing watch watches watched watching let lets make makes made making help "
+    "helps helped have had notice noticed can could will would should does did"
+)
+_AFTER_A_NOUN = _words("are were have had will would can could kept began came rose broke grew")
+_BEFORE_AN_OBJECT = (_PREPOSITIONS - {"of"}) | _words(
+    "at off across holding carrying 着 了 过 到 在 向 从 把 起 为 往 进 上"
+)
+
+
+def is_subject(written: list[str], position: int) -> bool:
+    """The flags dance in "the flags danced", but not in "the boys with flags danced"."""
+    return _BEFORE_AN_OBJECT.isdisjoint(_description(written, position))
+
+
+def is_noun(written: list[str], position: int) -> bool:
+    """`written[position]` is one of AMBIGUOUS."""
+    before = _description(written, position)
+    if written[position] in _PLURAL:
+        after = "".join(written[position + 1 : position + 2])
+        opens = position == 0 or written[position - 1] in ".!?"
+        if after in _AFTER_A_NOUN or after.endswith("ed") or (opens and after not in _PREPOSITIONS):
+            return opens or bool(before)
+        return not _PREPOSITIONS.isdisjoint(before[:2]) and _DETERMINERS.isdisjoint(before[:2])
+    if before and before[0].endswith("s") and not before[0].endswith(("ous", "ss", "his", "its")):
+        return False
+    for distance, word in enumerate(before, 1):
+        if word in _DETERMINERS:
+            return position == distance or written[position - distance - 1] not in _BEFORE_A_DOER
+    return False
+
+
+def _description(written: list[str], position: int) -> list[str]:
+    """The words that could describe a noun here, the nearest first."""
+    words = []
+    for word in reversed(written[max(position - _LONGEST_DESCRIPTION - 1, 0) : position]):
+        if not word.isalpha() or word in _BEFORE_A_VERB:
+            break
+        words.append(word)
+    return words
