@@ -139,8 +139,10 @@ class Grammar:
 
     def _governed(self, start: int, end: int, topic: str, reach: str) -> Iterator[int]:
         keys, ends = self._keys, self._ends
-        tokens = (_REACH if keys[start].isascii() else _CHINESE_REACH)[reach]
-        enders = ("all", reach, topic, "denial" if topic == "thing" else topic)
+        english = keys[start].isascii()
+        tokens = (_REACH if english else _CHINESE_REACH)[reach]
+        one_verb = topic == "thing" or (english and topic in ("request", "start"))
+        enders = ("all", reach, "denial" if one_verb else topic)
         for position in range(end, min(end + tokens + 1, len(keys))):
             if position > end and position in ends and ends[position] in enders:
                 return

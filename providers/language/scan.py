@@ -39,12 +39,13 @@ def _longest(found: list[Found]) -> list[Found]:
         best[start] = one
     kept: list[Found] = []
     free = tail = 0
+    greedy = False
     for one in best.values():
         start, resume, end, senses = one
-        if start >= free and not start < tail <= end:
+        if start >= free and not (end == tail or (greedy and start < tail < end)):
             kept.append(one)
             free = resume
             # The words in a gap stay free, and a guess does not take even those after it.
             if end > resume and senses[0].role not in _GUESSES:
-                tail = end
+                tail, greedy = end, senses[0].role == "look_alikes"
     return kept

@@ -27,8 +27,6 @@ _SPELLINGS = {
     "won't": "will not",
     "n't": " not",
     "'ll": " will",
-    "'d l": " would l",  # like, love
-    "'d rather": " would rather",
 }
 _SPELLING = re.compile("|".join(_SPELLINGS))
 _APOSTROPHE = re.compile("[‘’`]")
@@ -36,6 +34,7 @@ _APOSTROPHE = re.compile("[‘’`]")
 _FROWN = re.compile(r":\s*['-]?\s*\((?![^()]{1,80}\))")
 _SMILE = re.compile(r"[:;]\s*-?\s*\)")
 _CLITIC = re.compile(r"'(?<=[a-z]')(?:s|m|d|re|ve)\b")
+_HAD_OR_WOULD = re.compile(r"'d (?!(?:just|already|always|never|better|come|run)\b)([a-z]+)")
 _BARE_NOT = re.compile(r"\b(do|does|did|is|was|were|are|could|would|should|has|have|had|ca)nt\b")
 _TOKEN = re.compile(r"[a-z]+|[0-9]+|[^\s'-]")
 _WORD_OR_NUMBER = re.compile("[a-z0-9]")
@@ -58,6 +57,8 @@ def tokenize(text: str) -> Tokens:
     text = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], text)
     if "(" in text or ")" in text:
         text = _SMILE.sub("🙂", _FROWN.sub("🙁", text))
+    if "'d " in text:
+        text = _HAD_OR_WOULD.sub(_spell_out_would, text)
     if "nt" in text:
         text = _BARE_NOT.sub(r"\1 not", text).replace("ca not", "can not")
     if not _WORD_OR_NUMBER.search(text):
@@ -66,6 +67,13 @@ def tokenize(text: str) -> Tokens:
     written = _TOKEN.findall(_CLITIC.sub("", text))
     keys = [key_of(one[:_LONGEST_WORD]) if "a" <= one < "{" else one for one in written]
     return Tokens(written, keys)
+
+
+def _spell_out_would(match: re.Match[str]) -> str:
+    """Before a bare verb 'd is "would"; before any other form it is "had", which says nothing."""
+    word = match[1]
+    inflected = word.endswith(("ed", "ly")) and word != "fly"
+    return match[0] if inflected or _irregular_forms().get(word, word) != word else f" would {word}"
 
 
 def size_of(written: list[str]) -> float:
