@@ -1,4 +1,5 @@
 import os
+import signal
 import uuid
 from contextlib import ExitStack
 
@@ -16,6 +17,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# A background job ignores Ctrl-C, and so would every process that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # A developer's own key or Redis must never be reached by a test.
 for name in (*Settings.model_fields, "robot_behavior_provider"):

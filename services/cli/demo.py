@@ -18,7 +18,8 @@ from services.cli._terminal import say
 from services.client import Client
 from services.following import Follower
 from services.model import SetupError
-from services.runtime.children import Child, interrupt_on_signals, require_posix
+from services.runtime.children import Child, require_posix
+from services.runtime.interrupts import interrupt_on_signals
 from services.runtime.launcher import launch
 from services.runtime.private_redis import redis_program
 from services.runtime.redis_probe import connected

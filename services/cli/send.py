@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import re
 import sys
 from typing import NoReturn, get_args
 
@@ -12,8 +13,10 @@ from services.cli._terminal import print_json, say
 from services.client import Client, Json, Unreachable
 from services.following import Follower
 from services.model import Mode, Refusal, SetupError
+from services.runtime.interrupts import repeat_lost_interrupts
 
 _INTERRUPTED = 130
+_FILE_NAME = re.compile(r"[~.]*/\S+|.*\S\.(txt|text|md|json|docx?|rtf|pdf)", re.IGNORECASE)
 
 
 @click.command()
@@ -48,6 +51,7 @@ def command(
 
     The exit status is 0 done, 1 an error, 3 failed, 4 cancelled, 5 expired or 6 unconfirmed.
     """
+    repeat_lost_interrupts()
     text = check_text(_text(words, file, encoding))
     body = {"text": text, "mode": mode, "queue": "replace" if replace else "append"}
     client = configured_client(url, key)
@@ -78,6 +82,8 @@ def command(
 def _text(words: tuple[str, ...], file: str | None, encoding: str | None) -> str:
     if words and file is not None:
         raise click.UsageError("Give either TEXT or --file, not both.")
+    if len(words) == 1 and _FILE_NAME.fullmatch(words[0]):
+        raise click.UsageError("That looks like a file's name. To send the file, use --file.")
     if words and words != ("-",):
         return " ".join(words)
     if not words and file is None and sys.stdin.isatty():

@@ -11,7 +11,8 @@ from services.client import Client
 from services.logs import configure_logging
 from services.model import Refusal
 from services.network import reachable_url
-from services.runtime.children import interrupt_on_signals, require_posix
+from services.runtime.children import require_posix
+from services.runtime.interrupts import interrupt_on_signals
 from services.runtime.launcher import Running, launch
 from services.runtime.redis_probe import redis_address
 from services.settings import Settings, load_settings

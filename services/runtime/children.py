@@ -1,9 +1,8 @@
-"""Child processes that never outlive this one, and the signals that end it."""
+"""Child processes that never outlive this one."""
 
 from __future__ import annotations
 
 import json
-import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -22,21 +21,6 @@ def require_posix() -> None:
             "The service needs Linux or macOS: on Windows, use WSL or Docker. "
             "`storymotion preview` and `plan` work here."
         )
-
-
-def interrupt_on_signals() -> None:
-    """SIGTERM and SIGHUP act as Ctrl-C does. Only the first counts, so that tidying up finishes."""
-    numbers = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Ignored under nohup.
-        numbers.append(signal.SIGHUP)
-
-    def interrupt(*_: object) -> None:
-        for number in numbers:
-            signal.signal(number, lambda *_: None)
-        raise KeyboardInterrupt
-
-    for number in numbers:
-        signal.signal(number, interrupt)
 
 
 class Child:

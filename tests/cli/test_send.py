@@ -146,3 +146,9 @@ def test_stories_and_reports_are_neither_markup_nor_control(tmp_path, service, r
 )
 def test_what_cannot_be_sent_gets_one_line(send, words, cause):
     assert cause in error_line(send(*words))
+
+
+@pytest.mark.parametrize("name", ["story.txt", "我的 故事.TXT", "../stories/kite"])
+def test_a_files_name_is_not_performed(send, name):
+    done = send(name)
+    assert (done.returncode, "--file" in done.stderr) == (2, True)
