@@ -23,6 +23,7 @@ _SEGMENTS_FOR_ROOT_OF_SIZE = 0.45
 _LONG_SENTENCE = 250
 _SENTENCES_OF_A_STORY = 4
 _SMALLEST_SHARE = 0.25  # of an even one
+_SENTENCE_SEAM = 6.0  # what a full stop alone is worth, and so the least that a cut must gain
 _CLOSING_CLAUSES = 3
 _OPENING_TOKENS = 3
 _SENTENCE_ENDS = (".", "!", "?")
@@ -39,7 +40,6 @@ class Clause:
     showpiece: bool
     denies_action: bool
     opening: list[str]  # how it starts: "time", "contrast", "continuation"
-    subject: list[str]
     ends_sentence: bool
     quote_marks: int
 
@@ -97,27 +97,20 @@ def _clause(
         showpiece,
         denies_action,
         opening,
-        written[:2],
         "".join(written[-4:]).rstrip(_CLOSERS).endswith(_SENTENCE_ENDS),
         written.count('"'),
     )
 
 
-def group(
-    clauses: Sequence[Clause], max_segments: int, shifts: Sequence[float] | None = None
-) -> tuple[Span, ...]:
-    """`shifts[n]` is further evidence, from 0 to about 2, for a cut before `clauses[n]`."""
+def group(clauses: Sequence[Clause], max_segments: int) -> tuple[Span, ...]:
     if not clauses:
         return ()
     whole = combine(clause.feeling for clause in clauses)
     short = whole.size <= _SHORT_TEXT
     cuts = _cut_anecdote(clauses, whole.size)
     if cuts is None:
-        seams = _seams(clauses)
-        if shifts is not None:
-            seams = [seam + shift for seam, shift in zip(seams, shifts, strict=True)]
         wanted = round(_SEGMENTS_FOR_ROOT_OF_SIZE * math.sqrt(whole.size))
-        cuts = _cut_evenly(clauses, seams, max(min(wanted, max_segments), 1))
+        cuts = _cut_evenly(clauses, _seams(clauses), max(min(wanted, max_segments), 1))
     spans = []
     for start, end in pairwise([0, *cuts[: max(max_segments - 1, 0)], len(clauses)]):
         feeling = combine(clause.feeling for clause in clauses[start:end])
@@ -188,22 +181,21 @@ def _seams(clauses: Sequence[Clause]) -> list[float]:
     """How well a segment would start at each clause."""
     seams = [0.0]
     known = concepts()
-    subject, emotion, quote_marks = clauses[0].subject, clauses[0].feeling.emotion, 0
+    emotion, quote_marks = clauses[0].feeling.emotion, 0
     for before, clause in pairwise(clauses):
         # A count that is still odd at a change of scene comes from a stray mark.
         quote_marks = 0 if "time" in clause.opening else quote_marks + before.quote_marks
         seam = 2.0 * ("time" in clause.opening) + 0.4 * ("contrast" in clause.opening)
         if clause.events and known[clause.events[0]].travel:
             seam += 0.6
-        seam -= 1.5 * (quote_marks % 2)
+        seam -= 4.5 * (quote_marks % 2)
         if (felt := clause.feeling.emotion) != "calm":
             seam += 0.7 * (felt != emotion)
             emotion = felt
         if before.ends_sentence:
-            seam += 4.0 + 0.3 * (before.quote_marks > 0 and clause.quote_marks == 0)
-            if "continuation" not in clause.opening:
-                seam += 0.8 * (clause.subject != subject)
-                subject = clause.subject
+            seam += _SENTENCE_SEAM + 0.3 * (before.quote_marks > 0 and clause.quote_marks == 0)
+            # A sentence that opens with "he" or "and" goes on with the scene before it.
+            seam += 1.6 * ("continuation" not in clause.opening)
         seams.append(seam)
     return seams
 
@@ -228,7 +220,7 @@ def _cut_evenly(clauses: Sequence[Clause], seams: Sequence[float], wanted: int) 
 
     cuts: list[int] = []
     pieces = [best_cut(0, len(clauses))]
-    while len(pieces) < wanted and (best := max(pieces))[0] > 4.0:
+    while len(pieces) < wanted and (best := max(pieces))[0] > _SENTENCE_SEAM:
         _, start, cut, end = best
         pieces.remove(best)
         pieces += [best_cut(start, cut), best_cut(cut, end)]
