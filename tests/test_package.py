@@ -9,6 +9,7 @@ from importlib import metadata
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tests.runtime.serving import needs_redis
 from tests.support.processes import ROOT
@@ -22,9 +23,7 @@ def succeed(*command, **options):
     return done.stdout
 
 
-def link_declared_dependencies(site):
-    """Only what pip would install, so that a dependency that only the tests bring is noticed."""
-    [own] = metadata.distributions(path=[str(site)])
+def declared_dependencies(own):
     waiting, seen = [(own, "")], set()
     while waiting:
         distribution, extra = waiting.pop()
@@ -33,7 +32,13 @@ def link_declared_dependencies(site):
                 new = {(wanted.name, one) for one in ("", *wanted.extras)} - seen
                 seen |= new
                 waiting += [(metadata.distribution(name), one) for name, one in new]
-    for distribution in (metadata.distribution(name) for name, _ in seen):
+    return {canonicalize_name(name) for name, _ in seen}
+
+
+def link_declared_dependencies(site):
+    """Only what pip would install, so that a dependency that only the tests bring is noticed."""
+    [own] = metadata.distributions(path=[str(site)])
+    for distribution in map(metadata.distribution, declared_dependencies(own)):
         for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
             if not (site / top).exists():
                 (site / top).symlink_to(distribution.locate_file(top))
@@ -67,6 +72,12 @@ def test_the_wheel_holds_the_packages_with_their_data_and_nothing_else(wheel):
         wanted = {path.relative_to(ROOT).as_posix() for path in ROOT.glob(pattern)}
         assert wanted, pattern
         assert wanted <= names
+
+
+def test_requirements_txt_pins_every_dependency(wheel):
+    [own] = metadata.distributions(path=[str(wheel)])
+    lines = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
+    assert declared_dependencies(own) <= {Requirement(line).name for line in lines}
 
 
 @needs_redis
