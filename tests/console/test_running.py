@@ -150,3 +150,21 @@ def test_a_classic_robot_is_followed_by_the_clock(open_console, service, robot_i
     console.shows_state("done")
     console("#stop").click()
     expect(console(".banners")).to_contain_text("finishes the sequence that it holds")
+
+
+def test_a_plan_for_an_earlier_text_is_not_sent_by_mistake(open_console, service, robot_id):
+    console = open_console(service.url, robot_id)
+    console.plan(STORY)
+    console("#text").fill("wave twice")
+    expect(console("#send")).to_have_text("Send the earlier plan")
+    console(".send .go").click()
+    console.shows_actions("wave", "wave")
+    assert service.read(robot_id, console.send())["action_sequence"] == [1, 1, 0]
+
+
+def test_orders_that_came_back_as_a_story_can_be_read_as_orders(open_console, service, robot_id):
+    console = open_console(service.url, robot_id)
+    console.tolerate("422")
+    console.plan("jump three times")
+    console.button("Read it as a command").click()
+    expect(console("[role=alert]")).to_contain_text('cannot do "jump three times"')

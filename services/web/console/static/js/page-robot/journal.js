@@ -4,13 +4,14 @@
 import { randomHex } from "../core/api.js";
 import { inBrowser } from "../core/storage.js";
 
+export const PAGE_ROBOT_PREFIX = "browser-";
 const REMEMBERED_COMMANDS = 20;
 const PROGRESS_KEPT = 6;
 
 export class Journal {
   /** `current` is {command_id, begun, done}: the last step begun, and the last one done. */
   data = inBrowser.get("journal") ?? {
-    id: `browser-${randomHex(3)}`,
+    id: PAGE_ROBOT_PREFIX + randomHex(3),
     agent: randomHex(12),
     token: null,
     current: null,

@@ -3,6 +3,7 @@
 import { call, isAbort, robotPath, sleep } from "../core/api.js";
 import { state, update } from "../core/state.js";
 import { inBrowser, inTab } from "../core/storage.js";
+import { PAGE_ROBOT_PREFIX } from "../page-robot/journal.js";
 import { connect } from "../session.js";
 import { claimStream, followEvents } from "./events.js";
 
@@ -94,8 +95,8 @@ async function fetchAll(signal) {
 
   const fleet = await pages(get, "v1/robots", "robots", "after", wanted.robots);
   update({ robots: fleet.items, more: { robots: fleet.more, commands: history.more } });
-  // A newcomer should not have to find the robot that has just connected.
-  const present = fleet.items.find((one) => one.online);
+  // A newcomer should not have to find the robot that has just connected. A page is not theirs.
+  const present = fleet.items.find((one) => one.online && !one.id.startsWith(PAGE_ROBOT_PREFIX));
   if (present && !robot.known && !inTab.get("robot")) show(present.id);
 }
 

@@ -1,7 +1,7 @@
 // How robots and commands are named, wherever they show.
 
 import { h } from "../core/dom.js";
-import { t, wordFor } from "../core/language.js";
+import { localized, t, wordFor } from "../core/language.js";
 import { state } from "../core/state.js";
 
 export const isActive = (command) => ["queued", "running"].includes(command.state);
@@ -19,9 +19,14 @@ export function stateBadge(name) {
   return h("span", { class: "badge", "data-state": name }, wordFor("state", name));
 }
 
-export function progressView({ state: now, progress, kind, detail, complete }) {
+export function progressView({ state: now, progress, kind, detail, complete, plan }) {
   if (now !== "running") return detail && h("span", { class: "specifics" }, detail);
-  if (kind === "routine") return h("span", { class: "specifics" }, progress.detail);
+  if (kind === "routine") {
+    // The agent reports in English. Only a reading says more than the outline does.
+    const line = plan?.outline.find((one) => one.node === progress.node);
+    const told = line && !progress.detail?.includes(" = ");
+    return h("span", { class: "specifics" }, told ? localized(line, "text") : progress.detail);
+  }
   const step = Math.min(progress.current ?? progress.done + 1, progress.steps);
   if (state.robot?.announced?.protocol === "classic") {
     return h("span", { class: "hint" }, t("progress.classic"));

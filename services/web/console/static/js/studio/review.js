@@ -1,7 +1,7 @@
 import { h } from "../core/dom.js";
 import { clockText, nameOf, t, wordFor } from "../core/language.js";
 import { profileTitle } from "../core/profiles.js";
-import { state } from "../core/state.js";
+import { state, update } from "../core/state.js";
 import { button, note } from "../core/widgets.js";
 import { showsRobot } from "../stage/moment.js";
 import { scoreOf } from "../stage/score.js";
@@ -9,6 +9,8 @@ import { outlineView, runningOutline } from "./outline.js";
 import { savePlanFile } from "./plan-file.js";
 import { isOutdated, makePlan, undoEdit } from "./plan.js";
 import { segmentsView } from "./segments.js";
+
+const LONGEST_LIKELY_ORDER = 200;
 
 /** The service sends an edit as it is, so what the director would have prevented is only said. */
 function cautions(plan) {
@@ -41,6 +43,19 @@ function content(plan) {
   return plan.kind === "stop" ? note("info", t("plan.stop")) : segmentsView(cue);
 }
 
+/** Orders that this robot cannot follow come back as a story; as a command, they get the reason. */
+function ordersHint(plan) {
+  const short = state.text.trim().length <= LONGEST_LIKELY_ORDER;
+  const fresh = state.plannedFrom !== null && !isOutdated();
+  if (!(plan.kind === "story" && state.mode === "auto" && short && fresh)) return null;
+  const again = () => {
+    update({ mode: "command" });
+    makePlan();
+  };
+  const link = button(t("plan.asOrders"), again, { class: "quiet" });
+  return h("div", { class: "row hint" }, t("plan.maybeOrders"), link);
+}
+
 export function reviewView() {
   const { plan } = state;
   if (!plan) {
@@ -68,5 +83,6 @@ export function reviewView() {
     plan.degraded && note("warn degraded", [t("plan.degraded"), cause]),
     cautions(plan),
     content(plan),
+    ordersHint(plan),
   );
 }

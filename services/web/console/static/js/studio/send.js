@@ -8,6 +8,7 @@ import { becomeRobotButton, sensorInputs } from "../page-robot/control.js";
 import { progressView, robotName, stateBadge } from "../robots/labels.js";
 import { submit } from "../robots/submit.js";
 import { rewind } from "../stage/player.js";
+import { isOutdated, makePlan } from "./plan.js";
 
 async function send(queue) {
   const { plan, robotId } = state;
@@ -45,9 +46,12 @@ export function sendView() {
   const shown = command && (command.state !== "running" || !live) ? command : live;
   const busy = robot.running || robot.queued > 0;
   const props = { disabled: !plan, "aria-busy": sending };
-  const label = t(sending ? "send.sending" : busy ? "send.queue" : "send.to", {
+  const outdated = isOutdated();
+  const usual = busy ? "send.queue" : "send.to";
+  const label = t(sending ? "send.sending" : outdated ? "send.earlier" : usual, {
     name: robotName(robot.id),
   });
+  const look = outdated ? "" : "go";
   return h(
     "div",
     { class: "send" },
@@ -59,8 +63,9 @@ export function sendView() {
         { id: "sent", role: "status" },
         shown && [stateBadge(shown.state), progressView(shown)],
       ),
-      busy && button(t("send.replace"), () => send("replace"), props),
-      button([icon("send"), label], () => send("append"), { id: "send", class: "go", ...props }),
+      outdated && button(t("plan.again"), makePlan, { class: "go" }),
+      busy && !outdated && button(t("send.replace"), () => send("replace"), props),
+      button([icon("send"), label], () => send("append"), { id: "send", class: look, ...props }),
     ),
     sendError && problem(sendError),
     obstacle(robot, plan),

@@ -63,6 +63,8 @@ export default {
     "The text or its options changed after this plan was made.",
     "文字或选项已改动，这份编排还是之前的。",
   ],
+  "plan.maybeOrders": ["This was read as a story.", "这段文字按故事处理了。"],
+  "plan.asOrders": ["Read it as a command", "改按指令处理"],
   "plan.again": ["Plan again", "重新编排"],
   "plan.degraded": [
     "The model failed, so the offline planner stood in. The plan can still be performed.",
@@ -121,6 +123,7 @@ export default {
 
   "send.to": ["Send to {name}", "发送给 {name}"],
   "send.queue": ["Add to the queue", "加入队列"],
+  "send.earlier": ["Send the earlier plan", "发送之前的编排"],
   "send.replace": ["Replace and play now", "替换并立即表演"],
   "send.sending": ["Sending…", "正在发送……"],
   "send.absent": [
