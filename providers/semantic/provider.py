@@ -2,6 +2,8 @@ from __future__ import annotations
 
 import hashlib
 import re
+import shlex
+import sys
 from collections.abc import Iterable
 from functools import cached_property
 from importlib.util import find_spec
@@ -43,7 +45,8 @@ class SemanticProvider(Provider):
     def __init__(self, model: str) -> None:
         if find_spec("sentence_transformers") is None:
             raise ProviderError(
-                'The provider semantic needs its extra. In the checkout: pip install ".[semantic]"',
+                "The provider semantic needs its extra. Install it with: "
+                f"{shlex.quote(sys.executable)} -m pip install sentence-transformers",
                 permanent=True,
             )
         self._model = _locate(model)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import re
 import sys
 from typing import Any, get_args
@@ -13,11 +14,12 @@ from pydantic import ValidationError
 from services.choreography.request import PlanRequest
 from services.cli._input import check_unicode, read_input
 from services.cli._plan_table import print_plan
-from services.model import Limits, Mode
+from services.model import Limits, Mode, SetupError
 from services.settings import load_settings
 from services.validation import describe
 from services.wiring import build_catalog, build_composer
 
+_LONGEST_LIKELY_ORDER = 200
 _RAW_CONTROL = re.compile("[\x7f-\x9f]")  # JSON does not ask for these to be escaped
 
 
@@ -61,6 +63,8 @@ def command(
     if text is None:
         if file is None and sys.stdin.isatty():
             raise click.UsageError("Give a FILE, - for standard input, or --text.")
+        if file not in (None, "-") and not os.path.lexists(file):
+            raise SetupError(f"There is no file {file!r}. To give the text itself, use --text.")
         text = read_input("-" if file is None else file, encoding)
     elif file is not None:
         raise click.UsageError("Give either FILE or --text, not both.")
@@ -76,6 +80,8 @@ def command(
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     print_plan(plan, robot)
+    if (mode, plan.kind) == ("auto", "story") and 0 < len(text.strip()) <= _LONGEST_LIKELY_ORDER:
+        click.echo("If these are orders, --mode command names what this robot cannot do.")
 
 
 def _limits(max_seconds: float | None, stage: str, return_to_start: bool) -> Limits:

@@ -7,6 +7,8 @@ import sys
 
 import click
 
+from services.cli._connection import configured_client
+
 _AGENT = "import sys, robot_agent.cli as cli; sys.exit(cli.main(prog='storymotion robot'))"
 
 
@@ -14,5 +16,7 @@ _AGENT = "import sys, robot_agent.cli as cli; sys.exit(cli.main(prog='storymotio
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def command(arguments: tuple[str, ...]) -> None:
     """Run a robot's agent."""
+    if not any(one.partition("=")[0] in ("--url", "--help", "-h") for one in arguments):
+        arguments = ("--url", configured_client().url, *arguments)
     # A fresh interpreter: what this one has imported would nearly double the agent's memory.
     os.execv(sys.executable, [sys.executable, "-c", _AGENT, *arguments])

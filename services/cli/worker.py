@@ -6,6 +6,7 @@ import click
 import gevent
 
 from services.logs import configure_logging
+from services.runtime.private_redis import with_running_redis
 from services.settings import Settings, load_settings
 from services.usecases.background import start_background
 from services.wiring import build_service
@@ -15,10 +16,10 @@ from services.wiring import build_service
 def command() -> None:
     """Plan queued stories, away from the web service.
 
-    It needs the service's REDIS_URL, profiles and provider settings. Set PLANNER_SLOTS=0 on the
-    service to leave all queued stories to workers.
+    It needs the service's profiles and provider settings, and its REDIS_URL or, on the same
+    machine, its DATA_DIR. Set PLANNER_SLOTS=0 on the service to leave all stories to workers.
     """
-    settings = load_settings()
+    settings = with_running_redis(load_settings())
     configure_logging(settings.log_level)
     studio, fleet = build_service(settings)
     # The service's 0 must not idle a worker that reads the same .env.

@@ -90,8 +90,11 @@ def _parse(label: str, text: str) -> Document:
 
 
 def _extend(base: Document, document: Document) -> Document:
-    """Lists add to the base's, and other values replace it. Name and version are not inherited."""
-    merged = {key: value for key, value in base.items() if key not in ("name", "format_version")}
+    """Lists add to the base's, and other values replace it. What names it is not inherited."""
+    own = ["name", "format_version"]
+    if document.get("name") != base["name"]:
+        own += ["title", "title_zh"]
+    merged = {key: value for key, value in base.items() if key not in own}
     for key, value in document.items():
         inherited = merged.get(key)
         both_lists = isinstance(value, list) and isinstance(inherited, list)

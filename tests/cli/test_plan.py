@@ -82,7 +82,8 @@ def test_repairs_are_listed():
 @pytest.mark.parametrize(
     ("arguments", "data", "cause"),
     [
-        (["missing.txt"], b"", "missing.txt cannot be read"),
+        (["missing.txt"], b"", "no file 'missing.txt'"),
+        (["Mia ran home"], b"", "use --text"),
         (["."], b"", "cannot be read"),
         (["-"], bytes(range(256)) * 4, "known encoding"),
         (["-"], b"a " * 10_001, "20,000"),
@@ -144,3 +145,8 @@ def test_the_real_command_works_on_a_console_that_lacks_chinese(flags, expected)
         check=True,
     )
     assert expected.encode() in result.stdout
+
+
+def test_a_short_story_that_may_be_orders_points_to_command_mode():
+    assert "--mode command" in run("--text", "jump three times").stdout
+    assert "--mode command" not in run("--text", "wave three times").stdout

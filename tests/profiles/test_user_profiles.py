@@ -48,6 +48,7 @@ def test_an_extension_keeps_its_bases_actions(tmp_path):
     catalog = load(tmp_path, SMALL_DESK)
     assert catalog.get("duos-small-desk").stage == 1
     assert catalog.get("duos-small-desk").actions == catalog.get("duos").actions
+    assert catalog.get("duos-small-desk").title != catalog.get("duos").title
 
 
 def test_a_file_may_extend_and_replace_a_shipped_profile(tmp_path):

@@ -12,7 +12,7 @@ from services.runtime.private_redis import with_running_redis
 from services.runtime.redis_probe import connected
 from services.settings import Settings
 from tests.runtime.serving import Serve, alive, error_line, family, needs_redis, run
-from tests.support.processes import wait_until
+from tests.support.processes import STORYMOTION, Process, wait_until
 
 pytestmark = needs_redis
 
@@ -130,3 +130,14 @@ def test_a_taken_port_is_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = other.getsockname()[1]
         assert f"Port {port} is taken" in error_line(run("serve", "--port", port, DATA_DIR="data"))
+
+
+def test_a_worker_and_a_robot_find_the_service_by_its_settings(tmp_path):
+    with Serve(tmp_path, PLANNER_SLOTS=0) as serve:
+        settings = {"DATA_DIR": serve.data, "WEBHOOK_PORT": serve.port}
+        agent = ["robot", "--driver", "sim", "--speed", "100", "--journal", tmp_path / "journal"]
+        with (
+            Process([*STORYMOTION, "worker"], tmp_path / "worker", settings),
+            Process([*STORYMOTION, *agent], tmp_path / "robot", settings),
+        ):
+            assert "Done" in run("send", "Mia ran home.", **settings).stdout
