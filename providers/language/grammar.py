@@ -26,6 +26,8 @@ _GOVERNING = frozenset(("denial", "wish", "condition", "consequence", "request",
 _EMPHASIS = {"more": 1, "less": -1}
 _PAUSES = frozenset(",.;!?¶")
 _NOT = frozenset((key_of("not"), key_of("never"), key_of("no"), "没"))
+# After one of these, 我们 or 大家 is an object, and starts no new statement: 没有向我们挥手.
+_PREPOSITIONS = frozenset("向跟和对给朝往在同与冲为替陪")
 _OR = frozenset((key_of("or"), key_of("nor"), "或"))
 
 
@@ -44,20 +46,23 @@ class Grammar:
         for start, _, end, senses in markers:
             for _, topic, role in senses:
                 if topic in _GOVERNING:
-                    governors.append((start, end, topic, role))
+                    # The 往 of 别往 also opens what it governs: 往后退.
+                    shared = end - start > 1 and self._keys[end - 1] in _PREPOSITIONS
+                    governors.append((start, end - shared, topic, role))
                 elif topic == "scene":
                     self.scene.append((start, role))
                     if role == "contrast":
                         self._replies["doubted"].append(start)
                 elif topic == "ends":
-                    self._ends[end] = role
+                    if role != "denial" or _PREPOSITIONS.isdisjoint(self._keys[start - 1 : start]):
+                        self._ends[end] = role
                 elif topic == "reply":
                     self._replies[role].append(start)
                 elif role in _EMPHASIS:
                     self._emphasis[end] = self._emphasis[end + 1] = _EMPHASIS[role]
                 elif topic != "plain":
                     self._follows[start] = role
-                    governors += self._denial_within(start, end)
+                    governors += self._denial_within(start, end, role)
         if governors:
             self._govern(governors, phrases)
 
@@ -81,15 +86,20 @@ class Grammar:
         for start, resume, end, senses in phrases:
             after = follows.get(resume) or follows.get(end)
             mood = "denied" if after == "failed" else moods.get(start, "real")
+            if end > resume and resume not in moods and moods.get(end - 1) == "denied":
+                mood = "denied"  # by a word in its gap: "gave no orders"
             emphasis = 1 if after == "more_after" else emphases.get(start, 0)
             mentions.append((start, senses, mood, emphasis))
         return mentions
 
-    def _denial_within(self, start: int, end: int) -> list[_Governor]:
+    def _denial_within(self, start: int, end: int, role: str) -> list[_Governor]:
         """不回 denies what stands before it in 飞不回, and what follows 不 in 不回家."""
         if self._keys[start] == "不":
             self._moods[start + 1] = self._moods_of_feelings[start + 1] = "denied"
-        return [] if _NOT.isdisjoint(self._keys[start:end]) else [(start, end, "denial", "far")]
+        denies = not _NOT.isdisjoint(self._keys[start:end]) or (
+            role == "failed" and "不" in self._keys[start + 1 : end]
+        )
+        return [(start, end, "denial", "far")] if denies else []
 
     def _govern(self, governors: list[_Governor], phrases: list[Found]) -> None:
         # A character inside a longer word is no marker: 不安 and 告别 deny nothing.

@@ -43,6 +43,10 @@ def test_arriving_praise_and_telling_are_performed_in_their_order(text):
         ("他不小心摔了一跤", "squat"),
         ("她头也不回地向前走去", "forward"),
         ("She took three quick steps back.", "backward"),
+        ("乌龟慢慢走到了河边", "forward"),
+        ("He wished us luck and bowed.", "thank_left"),
+        ("I cannot thank them enough.", "thank_left"),
+        ("Nobody could keep her from dancing.", "dance"),
     ],
 )
 def test_a_named_action_is_performed(text, action):
@@ -92,6 +96,11 @@ def test_a_situation_or_a_feeling_gets_a_fitting_action(text, action):
         ("他一步也没有往前走", "forward"),
         ("爷爷去年退休了", "backward"),
         ("He left without thanking anyone.", "thank_left"),
+        ("她没有朝我们招手", "wave"),
+        ("弟弟不肯在大家面前跳舞", "dance"),
+        ("别向后退", "backward"),
+        ("那你就不用鞠躬了", "thank_left"),
+        ("She gave them no instructions.", "direct_traffic"),
     ],
 )
 def test_a_denied_wished_or_look_alike_action_stays_out_even_as_a_gesture(text, action):
