@@ -27,7 +27,8 @@ _EMPHASIS = {"more": 1, "less": -1}
 _PAUSES = frozenset(",.;!?¶")
 _NOT = frozenset((key_of("not"), key_of("never"), key_of("no"), "没"))
 # After one of these, 我们 or 大家 is an object, and starts no new statement: 没有向我们挥手.
-_PREPOSITIONS = frozenset("向跟和对给朝往在同与冲为替陪")
+_PREPOSITIONS = frozenset("向跟和对给朝往在同与冲为替陪着")
+_SPEECH = frozenset((key_of("say"), key_of("shout"), key_of("word"), *"说喊叫句声"))
 _OR = frozenset((key_of("or"), key_of("nor"), "或"))
 
 
@@ -156,13 +157,15 @@ class Grammar:
         for position in range(end, min(end + tokens + 1, len(keys))):
             if position > end and position in ends and ends[position] in enders:
                 return
-            if not keys[position][0].isalnum() and not self._is_in_a_list(position):
+            if not keys[position][0].isalnum() and not self._reaches_past(position):
                 return
             yield position
 
-    def _is_in_a_list(self, position: int) -> bool:
-        """In "did not sing, dance or play" the comma ends nothing."""
+    def _reaches_past(self, position: int) -> bool:
+        """The comma in "did not sing, dance or play" ends nothing, nor the mark in 没说"再见"."""
         keys = self._keys
+        if keys[position] == '"':
+            return keys[position - 1] in _SPEECH
         return keys[position] == "," and not _OR.isdisjoint(keys[position + 1 : position + 5])
 
     def _replied(self, reply: str, after: int) -> bool:
