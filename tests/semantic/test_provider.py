@@ -22,6 +22,7 @@ from services.settings import Settings
 from tests.evaluation.running import results, run_eval
 from tests.semantic.scripts import run_script, start_script, wait_for
 from tests.support.model_standin import ModelStandin
+from tests.support.processes import ROOT
 
 pytestmark = pytest.mark.skipif(
     not find_spec("sentence_transformers"), reason='needs the extra: pip install ".[semantic]"'
@@ -65,9 +66,13 @@ def test_it_meets_its_targets_on_the_shipped_cases(provider, language):
     assert figures["emotion_six_labels"]["share"] >= 0.62
     assert figures["actions_per_row"] < 2
 
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_on_unseen_text_it_is_right_more_often_when_it_is_sure(provider, language):
     right = {True: [], False: []}
-    for trial in trials:
-        if trial.row.label:
+    for row in read_rows(ROOT / "benchmarks" / "unseen" / f"{language}.jsonl", CATALOG):
+        if row.label:
+            trial = run_trial(row, provider, DUOS)
             correct = score([trial], DUOS, ["semantic"])["emotion_all_labels"]["count"]
             right[trial.answers[0].sure].append(correct)
     when_sure, when_unsure = (sum(right[sure]) / len(right[sure]) for sure in (True, False))
