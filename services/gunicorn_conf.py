@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import gc
 import json
 import os
 import resource
@@ -73,20 +72,14 @@ def post_worker_init(worker: Any) -> None:
     from gunicorn import util
 
     from services.web.errors import write_protocol_error
+    from services.web.garbage import collect_in_small_steps
 
     util.write_error = write_protocol_error
     # While a thread reads a long text, the event loop waits this long after each system call.
     sys.setswitchinterval(0.0005)
     for listener in worker.sockets:
         worker.wsgi.extensions["storymotion.listening"](str(listener.getsockname()[0]))
-    _collect_garbage_rarely()
-
-
-def _collect_garbage_rarely() -> None:
-    """With thousands of held polls, a full collection stops the loop for a second."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
+    collect_in_small_steps()
 
 
 def on_exit(server: Any) -> None:
