@@ -7,8 +7,6 @@ import sys
 
 import click
 
-from services.cli._connection import configured_client
-
 _AGENT = "import sys, robot_agent.cli as cli; sys.exit(cli.main(prog='storymotion robot'))"
 
 
@@ -17,6 +15,9 @@ _AGENT = "import sys, robot_agent.cli as cli; sys.exit(cli.main(prog='storymotio
 def command(arguments: tuple[str, ...]) -> None:
     """Run a robot's agent."""
     if not any(one.partition("=")[0] in ("--url", "--help", "-h") for one in arguments):
+        # Imported here, so that an agent with --url does not wait for requests and pydantic.
+        from services.cli._connection import configured_client
+
         arguments = ("--url", configured_client().url, *arguments)
     # A fresh interpreter: what this one has imported would nearly double the agent's memory.
     os.execv(sys.executable, [sys.executable, "-c", _AGENT, *arguments])
