@@ -13,11 +13,10 @@ from itertools import product
 import tomli
 
 from providers.language.phrases import Layer, Phrases, Sense
-from providers.language.words import key_of, tokenize
+from providers.language.words import WORD_OR_NUMBER, key_of, tokenize
 
 _LAYERS: tuple[Layer, ...] = ("actions", "feelings", "grammar")
 _SEPARATORS = {"zh": re.compile(r"\s+"), "en": re.compile(r"\s*[,\n]\s*")}
-_LATIN = re.compile("[a-z0-9]")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
@@ -39,9 +38,8 @@ def concepts() -> Mapping[str, Concept]:
 def lexicon() -> Phrases:
     phrases = Phrases()
     for language, entry, sense in entries():
-        if language == "zh" and _LATIN.search(
-            entry
-        ):  # slang such as yyds, which has no inflections
+        if language == "zh" and WORD_OR_NUMBER.search(entry):
+            # Slang such as yyds, which has no inflections.
             written, keys = tokenize(entry)
             phrases.add(keys, sense, written=" ".join(written))
         elif language == "zh":

@@ -37,7 +37,7 @@ _CLITIC = re.compile(r"'(?<=[a-z]')(?:s|m|d|re|ve)\b")
 _HAD_OR_WOULD = re.compile(r"'d (?!(?:just|already|always|never|better|come|run)\b)([a-z]+)")
 _BARE_NOT = re.compile(r"\b(do|does|did|is|was|were|are|could|would|should|has|have|had|ca)nt\b")
 _TOKEN = re.compile(r"[a-z]+|[0-9]+|[^\s'-]")
-_WORD_OR_NUMBER = re.compile("[a-z0-9]")
+WORD_OR_NUMBER = re.compile("[a-z0-9]")
 _DRAWN_OUT = re.compile(r"(.)\1\1+")
 _SHORT_SYLLABLE = re.compile(r"(?:qu|[^aeiou])*[aeiouy][^aeiouwxy]")
 _VOWEL = re.compile(r"[aeiouy]")
@@ -61,7 +61,7 @@ def tokenize(text: str) -> Tokens:
         text = _HAD_OR_WOULD.sub(_spell_out_would, text)
     if "nt" in text:
         text = _BARE_NOT.sub(r"\1 not", text).replace("ca not", "can not")
-    if not _WORD_OR_NUMBER.search(text):
+    if not WORD_OR_NUMBER.search(text):
         characters = list(text.replace(" ", "").replace("'", "").replace("-", ""))
         return Tokens(characters, characters)
     written = _TOKEN.findall(_CLITIC.sub("", text))
