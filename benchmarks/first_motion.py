@@ -6,12 +6,14 @@ import subprocess
 import time
 
 from benchmarks.harness import Rig, story
+from services.profiles import load_catalog
 from tests.support.processes import ROOT, wait_until
 from tests.support.service import agent
 
 # At this speed the shortest action takes 1.6 s, so a real robot has four times the slack.
 SPEED = 4
 RUNS = 3
+SECONDS = {action.name: action.seconds / SPEED for action in load_catalog().get("duos").actions}
 
 
 def plan_everything_then_poll(service, phase):
@@ -34,11 +36,7 @@ def streamed(service, robot, segments):
             break
     plan = service.wait_for("r1", command_id, "done")["plan"]
     assert (len(plan["segments"]), plan["degraded"]) == (segments, False)
-    [duos] = [
-        one for one in service.get("/v1/profiles").json()["profiles"] if one["name"] == "duos"
-    ]
-    seconds = {action["name"]: action["seconds"] / SPEED for action in duos["actions"]}
-    pauses = [then - now - seconds[name] for (now, name), (then, _) in itertools.pairwise(steps)]
+    pauses = [then - now - SECONDS[name] for (now, name), (then, _) in itertools.pairwise(steps)]
     return steps[0][0] - began, max(pauses)
 
 

@@ -1,19 +1,19 @@
 """The time and memory of a `mock` plan, for 2,000 characters and for 20,000."""
 
-import json
 import random
 import statistics
 import time
 import tracemalloc
-from importlib import resources
 
 from services.choreography.request import PlanRequest
+from services.evaluation.rows import read_rows, shipped_files
 from services.profiles import load_catalog
 from services.settings import Settings
 from services.wiring import build_composer
 
 RUNS = 15
-composer, duos = build_composer(Settings()), load_catalog().get("duos")
+catalog = load_catalog()
+composer, duos = build_composer(Settings()), catalog.get("duos")
 
 
 def measure(sentences, length):
@@ -32,8 +32,8 @@ def measure(sentences, length):
 
 
 for language in ("zh", "en"):
-    cases = resources.files("services.evaluation") / "cases" / f"actions_{language}.jsonl"
-    sentences = [json.loads(line)["text"] for line in cases.read_text("utf-8").splitlines()]
+    [cases] = (file for file in shipped_files() if file.stem == f"actions_{language}")
+    sentences = [row.text for row in read_rows(cases, catalog)]
     (short_ms, short_kb), (long_ms, long_kb) = (measure(sentences, n) for n in (2000, 20_000))
     print(
         f"{language}: 2,000 characters {short_ms:.1f} ms, {short_kb:.0f} KB; 20,000 take "
