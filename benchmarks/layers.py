@@ -23,11 +23,11 @@ from providers.base import ActionRequest, Answer, ProviderError
 from providers.errors import UnusableReply
 from providers.llama import LlamaProvider
 from providers.mock import MockProvider
-from services.choreography.planner import Planner
-from services.choreography.request import PlanRequest
+from services.choreography.planner import StoryPlanner
 from services.evaluation.rows import read_rows, shipped_files
 from services.model import Plan
 from services.profiles import Profile, load_catalog
+from services.profiles.request import PlanRequest
 
 Proposal = tuple[object, ...]
 
@@ -48,7 +48,7 @@ class _Proposing(MockProvider):
 
 
 def _plan(text: str, profile: Profile, propose: Callable[[ActionRequest], Proposal]) -> Plan:
-    return Planner(_Proposing(propose)).plan(PlanRequest(text, profile, mode="story"))
+    return StoryPlanner(_Proposing(propose)).plan(PlanRequest(text, profile, mode="story"))
 
 
 def _ask(model: LlamaProvider, request: ActionRequest, counts: Counter[str]) -> Proposal:

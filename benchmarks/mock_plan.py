@@ -5,15 +5,15 @@ import statistics
 import time
 import tracemalloc
 
-from services.choreography.request import PlanRequest
 from services.evaluation.rows import read_rows, shipped_files
 from services.profiles import load_catalog
+from services.profiles.request import PlanRequest
 from services.settings import Settings
-from services.wiring import build_composer
+from services.wiring import build_text_planner
 
 RUNS = 15
 catalog = load_catalog()
-composer, duos = build_composer(Settings()), catalog.get("duos")
+text_planner, duos = build_text_planner(Settings()), catalog.get("duos")
 
 
 def measure(sentences, length):
@@ -22,10 +22,10 @@ def measure(sentences, length):
     for _ in range(RUNS):
         request = PlanRequest(" ".join(chance.choices(sentences, k=length))[:length], duos)
         began = time.perf_counter()
-        composer.plan(request)
+        text_planner.plan(request)
         times.append(time.perf_counter() - began)
     tracemalloc.start()
-    composer.plan(request)
+    text_planner.plan(request)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return statistics.median(times) * 1000, peak / 1000

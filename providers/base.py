@@ -100,7 +100,7 @@ class CommandRequest(Request):
 
 
 @dataclass(frozen=True)
-class Span:
+class ProposedSegment:
     """A proposed segment: the clauses after the previous span, up to `last_clause` (from 1)."""
 
     last_clause: int
@@ -157,7 +157,7 @@ class Provider(ABC):
         return self.name
 
     @abstractmethod
-    def segment(self, request: SegmentRequest) -> Answer[tuple[Span, ...]]:
+    def segment(self, request: SegmentRequest) -> Answer[tuple[ProposedSegment, ...]]:
         """Group clauses by plot point. The planner mends gaps, overlaps and excess."""
 
     @abstractmethod

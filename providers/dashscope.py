@@ -1,4 +1,4 @@
-"""Qwen on Alibaba Cloud Model Studio, through the official SDK."""
+"""Qwen on Alibaba Cloud Model Planning, through the official SDK."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from typing import Any
 import requests
 from dashscope import Generation, MultiModalConversation
 
-from providers import transport
 from providers.base import ProviderError
-from providers.chat import ChatProvider, Completion
+from providers.chat import transport
+from providers.chat.prompts.prompt import Message, Schema
+from providers.chat.provider import ChatProvider, Completion
 from providers.errors import Busy, PromptTooLong
-from providers.prompts.prompt import Message, Schema
 
 # The SDK logs prompts when debugging, and a traceback for each failure that is reported here.
 logging.getLogger("dashscope").disabled = True
@@ -127,7 +127,7 @@ class DashScopeProvider(ChatProvider):
         """For refusals that every story would meet until someone mends the set-up."""
         status = response.status_code
         if code in _UNPAID:
-            return "the account is unpaid or not activated. Settle it in the Model Studio console"
+            return "the account is unpaid or not activated. Settle it in the Model Planning console"
         if code == "AllocationQuota.FreeTierOnly" or "free allocated quota" in said:
             return "the free quota is used up. Allow paid use, or change DASHSCOPE_MODEL"
         if status == 401:

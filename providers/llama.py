@@ -9,11 +9,11 @@ from typing import Any
 
 import requests
 
-from providers import transport
 from providers.base import ProviderError
-from providers.chat import ChatProvider, Completion
+from providers.chat import transport
+from providers.chat.prompts.prompt import CONTEXT_TOKENS, Message, Schema
+from providers.chat.provider import ChatProvider, Completion
 from providers.errors import PromptTooLong
-from providers.prompts.prompt import CONTEXT_TOKENS, Message, Schema
 
 _MAX_REPLY_BYTES = 256 * 1024
 

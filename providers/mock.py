@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from providers.aside import run_aside
 from providers.base import (
     ActionRequest,
     Answer,
     CommandRequest,
     Match,
+    ProposedSegment,
     Provider,
     SegmentRequest,
-    Span,
 )
 from providers.language.composing import compose
 from providers.language.grouping import group, read_clauses
 from providers.language.lexicon import lexicon_digest
 from providers.language.reading import IMPLIED, read
+from providers.threadpool import run_in_thread
 
 
 class MockProvider(Provider):
@@ -25,13 +25,13 @@ class MockProvider(Provider):
     def fingerprint(self) -> str:
         return f"{self.name}:{lexicon_digest()}"
 
-    def segment(self, request: SegmentRequest) -> Answer[tuple[Span, ...]]:
+    def segment(self, request: SegmentRequest) -> Answer[tuple[ProposedSegment, ...]]:
         clauses, most = request.clauses, request.max_segments
-        spans = run_aside(sum(map(len, clauses)), lambda: group(read_clauses(clauses), most))
+        spans = run_in_thread(sum(map(len, clauses)), lambda: group(read_clauses(clauses), most))
         return Answer(spans, self.name)
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
-        reading = run_aside(len(request.text), lambda: read(request.text, request.choices))
+        reading = run_in_thread(len(request.text), lambda: read(request.text, request.choices))
         sure = any(cue.strength > IMPLIED for cue in reading.cues)
         return Answer(compose(request, reading), self.name, sure=sure)
 

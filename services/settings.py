@@ -23,9 +23,9 @@ from pydantic import (
     field_validator,
 )
 
+from services.documents.textfiles import read_text
 from services.model import ROBOT_ID_PATTERN, SetupError
-from services.textfiles import read_text
-from services.validation import describe
+from services.model.validation import describe
 
 
 def _split(value: Any) -> Any:

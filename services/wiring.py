@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from pydantic import SecretStr
 
 from providers.base import Provider, ProviderError
-from providers.chain import Chain
 from providers.mock import MockProvider
+from providers.resilience.chain import Chain
 from services.delivery.policy import Policy
 from services.delivery.store import Store
 from services.model import SetupError
 from services.profiles import Catalog, load_catalog
 from services.settings import ProviderName, Settings
-from services.usecases.composer import Composer
-from services.usecases.dispatch import Dispatcher
-from services.usecases.planning import PlanningWorker
-from services.usecases.plans import PlanCache, Plans
+from services.usecases.plan_cache import PlanCache
+from services.usecases.planning_worker import PlanningWorker
+from services.usecases.preview import Previewer
+from services.usecases.submit import Submitter
+from services.usecases.text_planner import TextPlanner
 
 
 def reveal(secret: SecretStr | None) -> str | None:
@@ -64,8 +65,8 @@ def build_catalog(settings: Settings) -> Catalog:
     return catalog
 
 
-def build_composer(settings: Settings) -> Composer:
-    return Composer(
+def build_text_planner(settings: Settings) -> TextPlanner:
+    return TextPlanner(
         build_chain(settings),
         parallel=settings.planning == "parallel",
         timeout=settings.plan_timeout_seconds,
@@ -89,13 +90,13 @@ def build_store(settings: Settings) -> Store:
 
 
 @dataclass(frozen=True)
-class Studio:
+class Planning:
     """What plans texts. `preview` has this alone."""
 
     settings: Settings
     catalog: Catalog
-    composer: Composer
-    plans: Plans
+    text_planner: TextPlanner
+    previewer: Previewer
 
 
 @dataclass(frozen=True)
@@ -104,21 +105,24 @@ class Fleet:
 
     store: Store
     worker: PlanningWorker
-    dispatcher: Dispatcher
+    submitter: Submitter
 
 
-def build_studio(settings: Settings, store: Store | None = None) -> Studio:
-    catalog, composer = build_catalog(settings), build_composer(settings)
-    cache = PlanCache(store, composer, settings.plan_cache_size)
-    return Studio(
-        settings, catalog, composer, Plans(composer, cache, settings.max_planning_backlog)
+def build_planning(settings: Settings, store: Store | None = None) -> Planning:
+    catalog, text_planner = build_catalog(settings), build_text_planner(settings)
+    cache = PlanCache(store, text_planner, settings.plan_cache_size)
+    return Planning(
+        settings,
+        catalog,
+        text_planner,
+        Previewer(text_planner, cache, settings.max_planning_backlog),
     )
 
 
-def build_service(settings: Settings) -> tuple[Studio, Fleet]:
+def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     store = build_store(settings)
-    studio = build_studio(settings, store)
-    studio.composer.warm_up(studio.catalog.get(settings.default_profile))
-    parts = (store, studio.composer, studio.catalog, studio.plans.cache)
+    planning = build_planning(settings, store)
+    planning.text_planner.warm_up(planning.catalog.get(settings.default_profile))
+    parts = (store, planning.text_planner, planning.catalog, planning.previewer.cache)
     worker = PlanningWorker(*parts)
-    return studio, Fleet(store, worker, Dispatcher(*parts, worker))
+    return planning, Fleet(store, worker, Submitter(*parts, worker))

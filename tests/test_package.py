@@ -61,7 +61,7 @@ def test_the_wheel_holds_the_packages_with_their_data_and_nothing_else(wheel):
     for pattern in (
         "services/delivery/lua/*.lua",
         "services/profiles/shipped/*.toml",
-        "services/choreography/**/*.toml",
+        "services/orders/*.toml",
         "services/evaluation/cases/*.jsonl",
         "services/web/console/**/*.html",
         "services/web/console/**/*.js",

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
-from providers.base import MAX_ACTIONS_PER_SEGMENT, Span
+from providers.base import MAX_ACTIONS_PER_SEGMENT, ProposedSegment
 from providers.language.feelings import STATED, Feeling, combine, feeling_of
 from providers.language.grammar import Mention
 from providers.language.lexicon import concepts
@@ -102,7 +102,7 @@ def _clause(
     )
 
 
-def group(clauses: Sequence[Clause], max_segments: int) -> tuple[Span, ...]:
+def group(clauses: Sequence[Clause], max_segments: int) -> tuple[ProposedSegment, ...]:
     if not clauses:
         return ()
     whole = combine(clause.feeling for clause in clauses)
@@ -117,7 +117,7 @@ def group(clauses: Sequence[Clause], max_segments: int) -> tuple[Span, ...]:
         # A remark has one mood, unless it states another.
         if short and feeling.emotion != whole.emotion and not _is_stated(feeling):
             feeling = Feeling()
-        spans.append(Span(end, feeling.emotion, feeling.intensity))
+        spans.append(ProposedSegment(end, feeling.emotion, feeling.intensity))
     return tuple(spans)
 
 

@@ -1,7 +1,7 @@
 """The child process that holds PyTorch, as its parent sees it.
 
 Only the standard library's threads and pipes are used, so waiting is cooperative once gevent has
-patched them, and works without it. One dispatcher owns the pipes: a caller that is killed or runs
+patched them, and works without it. One submitter owns the pipes: a caller that is killed or runs
 out of time abandons its future, and no reply can reach the wrong caller.
 """
 

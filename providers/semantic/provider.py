@@ -10,17 +10,16 @@ from importlib.util import find_spec
 from itertools import islice, pairwise
 from pathlib import Path
 
-from providers.aside import run_aside
 from providers.base import (
     ActionCard,
     ActionRequest,
     Answer,
     CommandRequest,
     Match,
+    ProposedSegment,
     Provider,
     ProviderError,
     SegmentRequest,
-    Span,
 )
 from providers.language.composing import compose
 from providers.language.feelings import combine
@@ -31,6 +30,7 @@ from providers.language.reading import read
 from providers.semantic.evidence import Fit, in_one_mood, judge_emotion
 from providers.semantic.phrases import phrases
 from providers.semantic.process import ModelProcess
+from providers.threadpool import run_in_thread
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 _SENTENCE = re.compile(r".+?(?:[。!?]+[”’\"]?|\.[”’\"]?(?= )|$)")
@@ -64,10 +64,10 @@ class SemanticProvider(Provider):
         """Frees the model's memory early. Its process ends with this one in any case."""
         self._process.close()
 
-    def segment(self, request: SegmentRequest) -> Answer[tuple[Span, ...]]:
+    def segment(self, request: SegmentRequest) -> Answer[tuple[ProposedSegment, ...]]:
         if not request.clauses:
             return Answer((), self.name)
-        clauses, ends = run_aside(sum(map(len, request.clauses)), lambda: _grouped(request))
+        clauses, ends = run_in_thread(sum(map(len, request.clauses)), lambda: _grouped(request))
         parts = [slice(*pair) for pair in pairwise([0, *ends])]
         is_remark = len(parts) > 1 and len(_passages(request.clauses, _MOOD_BYTES)) == 1
         judged = [*parts, slice(None)] if is_remark else parts
@@ -84,7 +84,10 @@ class SemanticProvider(Provider):
         ]
         if is_remark:
             verdicts = in_one_mood(verdicts[:-1], verdicts[-1])
-        spans = (Span(end, v.emotion, v.intensity) for end, v in zip(ends, verdicts, strict=True))
+        spans = (
+            ProposedSegment(end, v.emotion, v.intensity)
+            for end, v in zip(ends, verdicts, strict=True)
+        )
         return Answer(tuple(spans), self.name, sure=all(verdict.sure for verdict in verdicts))
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
@@ -94,7 +97,9 @@ class SemanticProvider(Provider):
             return Answer((), self.name, sure=False)
         question = ("actions", passages, [_describe(card) for card in cards])
         scores = self._process.ask(question, request.deadline)
-        fit = Fit(request, run_aside(len(request.text), lambda: read(request.text, cards)), scores)
+        fit = Fit(
+            request, run_in_thread(len(request.text), lambda: read(request.text, cards)), scores
+        )
         proposal = compose(request, fit.reading())
         return Answer(proposal, self.name, sure=fit.is_sure_of(proposal))
 

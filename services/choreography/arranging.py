@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 from itertools import combinations, permutations
 from typing import Literal, NamedTuple
 
-from services.choreography.rulebook import Pose, Rulebook
+from services.choreography.rulebook import Rulebook, RuleState
 from services.model import Repair, Rule
 from services.profiles import Action
 
@@ -32,10 +32,10 @@ class Arrangement(NamedTuple):
 @dataclass(frozen=True)
 class Arranger:
     rulebook: Rulebook
-    start: Pose
+    start: RuleState
     bridges: Actions
     # The rule that a whole segment breaks, given how many of its actions were proposed.
-    refuse: Callable[[Actions, Pose, int], Rule | None]
+    refuse: Callable[[Actions, RuleState, int], Rule | None]
 
     def arrange(self, proposed: Actions) -> Arrangement:
         """Keeps as many actions as it can, a finale above all, then changes as little as it can."""
@@ -59,7 +59,7 @@ class Arranger:
         fault = self.rulebook.first_broken(actions, self.start)
         if not fault:
             # Only the whole can be refused then, and hardly ever for its order.
-            end = reduce(Pose.after, actions, self.start)
+            end = reduce(RuleState.after, actions, self.start)
             return None if self.refuse(actions, end, len(actions)) else Arrangement(actions)
         if self._has_no_order(actions):
             return None
@@ -84,7 +84,9 @@ class Arranger:
             return True
         return not self.start.finale_allowed and any(action.finale for action in actions)
 
-    def _bridged(self, actions: Actions, pose: Pose) -> Iterator[tuple[Arrangement, Pose]]:
+    def _bridged(
+        self, actions: Actions, pose: RuleState
+    ) -> Iterator[tuple[Arrangement, RuleState]]:
         """Every legal way to perform these in order, with a bridge wherever one is needed."""
         if not actions:
             yield Arrangement(()), pose

@@ -6,14 +6,14 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from services.choreography.director import Progress
-from services.choreography.scenes import Scene
+from services.choreography.director import DirectorState
+from services.choreography.segments import DraftSegment
 
 
 class Checkpoint(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     format_version: Literal[1] = 1
-    scenes: tuple[Scene, ...]
-    progress: Progress
+    scenes: tuple[DraftSegment, ...]
+    progress: DirectorState
     degraded_cause: str | None

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from services.choreography.arranging import Actions, Arrangement, Arranger
 from services.choreography.pacing import SLACK, Pacing, Share
 from services.choreography.proposals import Proposal
-from services.choreography.rulebook import Pose, Rulebook, seconds_of
-from services.choreography.scenes import Scene
+from services.choreography.rulebook import Rulebook, RuleState, seconds_of
+from services.choreography.segments import DraftSegment
 from services.model import Repair, Rule
 from services.profiles import Action
 
 
 @dataclass(frozen=True)
-class Progress:
+class DirectorState:
     """The director's state between segments. It is stored in checkpoints."""
 
     index: int = 0  # of the next segment
@@ -28,13 +28,13 @@ class Progress:
 
 
 class Director:
-    def __init__(self, rulebook: Rulebook, pacing: Pacing, scenes: Sequence[Scene]) -> None:
+    def __init__(self, rulebook: Rulebook, pacing: Pacing, scenes: Sequence[DraftSegment]) -> None:
         self.rulebook = rulebook
         self.scenes = scenes
         self.ending = len(scenes) - 1
         self._pacing = pacing
 
-    def finale_in_doubt(self, progress: Progress, proposal: Proposal) -> bool:
+    def finale_in_doubt(self, progress: DirectorState, proposal: Proposal) -> bool:
         """Whether this segment would lose something to a finale that may never be proposed.
 
         The first is exempt: the robot should not wait for another call before it moves.
@@ -46,10 +46,10 @@ class Director:
         freed = replace(progress, finale=False)
         return self.direct(progress, proposal)[0].actions != self.direct(freed, proposal)[0].actions
 
-    def _holds_finale(self, progress: Progress) -> bool:
+    def _holds_finale(self, progress: DirectorState) -> bool:
         return progress.finale is not False and self._pacing.calls_for_finale(self.scenes[-1])
 
-    def share(self, progress: Progress) -> Share | None:
+    def share(self, progress: DirectorState) -> Share | None:
         """The next segment's time. None where it can do nothing, so that nobody need be asked."""
         share = self._pacing.share(
             self.scenes,
@@ -62,7 +62,9 @@ class Director:
             return share
         return None
 
-    def direct(self, progress: Progress, proposal: Proposal) -> tuple[Arrangement, Progress]:
+    def direct(
+        self, progress: DirectorState, proposal: Proposal
+    ) -> tuple[Arrangement, DirectorState]:
         share = self.share(progress)
         if share is None:
             return self._passed_over(), replace(progress, index=progress.index + 1)
@@ -90,13 +92,13 @@ class Director:
     def _left(self, spent: float, position: int) -> float:
         return self._pacing.seconds - spent - self.rulebook.seconds_back(position)
 
-    def _arranger(self, progress: Progress, share: Share) -> Arranger:
+    def _arranger(self, progress: DirectorState, share: Share) -> Arranger:
         is_ending = progress.index == self.ending
-        start = Pose(progress.actions[-2:], progress.position, self.ending > 0, is_ending)
+        start = RuleState(progress.actions[-2:], progress.position, self.ending > 0, is_ending)
         left = self._left(progress.seconds, progress.position)
         guards_ending = not is_ending and self._can_end(start, progress.seconds)
 
-        def refuse(actions: Actions, end: Pose, proposed: int) -> Rule | None:
+        def refuse(actions: Actions, end: RuleState, proposed: int) -> Rule | None:
             if self.rulebook.way_back(end.position) is None:
                 return "stage"
             spent = progress.seconds + seconds_of(actions)
@@ -111,16 +113,16 @@ class Director:
         bridges = sorted(self.rulebook.bridges, key=lambda bridge: emotion not in bridge.emotions)
         return Arranger(self.rulebook, start, tuple(bridges), refuse)
 
-    def _can_end(self, pose: Pose, spent: float) -> bool:
+    def _can_end(self, pose: RuleState, spent: float) -> bool:
         """Whether the last segment could still open with some action."""
-        opening = Pose(pose.recent, pose.position, needs_lead_in=True, finale_allowed=True)
+        opening = RuleState(pose.recent, pose.position, needs_lead_in=True, finale_allowed=True)
         return any(
             not self.rulebook.broken_by(action, opening)
             and self._left(spent + action.seconds, pose.position + action.moves) >= -SLACK
             for action in self.rulebook.actions
         )
 
-    def _substitutes(self, progress: Progress) -> list[Action]:
+    def _substitutes(self, progress: DirectorState) -> list[Action]:
         """Gestures on the spot first: one that shows the feeling, else the bridge least used."""
         emotion = self.scenes[progress.index].emotion
         uses = Counter(progress.actions)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from providers.base import MAX_INTENSITY
 from services.choreography.rulebook import Rulebook
-from services.choreography.scenes import Scene
+from services.choreography.segments import DraftSegment
 from services.model import MAX_SEGMENTS
 
 DEFAULT_SECONDS = 120.0
@@ -43,11 +43,17 @@ class Pacing:
             return MAX_SEGMENTS
         return max(2, int(self.seconds / self._typical)) if self._typical else MAX_SEGMENTS
 
-    def calls_for_finale(self, ending: Scene) -> bool:
+    def calls_for_finale(self, ending: DraftSegment) -> bool:
         return self._finale > 0 and ending.emotion == "happy" and ending.intensity == MAX_INTENSITY
 
     def share(
-        self, scenes: Sequence[Scene], index: int, *, left: float, last_turn: int, finale: bool
+        self,
+        scenes: Sequence[DraftSegment],
+        index: int,
+        *,
+        left: float,
+        last_turn: int,
+        finale: bool,
     ) -> Share | None:
         """None for a segment that is passed over. `last_turn` is the last one that was not."""
         waiting = len(scenes) - 1 - index  # this one, and the others before the ending
@@ -70,7 +76,7 @@ class Pacing:
         return Share(for_one, min(for_one, generous))
 
 
-def _next_turn(scenes: Sequence[Scene], last_turn: int, turns: int) -> int:
+def _next_turn(scenes: Sequence[DraftSegment], last_turn: int, turns: int) -> int:
     """The most intense segment near the place where even spacing would put the next action."""
     ending = len(scenes) - 1
     stride = (ending - last_turn) / (turns + 1)

@@ -7,21 +7,21 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from providers.aside import run_aside
 from providers.base import Provider
 from providers.mock import MockProvider
+from providers.threadpool import run_in_thread
 from services.choreography.checkpoint import Checkpoint
 from services.choreography.clauses import find_clauses, reading_seconds
-from services.choreography.consultant import Advice, Consultant, Line, ask_for_spans
-from services.choreography.director import Director, Progress
-from services.choreography.drafting import ParallelConsultant
+from services.choreography.director import Director, DirectorState
 from services.choreography.pacing import DEFAULT_SECONDS, Pacing
+from services.choreography.parallel_questions import ParallelQuestions
 from services.choreography.proposals import Proposal, ProposalReader
-from services.choreography.request import PlanRequest
+from services.choreography.questions import Advice, ProviderQuestions, StoryProviders, ask_for_spans
 from services.choreography.rulebook import Rulebook, seconds_of
-from services.choreography.scenes import scenes_from
+from services.choreography.segments import scenes_from
 from services.model import MAX_SEGMENTS, Plan, Segment
 from services.profiles import Profile
+from services.profiles.request import PlanRequest
 
 _NOT_ASKED = Advice(Proposal(()), "director")
 
@@ -35,7 +35,7 @@ class Release:
     degraded_cause: str | None
 
 
-class Planner:
+class StoryPlanner:
     def __init__(self, provider: Provider, *, parallel: bool = False) -> None:
         self._provider = provider
         self._fallback = MockProvider()
@@ -54,7 +54,7 @@ class Planner:
         self, request: PlanRequest, *, checkpoint: str | None = None, deadline: float = math.inf
     ) -> Generator[Release, None, None]:
         """A finite deadline means a caller who waits; only then are segments drafted at once."""
-        clauses = run_aside(len(request.text), lambda: find_clauses(request.text))
+        clauses = run_in_thread(len(request.text), lambda: find_clauses(request.text))
         if not clauses:
             return
         profile, limits = request.profile, request.limits
@@ -62,19 +62,19 @@ class Planner:
         seconds = limits.max_seconds or max(DEFAULT_SECONDS, reading)
         rulebook = Rulebook(profile, limits)
         pacing = Pacing(rulebook, seconds - profile.rest.seconds)
-        line = Line(self._provider, self._fallback, deadline)
+        line = StoryProviders(self._provider, self._fallback, deadline)
         if checkpoint is None:
             most = MAX_SEGMENTS - limits.return_to_start  # the walk back is a segment too
             spans, failure = ask_for_spans(line, clauses, min(most, pacing.useful_segments()))
             scenes = scenes_from(spans, clauses, most)
-            saved = Checkpoint(scenes=scenes, progress=Progress(), degraded_cause=failure)
+            saved = Checkpoint(scenes=scenes, progress=DirectorState(), degraded_cause=failure)
         else:
             saved = Checkpoint.model_validate_json(checkpoint)
         director = Director(rulebook, pacing, saved.scenes)
         reader = ProposalReader(profile, limits.disabled_actions)
-        kind = ParallelConsultant if self._parallel and deadline < math.inf else Consultant
-        with closing(kind(line, director, reader, clauses)) as consultant:
-            yield from _perform(request.text, saved, director, consultant)
+        kind = ParallelQuestions if self._parallel and deadline < math.inf else ProviderQuestions
+        with closing(kind(line, director, reader, clauses)) as questions:
+            yield from _perform(request.text, saved, director, questions)
 
 
 def assemble(
@@ -102,7 +102,7 @@ def assemble(
 
 
 def _perform(
-    text: str, saved: Checkpoint, director: Director, consultant: Consultant
+    text: str, saved: Checkpoint, director: Director, questions: ProviderQuestions
 ) -> Iterator[Release]:
     scenes, progress, cause = saved.scenes, saved.progress, saved.degraded_cause
 
@@ -111,7 +111,7 @@ def _perform(
         return Release(segment, checkpoint.model_dump_json(), cause)
 
     for index in range(progress.index, len(scenes)):
-        advice, progress = _consult(progress, director, consultant)
+        advice, progress = _consult(progress, director, questions)
         (actions, repairs), progress = director.direct(progress, advice.proposal)
         cause = cause or advice.failure
         start, scene = scenes[index - 1].end if index else 0, scenes[index]
@@ -133,14 +133,14 @@ def _perform(
 
 
 def _consult(
-    progress: Progress, director: Director, consultant: Consultant
-) -> tuple[Advice, Progress]:
+    progress: DirectorState, director: Director, questions: ProviderQuestions
+) -> tuple[Advice, DirectorState]:
     """Before a segment gives anything up for a finale, the ending is asked whether it has one."""
-    advice = consultant.advise(progress) if director.share(progress) else _NOT_ASKED
+    advice = questions.advise(progress) if director.share(progress) else _NOT_ASKED
     if not director.finale_in_doubt(progress, advice.proposal):
         return advice, progress
-    ending = consultant.preview_ending(progress)
+    ending = questions.preview_ending(progress)
     progress = replace(progress, finale=ending.proposal.has_finale)
     if advice is _NOT_ASKED and director.share(progress):
-        advice = consultant.advise(progress)
+        advice = questions.advise(progress)
     return replace(advice, failure=advice.failure or ending.failure), progress

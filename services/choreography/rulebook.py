@@ -13,7 +13,7 @@ from services.profiles import Action, Profile
 _MOST_PLACES = 2000  # bounds the search for ways back, whatever a profile's moves are
 
 
-class Pose(NamedTuple):
+class RuleState(NamedTuple):
     """All that the rules need to know about what came before."""
 
     recent: tuple[int, ...]  # the last two actions
@@ -23,8 +23,8 @@ class Pose(NamedTuple):
     interacted: bool = False
     peaked: bool = False
 
-    def after(self, action: Action) -> Pose:
-        return Pose(
+    def after(self, action: Action) -> RuleState:
+        return RuleState(
             (*self.recent[-1:], action.id),
             self.position + action.moves,
             False,
@@ -48,7 +48,7 @@ class Rulebook:
         self._forbidden = frozenset(profile.forbidden_neighbours)
         self._returns = limits.return_to_start
 
-    def broken_by(self, action: Action, pose: Pose) -> Rule | None:
+    def broken_by(self, action: Action, pose: RuleState) -> Rule | None:
         intense = action.action_class == "high_intensity"
         if (action.finale and not pose.finale_allowed) or (intense and pose.peaked):
             return "climax"
@@ -62,7 +62,7 @@ class Rulebook:
             return "continuity"
         return None
 
-    def first_broken(self, actions: Sequence[Action], pose: Pose) -> Rule | None:
+    def first_broken(self, actions: Sequence[Action], pose: RuleState) -> Rule | None:
         for action in actions:
             if rule := self.broken_by(action, pose):
                 return rule

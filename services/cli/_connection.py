@@ -11,11 +11,11 @@ import click
 import requests
 from pydantic import ValidationError
 
-from services.client import Client
+from services.client.http import Client
 from services.model import SetupError
-from services.network import local_url
+from services.model.validation import describe
+from services.runtime.network import local_url
 from services.settings import Settings, read_environment
-from services.validation import describe
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _OWN_SETTINGS = ("STORYMOTION_URL", "API_AUTH_KEY", "WEBHOOK_HOST", "WEBHOOK_PORT")

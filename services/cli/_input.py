@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
+from services.documents.textfiles import decode, read_bytes
 from services.model import MAX_TEXT_CHARACTERS, Refusal, SetupError
-from services.textfiles import decode, read_bytes
 
 _MOST_BYTES = 4 * (MAX_TEXT_CHARACTERS + 1)  # the longest text in any encoding, with a BOM
 

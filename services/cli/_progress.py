@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from services.cli._terminal import counted, say
-from services.client import Json
-from services.following import Reading, Report, Update
+from services.client.following import Report, Snapshot, Update
+from services.client.http import Json
 
 EXIT_CODES = {"done": 0, "failed": 3, "cancelled": 4, "expired": 5, "unconfirmed": 6}
 
@@ -29,8 +29,8 @@ class Progress:
         """Returns the ended command."""
         command: Json = {}
         for update in updates:
-            self._show_connection(isinstance(update, Reading | Report))
-            if isinstance(update, Reading):
+            self._show_connection(isinstance(update, Snapshot | Report))
+            if isinstance(update, Snapshot):
                 command = update.command
                 self._show_robot(update.robot, command)
                 self._show_command(command)

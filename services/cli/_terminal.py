@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from services.client import printable
+from services.client.http import printable
 
 _RAW_CONTROL = re.compile("[\x7f-\x9f]")  # JSON does not ask for these to be escaped
 

@@ -15,8 +15,8 @@ from pydantic import SecretStr
 from services.cli._input import check_text
 from services.cli._progress import EXIT_CODES, Progress
 from services.cli._terminal import say
-from services.client import Client
-from services.following import Follower
+from services.client.following import Follower
+from services.client.http import Client
 from services.model import SetupError
 from services.runtime.children import Child, require_posix
 from services.runtime.interrupts import interrupt_on_signals

@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from providers.base import Provider, ProviderError
-from providers.chain import Chain
 from providers.mock import MockProvider
+from providers.resilience.chain import Chain
 from providers.semantic import SemanticProvider
 from services.evaluation.report import build_report, tables
 from services.evaluation.rows import Row, read_rows, shipped_files

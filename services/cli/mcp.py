@@ -18,7 +18,7 @@ def command(url: str | None, key: str | None) -> None:
     if not (find_spec("mcp") and find_spec("mcp.server.mcpserver")):
         install = f'{shlex.quote(sys.executable)} -m pip install "mcp>=2,<3"'
         raise SetupError(f"This needs the MCP SDK. Install it: {install}")
-    from services.mcp_server import build_server
+    from services.client.mcp_server import build_server
 
     with suppress(KeyboardInterrupt):
         build_server(configured_client(url, key)).run()

@@ -11,13 +11,13 @@ from typing import Any, get_args
 import click
 from pydantic import ValidationError
 
-from services.choreography.request import PlanRequest
 from services.cli._input import check_unicode, read_input
 from services.cli._plan_table import print_plan
 from services.model import Limits, Mode, SetupError
+from services.model.validation import describe
+from services.profiles.request import PlanRequest
 from services.settings import load_settings
-from services.validation import describe
-from services.wiring import build_catalog, build_composer
+from services.wiring import build_catalog, build_text_planner
 
 _LONGEST_LIKELY_ORDER = 200
 _RAW_CONTROL = re.compile("[\x7f-\x9f]")  # JSON does not ask for these to be escaped
@@ -72,7 +72,7 @@ def command(
     settings = load_settings()
     robot = build_catalog(settings).get(profile or settings.default_profile)
     request = PlanRequest(text, robot, limits, mode)
-    plan = build_composer(settings).plan(request)
+    plan = build_text_planner(settings).plan(request)
     if as_json:
         document = _RAW_CONTROL.sub(lambda c: f"\\u{ord(c[0]):04x}", plan.model_dump_json(indent=2))
         click.echo(document.encode())  # UTF-8, whatever the console's code page

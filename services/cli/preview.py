@@ -9,7 +9,7 @@ import gevent
 from gevent.pywsgi import WSGIServer
 
 from services.model import SetupError
-from services.network import url_of
+from services.runtime.network import url_of
 from services.settings import load_settings
 from services.web.factory import create_preview_app
 

@@ -10,8 +10,8 @@ from services.cli._connection import configured_client, service_options
 from services.cli._input import check_text, read_input
 from services.cli._progress import EXIT_CODES, Progress, offline_note
 from services.cli._terminal import print_json, say
-from services.client import Client, Json, Unreachable
-from services.following import Follower
+from services.client.following import Follower
+from services.client.http import Client, Json, Unreachable
 from services.model import Mode, Refusal, SetupError
 from services.runtime.interrupts import repeat_lost_interrupts
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from services.cli._terminal import say
-from services.client import Client
-from services.logs import configure_logging
+from services.client.http import Client
 from services.model import Refusal
-from services.network import reachable_url
 from services.runtime.children import require_posix
 from services.runtime.interrupts import interrupt_on_signals
 from services.runtime.launcher import Running, launch
+from services.runtime.logs import configure_logging
+from services.runtime.network import reachable_url
 from services.runtime.redis_probe import redis_address
 from services.settings import Settings, load_settings
 from services.wiring import reveal

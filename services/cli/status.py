@@ -11,7 +11,7 @@ from rich.text import Text
 
 from services.cli._connection import configured_client, service_options
 from services.cli._terminal import print_json, say, tolerate_any_character
-from services.client import Client, Json, printable
+from services.client.http import Client, Json, printable
 
 
 @click.command()

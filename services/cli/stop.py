@@ -8,7 +8,7 @@ import click
 
 from services.cli._connection import configured_client, service_options
 from services.cli._terminal import counted, say
-from services.client import Client
+from services.client.http import Client
 from services.model import Refusal, SetupError
 
 _AT_ONCE = 16

@@ -5,7 +5,7 @@ import signal
 import click
 import gevent
 
-from services.logs import configure_logging
+from services.runtime.logs import configure_logging
 from services.runtime.private_redis import with_running_redis
 from services.settings import Settings, load_settings
 from services.usecases.background import start_background
@@ -21,11 +21,13 @@ def command() -> None:
     """
     settings = with_running_redis(load_settings())
     configure_logging(settings.log_level)
-    studio, fleet = build_service(settings)
+    planning, fleet = build_service(settings)
     # The service's 0 must not idle a worker that reads the same .env.
     slots = settings.planner_slots or Settings.model_fields["planner_slots"].default
     greenlets = start_background(fleet.store, fleet.worker, slots)
     for number in (signal.SIGINT, signal.SIGTERM):
         gevent.signal_handler(number, gevent.killall, greenlets)
-    click.echo(f"Planning with {studio.composer.provider.name}, {slots} stories at once.", err=True)
+    click.echo(
+        f"Planning with {planning.text_planner.provider.name}, {slots} stories at once.", err=True
+    )
     gevent.joinall(greenlets, raise_error=True)

@@ -16,7 +16,7 @@ _TITLE_CHARACTERS = 80
 
 
 @dataclass(frozen=True)
-class Envelope:
+class QueueOptions:
     """How a command is queued."""
 
     robot_id: str
@@ -35,7 +35,7 @@ class Commands:
 
     def submit(
         self,
-        envelope: Envelope,
+        envelope: QueueOptions,
         content: Content,
         *,
         text: str = "",

@@ -7,11 +7,11 @@ from typing import Any
 from redis import Redis
 
 from services.delivery.commands import Commands
-from services.delivery.handover import Handover
 from services.delivery.jobs import Jobs
 from services.delivery.listener import Listener
 from services.delivery.pipe import open_pool
 from services.delivery.policy import Policy
+from services.delivery.robot_protocol import RobotProtocol
 from services.delivery.robots import Robots
 from services.delivery.scripts import Scripts
 
@@ -27,7 +27,7 @@ class Store:
         self.commands = Commands(self._scripts)
         # A stop has a connection of its own, so that it never waits behind a flood of other work.
         self.robots = Robots(self._scripts, Scripts(self._pool, policy), policy.default_profile)
-        self.handover = Handover(self._scripts, self.listener)
+        self.robot_protocol = RobotProtocol(self._scripts, self.listener)
         self.jobs = Jobs(self._scripts)
 
     def close(self) -> None:

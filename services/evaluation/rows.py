@@ -19,10 +19,10 @@ from pydantic import (
 )
 
 from providers.base import EMOTIONS
+from services.documents.textfiles import read_text
 from services.model import MAX_TEXT_CHARACTERS, SetupError
+from services.model.validation import describe
 from services.profiles import Catalog
-from services.textfiles import read_text
-from services.validation import describe
 
 # Each label, with the plan's emotions that count as right for it.
 LABELS: dict[str, tuple[str, ...]] = {emotion: (emotion,) for emotion in EMOTIONS} | {

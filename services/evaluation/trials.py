@@ -12,16 +12,16 @@ from providers.base import (
     Answer,
     CommandRequest,
     Match,
+    ProposedSegment,
     Provider,
     SegmentRequest,
-    Span,
 )
-from services.choreography.planner import Planner
-from services.choreography.request import PlanRequest
-from services.choreography.router import route
+from services.choreography.planner import StoryPlanner
 from services.evaluation.rows import Row
 from services.model import Mode, Plan, Refusal
+from services.orders.router import route
 from services.profiles import Profile
+from services.profiles.request import PlanRequest
 
 _T = TypeVar("_T")
 _ROUTER_MODES: tuple[Mode, ...] = ("auto", "command")
@@ -42,7 +42,7 @@ class _Recorder(Provider):
         self._provider = provider
         self.answers: list[Answer[object]] = []
 
-    def segment(self, request: SegmentRequest) -> Answer[tuple[Span, ...]]:
+    def segment(self, request: SegmentRequest) -> Answer[tuple[ProposedSegment, ...]]:
         return self._keep(self._provider.segment(request))
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
@@ -62,7 +62,7 @@ def run_trial(row: Row, provider: Provider, profile: Profile) -> Trial:
     plan, routes = None, {}
     started = time.perf_counter()
     if row.frames is None:
-        plan = Planner(recorder).plan(PlanRequest(row.text, profile, mode="story"))
+        plan = StoryPlanner(recorder).plan(PlanRequest(row.text, profile, mode="story"))
     else:
         routes = {
             mode: _route(PlanRequest(row.text, profile, mode=mode), recorder)

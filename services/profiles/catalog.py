@@ -10,10 +10,10 @@ from typing import Any
 import tomli
 from pydantic import ValidationError
 
+from services.documents.textfiles import read_text
 from services.model import Refusal, SetupError
+from services.model.validation import describe
 from services.profiles.profile import Profile
-from services.textfiles import read_text
-from services.validation import describe
 
 Document = dict[str, Any]
 

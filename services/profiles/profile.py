@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, m
 
 from providers.base import ActionCard, ActionClass, Emotion
 from providers.language.lexicon import concepts
-from services.model import ROBOT_ID_PATTERN, Step
+from services.model import ROBOT_ID_PATTERN, RobotStep
 from services.profiles.devices import Sensor, Skill
 
 Words = tuple[Annotated[str, Field(pattern=r"\S")], ...]
@@ -54,8 +54,8 @@ class Action(BaseModel):
     def card(self) -> ActionCard:
         return ActionCard(**{name: getattr(self, name) for name in ActionCard.__annotations__})
 
-    def step(self, number: int, segment: int) -> Step:
-        return Step(
+    def step(self, number: int, segment: int) -> RobotStep:
+        return RobotStep(
             step=number,
             action=self.id,
             name=self.name,

@@ -18,17 +18,17 @@ import gevent
 from dotenv.parser import parse_stream
 
 from providers.base import ProviderError, SegmentRequest
-from services.client import Client
+from services.client.http import Client
+from services.documents.textfiles import read_text
 from services.model import Refusal, SetupError
-from services.network import local_url
 from services.runtime.children import require_posix
 from services.runtime.folder import DataFolder
 from services.runtime.launcher import SETTING_NAMES
+from services.runtime.network import local_url
 from services.runtime.port import PortTaken, listen
 from services.runtime.private_redis import redis_program, with_running_redis
 from services.runtime.redis_probe import check_version, inspect_redis, read_option, redis_address
 from services.settings import ProviderName, Settings
-from services.textfiles import read_text
 from services.wiring import build_catalog, build_provider, reveal
 
 Verdict = Literal["ok", "warn", "FAIL"]

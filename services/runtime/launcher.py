@@ -15,12 +15,12 @@ from typing import NoReturn
 
 from pydantic import SecretStr
 
-from services.client import Client
+from services.client.http import Client
 from services.delivery.policy import FORMAT_VERSION
 from services.model import Refusal, SetupError
-from services.network import local_url
 from services.runtime.children import Child
 from services.runtime.folder import DataFolder
+from services.runtime.network import local_url
 from services.runtime.port import listen
 from services.runtime.private_redis import PrivateRedis
 from services.runtime.redis_probe import connected, inspect_redis

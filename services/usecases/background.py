@@ -10,7 +10,7 @@ import gevent
 
 from services.delivery.store import Store
 from services.model import Refusal
-from services.usecases.planning import PlanningWorker
+from services.usecases.planning_worker import PlanningWorker
 
 SWEEP_SECONDS = 1
 

@@ -8,14 +8,14 @@ from flask import current_app, request
 
 from services.model import Refusal
 from services.web.load import Load
-from services.wiring import Fleet, Studio
+from services.wiring import Fleet, Planning
 
 EXTENSION = "storymotion"
 
 
 @dataclass(frozen=True)
 class Context:
-    studio: Studio
+    planning: Planning
     fleet: Fleet | None
     load: Load
 
@@ -25,8 +25,8 @@ def context() -> Context:
     return found
 
 
-def studio() -> Studio:
-    return context().studio
+def planning() -> Planning:
+    return context().planning
 
 
 def fleet() -> Fleet:
@@ -41,5 +41,5 @@ def admit() -> None:
     here.load.refuse_if_behind()
     if here.fleet:
         here.fleet.store.admit(
-            request.remote_addr or "", here.studio.settings.rate_limit_per_minute
+            request.remote_addr or "", here.planning.settings.rate_limit_per_minute
         )

@@ -11,8 +11,8 @@ from gevent import monkey
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from services.logs import configure_logging
 from services.model import Refusal, SetupError
+from services.runtime.logs import configure_logging
 from services.settings import Settings, load_settings
 from services.usecases.background import start_background
 from services.web import metrics
@@ -20,13 +20,13 @@ from services.web.access import Access
 from services.web.console import blueprint as console
 from services.web.context import EXTENSION, Context
 from services.web.errors import render
-from services.web.front import ROUTE, Front, internal_error
 from services.web.load import Load
+from services.web.middleware import ROUTE, PollMiddleware, internal_error
 from services.web.openapi import build_document
 from services.web.polling import Polling
 from services.web.routing import MAX_BODY_BYTES, Routes, mount
 from services.web.views import agents, classic, commands, plans, robots
-from services.wiring import Fleet, Studio, build_service, build_studio
+from services.wiring import Fleet, Planning, build_planning, build_service
 
 _FLEET_ROUTES = (commands.routes, robots.routes, agents.routes, classic.routes, metrics.routes)
 
@@ -39,8 +39,8 @@ def create_app(settings: Settings | None = None) -> Flask:
             "storymotion needs gunicorn's gevent worker, without --preload: "
             "add `-c python:services.gunicorn_conf`, or run `storymotion serve`."
         )
-    studio, fleet = build_service(settings)
-    app = _assemble(studio, fleet, (plans.routes, *_FLEET_ROUTES))
+    planning, fleet = build_service(settings)
+    app = _assemble(planning, fleet, (plans.routes, *_FLEET_ROUTES))
     start_background(fleet.store, fleet.worker, settings.planner_slots)
     gevent.spawn(app.extensions[EXTENSION].load.run)
     return app
@@ -48,18 +48,18 @@ def create_app(settings: Settings | None = None) -> Flask:
 
 def create_preview_app(settings: Settings) -> Flask:
     """The console and planning alone, with no Redis."""
-    return _assemble(build_studio(settings), None, (plans.routes,))
+    return _assemble(build_planning(settings), None, (plans.routes,))
 
 
-def _assemble(studio: Studio, fleet: Fleet | None, groups: tuple[Routes, ...]) -> Flask:
-    settings = studio.settings
+def _assemble(planning: Planning, fleet: Fleet | None, groups: tuple[Routes, ...]) -> Flask:
+    settings = planning.settings
     configure_logging(settings.log_level)
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
     app.url_map.merge_slashes = False
     app.json.sort_keys = False  # type: ignore[attr-defined]
     load = Load(settings.max_held_polls)
-    app.extensions[EXTENSION] = Context(studio, fleet, load)
+    app.extensions[EXTENSION] = Context(planning, fleet, load)
 
     endpoints = [endpoint for group in groups for endpoint in group.endpoints]
     for endpoint in endpoints:
@@ -82,8 +82,8 @@ def _assemble(studio: Studio, fleet: Fleet | None, groups: tuple[Routes, ...]) -
     inner = app.wsgi_app
     if hops := settings.trusted_proxies:
         inner = ProxyFix(inner, x_for=hops, x_proto=hops)
-    polling = Polling(studio, fleet, load) if fleet else None
-    app.wsgi_app = Front(inner, access, polling)  # type: ignore[method-assign]
+    polling = Polling(planning, fleet, load) if fleet else None
+    app.wsgi_app = PollMiddleware(inner, access, polling)  # type: ignore[method-assign]
     return app
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import gevent
 
-from providers.aside import longest_wait
+from providers.threadpool import longest_wait
 from services.model import Refusal
 
 _SAMPLE_SECONDS = 0.1

@@ -9,15 +9,15 @@ from urllib.parse import parse_qsl
 
 from gevent.monkey import get_original
 
-from services.delivery.handover import Caller
 from services.delivery.policy import MAX_POLL_WAIT_SECONDS
 from services.delivery.records import Announcement
+from services.delivery.robot_protocol import Caller
 from services.model import Refusal
 from services.web.access import Environ
 from services.web.load import Load
 from services.web.routing import Endpoint, check_robot_id, parse_query
-from services.web.schemas import ClassicCommand, NoAction, Orders, PollQuery
-from services.wiring import Fleet, Studio
+from services.web.schemas import ClassicCommand, NoAction, PollQuery, PollReply
+from services.wiring import Fleet, Planning
 
 ENDPOINT = Endpoint(
     "GET",
@@ -28,7 +28,7 @@ ENDPOINT = Endpoint(
     "A classic poll takes the next fully planned command, once. With `v=2` the reply is what the "
     "robot should be doing now, and it is held for up to `wait` seconds while that equals `seen`. "
     "When too many polls are held, it comes at once, with Retry-After.",
-    reply=ClassicCommand | NoAction | Orders,
+    reply=ClassicCommand | NoAction | PollReply,
     query=PollQuery,
     errors=("unknown_profile",),
 )
@@ -42,10 +42,10 @@ def bearer_token(environ: Environ) -> str | None:
 
 
 class Polling:
-    def __init__(self, studio: Studio, fleet: Fleet, load: Load) -> None:
-        self._catalog = studio.catalog
-        self._classic_status = studio.settings.classic_poll_status
-        self._handover = fleet.store.handover
+    def __init__(self, planning: Planning, fleet: Fleet, load: Load) -> None:
+        self._catalog = planning.catalog
+        self._classic_status = planning.settings.classic_poll_status
+        self._robot_protocol = fleet.store.robot_protocol
         self._load = load
 
     def answer(self, environ: Environ, headers: list[tuple[str, str]]) -> bytes:
@@ -65,7 +65,7 @@ class Polling:
         return self._version_2(Caller(robot_id, token, query.agent), query, environ, headers)
 
     def _classic(self, caller: Caller) -> bytes:
-        command = self._handover.poll_classic(caller)
+        command = self._robot_protocol.poll_classic(caller)
         if command is None:
             return _NO_ACTION
         return json.dumps(command | {"status": self._classic_status}).encode()
@@ -84,7 +84,7 @@ class Polling:
             wait = 0
             headers.append(("Retry-After", "2"))
         with self._load.holding():
-            orders = self._handover.hold(
+            orders = self._robot_protocol.hold(
                 caller, announcement, seen=query.seen, wait=wait, hung_up=partial(_hung_up, environ)
             )
         return json.dumps(orders).encode()

@@ -16,7 +16,7 @@ from pydantic_core import from_json
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from services.model import ROBOT_ID_PATTERN, ErrorCode, Refusal
-from services.validation import describe
+from services.model.validation import describe
 
 MAX_BODY_BYTES = 256 * 1024
 

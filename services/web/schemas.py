@@ -16,9 +16,9 @@ from services.model import (
     Limits,
     Mode,
     Plan,
+    RobotStep,
     Seconds,
     Stage,
-    Step,
 )
 from services.profiles import Profile
 
@@ -106,12 +106,12 @@ class AgentCommand(BaseModel):
     profile: str
     expires_in: float = Field(description="Seconds within which step 1 may start.")
     complete: bool
-    steps: list[Step] | None = Field(None, description="Grows as segments are planned.")
+    steps: list[RobotStep] | None = Field(None, description="Grows as segments are planned.")
     routine: dict[str, Any] | None = Field(None, description="In place of `steps`.")
-    rest: Step = Field(description="What to perform after a halt.")
+    rest: RobotStep = Field(description="What to perform after a halt.")
 
 
-class Orders(BaseModel):
+class PollReply(BaseModel):
     version: str
     stopped: bool
     command: AgentCommand | None

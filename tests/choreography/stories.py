@@ -1,10 +1,10 @@
 """Stories whose proposals a test chooses."""
 
-from providers.base import Span
-from services.choreography.planner import Planner
-from services.choreography.request import PlanRequest
+from providers.base import ProposedSegment
+from services.choreography.planner import StoryPlanner
 from services.model import Limits
 from services.profiles import load_catalog
+from services.profiles.request import PlanRequest
 from tests.support.rules import broken_rules
 from tests.support.scripted import ScriptedProvider
 
@@ -15,7 +15,7 @@ CALM, SAD, JOY = ("calm", 1), ("sad", 3), ("happy", 3)
 def story(proposals, *, moods=None, profile=DUOS, pause=None, **limits):
     """A provider and a request with one segment for each proposal; `moods` is by index."""
     sentences = [f"This is part {number}!" for number in range(len(proposals))]
-    spans = [Span(n + 1, *(moods or {}).get(n, CALM)) for n in range(len(proposals))]
+    spans = [ProposedSegment(n + 1, *(moods or {}).get(n, CALM)) for n in range(len(proposals))]
     actions = dict(zip(sentences, proposals, strict=True))
     provider = ScriptedProvider(spans=spans, actions=actions, pause=pause)
     return provider, PlanRequest(" ".join(sentences), profile, Limits(**limits))
@@ -23,7 +23,7 @@ def story(proposals, *, moods=None, profile=DUOS, pause=None, **limits):
 
 def checked_plan(provider, request, **options):
     deadline = options.pop("deadline", float("inf"))
-    plan = Planner(provider, **options).plan(request, deadline=deadline)
+    plan = StoryPlanner(provider, **options).plan(request, deadline=deadline)
     assert broken_rules(plan, request.profile, request.limits, request.text) == set()
     return plan
 

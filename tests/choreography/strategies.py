@@ -4,8 +4,8 @@ import json
 
 from hypothesis import strategies as st
 
-from providers.base import EMOTIONS, ProviderError, Span, Usage
-from providers.chat import Completion
+from providers.base import EMOTIONS, ProposedSegment, ProviderError, Usage
+from providers.chat.provider import Completion
 from services.model import Limits
 from services.profiles import Profile
 from tests.choreography.stories import DUOS
@@ -62,7 +62,9 @@ limits = st.builds(
 )
 moods = st.tuples(st.sampled_from(EMOTIONS), st.integers(1, 3)) | st.just(("happy", 3))
 spans = st.lists(
-    st.builds(Span, st.integers(-2, 45), st.sampled_from([*EMOTIONS, "?"]), st.integers(-1, 5)),
+    st.builds(
+        ProposedSegment, st.integers(-2, 45), st.sampled_from([*EMOTIONS, "?"]), st.integers(-1, 5)
+    ),
     max_size=40,
 )
 _values = st.one_of(

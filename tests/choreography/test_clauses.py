@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from providers.mock import MockProvider
 from services.choreography.clauses import reading_seconds, split_clauses
-from services.choreography.request import PlanRequest
+from services.profiles.request import PlanRequest
 from tests.choreography.stories import DUOS, actions_of, checked_plan
 from tests.support.scripted import ScriptedProvider
 

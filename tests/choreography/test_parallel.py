@@ -3,7 +3,7 @@ import time
 import gevent
 
 from providers.base import ProviderError
-from services.choreography.planner import Planner
+from services.choreography.planner import StoryPlanner
 from tests.choreography.stories import JOY, actions_of, checked_plan, repairs_of, story
 from tests.support.scripted import ScriptedProvider
 
@@ -82,7 +82,7 @@ def test_closing_the_generator_ends_the_calls_under_way():
         gevent.sleep(3600 if len(provider.action_requests) > 1 else 0)
 
     provider, request = story(SMOOTH, pause=pause)
-    releases = Planner(provider, parallel=True).releases(request, deadline=waiting())
+    releases = StoryPlanner(provider, parallel=True).releases(request, deadline=waiting())
     assert next(releases).segment.actions == [1]
     assert provider.calls_under_way == 7
     releases.close()

@@ -4,12 +4,12 @@ import time
 import gevent
 import pytest
 
-from providers.base import ProviderError, Span
-from providers.chain import Chain
+from providers.base import ProposedSegment, ProviderError
 from providers.mock import MockProvider
-from services.choreography.planner import Planner, assemble
-from services.choreography.request import PlanRequest
+from providers.resilience.chain import Chain
+from services.choreography.planner import StoryPlanner, assemble
 from services.model import Limits, Segment
+from services.profiles.request import PlanRequest
 from tests.choreography.stories import DUOS, JOY, SAD, actions_of, checked_plan, direct, story
 from tests.support.scripted import ScriptedChat, ScriptedProvider
 
@@ -38,7 +38,7 @@ def test_no_text_gives_the_rest_alone_without_a_call(text):
 
 def test_the_first_segment_is_released_after_two_calls():
     provider, request = story([[9, 1, 3, 5]] * 24, moods={23: JOY})
-    first = next(Planner(provider).releases(request))
+    first = next(StoryPlanner(provider).releases(request))
     assert first.segment.actions
     assert provider.rounds == 2
 
@@ -75,7 +75,12 @@ def test_providers_get_the_canonical_text_and_the_plan_keeps_the_typed_one():
 
 
 def test_spans_out_of_order_or_range_are_mended():
-    spans = [Span(99, "sad", 7), Span(2, "bored", 0), Span(2, "angry", 2), Span(0, "happy", 1)]
+    spans = [
+        ProposedSegment(99, "sad", 7),
+        ProposedSegment(2, "bored", 0),
+        ProposedSegment(2, "angry", 2),
+        ProposedSegment(0, "happy", 1),
+    ]
     plan = checked_plan(ScriptedProvider(spans=spans), sentences(5))
     shape = [(len(one.text) // 4, one.emotion, one.intensity) for one in plan.segments]
     assert shape == [(2, "calm", 1), (3, "sad", 3)]
@@ -87,7 +92,7 @@ def test_too_many_spans_are_merged_evenly():
 
 
 def test_a_long_remainder_is_not_lumped_into_the_last_span():
-    provider = ScriptedProvider(spans=[Span(1, "sad", 2)])
+    provider = ScriptedProvider(spans=[ProposedSegment(1, "sad", 2)])
     plan = checked_plan(provider, PlanRequest("他哭了。" + SCHOOL, DUOS))
     assert plan.segments[0].text == "他哭了。"
     assert len(plan.segments) > 2
@@ -127,13 +132,13 @@ def test_a_checkpoint_of_this_format_opens_in_every_later_release():
         '"progress":{"index":1,"actions":[9],"position":1,"seconds":10.5,"last_turn":0,'
         '"finale":null}}'
     )
-    (release,) = Planner(provider).releases(request, checkpoint=stored)
+    (release,) = StoryPlanner(provider).releases(request, checkpoint=stored)
     assert (release.segment.text, release.segment.actions) == ("This is part 1!", [2, 10])
     assert release.degraded_cause == "down"
 
 
 def test_a_checkpoint_holds_no_text():
-    *_, last = Planner(ScriptedProvider()).releases(sentences(5000))
+    *_, last = StoryPlanner(ScriptedProvider()).releases(sentences(5000))
     assert json.loads(last.checkpoint)["format_version"] == 1
     assert len(last.checkpoint) < 1000
 

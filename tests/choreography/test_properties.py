@@ -4,11 +4,11 @@ from itertools import pairwise
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from providers.chain import Chain
 from providers.mock import MockProvider
-from services.choreography.planner import Planner, assemble
-from services.choreography.request import PlanRequest
+from providers.resilience.chain import Chain
+from services.choreography.planner import StoryPlanner, assemble
 from services.model import Limits, Segment
+from services.profiles.request import PlanRequest
 from tests.choreography import strategies as any_
 from tests.choreography.stories import DUOS, actions_of, checked_plan, repairs_of, story
 from tests.support.rules import broken_rules
@@ -127,10 +127,10 @@ def test_a_legal_story_within_two_thirds_of_the_default_time_loses_nothing(parts
 @given(any_.texts, any_.profiles, any_.limits, st.none() | any_.spans, scripts)
 def test_resuming_from_any_checkpoint_gives_the_same_plan(text, profile, limits, spans, script):
     request = PlanRequest(text, profile, limits)
-    releases = list(Planner(provider_for(spans, script)).releases(request))
+    releases = list(StoryPlanner(provider_for(spans, script)).releases(request))
     for done, release in enumerate(releases, 1):
         successor = provider_for(spans, script)
-        rest = Planner(successor).releases(request, checkpoint=release.checkpoint)
+        rest = StoryPlanner(successor).releases(request, checkpoint=release.checkpoint)
         assert list(rest) == releases[done:]
         assert successor.segment_requests == []
     assert all(one.checkpoint != other.checkpoint for one, other in pairwise(releases))

@@ -35,7 +35,7 @@ def test_the_mcp_page_has_each_tool_with_its_arguments():
     import anyio
 
     from services.cli._connection import configured_client
-    from services.mcp_server import build_server
+    from services.client.mcp_server import build_server
 
     tools = anyio.run(build_server(configured_client()).list_tools)
     rows = re.findall(r"^\| `(\w+)` \| (.*?) \|", (ROOT / "docs/mcp.md").read_text("utf-8"), re.M)

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 from services.cli import storymotion
 from services.cli._plan_table import print_plan
+from services.documents.textfiles import read_text
 from services.model import OutlineLine, Plan, Segment, SetupError
-from services.textfiles import read_text
 
 SCHOOL = "小明走进教室，老师表扬了他，他激动地跑去告诉朋友"
 TRADITIONAL = "小明走進教室，老師表揚了他，他激動地跑去告訴朋友"

@@ -3,11 +3,11 @@
 import uuid
 
 from services.choreography.planner import assemble
-from services.delivery.commands import Envelope
+from services.delivery.commands import QueueOptions
 from services.delivery.content import content_of
-from services.delivery.handover import Caller
 from services.delivery.policy import FORMAT_VERSION, Policy
 from services.delivery.records import Announcement
+from services.delivery.robot_protocol import Caller
 from services.delivery.store import Store
 from services.model import Segment
 from services.profiles import load_catalog
@@ -46,10 +46,10 @@ class Bench:
         return found - {CLOCK_KEY}
 
     def submit(self, actions=(WAVE,), robot=ROBOT, ttl=300, **envelope):
-        return self.store.commands.submit(Envelope(robot, ttl, **envelope), content(actions))
+        return self.store.commands.submit(QueueOptions(robot, ttl, **envelope), content(actions))
 
     def submit_story(self, ttl=300, **envelope):
-        envelope = Envelope(ROBOT, ttl, **envelope)
+        envelope = QueueOptions(ROBOT, ttl, **envelope)
         return self.store.commands.submit(envelope, content([], complete=False), job="{}")
 
     def release(self, job, actions, complete=False):
@@ -58,15 +58,15 @@ class Bench:
 
     def poll(self, agent="a", robot=ROBOT, token=None, **announced):
         announcement = Announcement(protocol="v2", **announced)
-        return self.store.handover.poll(Caller(robot, token, agent), announcement)
+        return self.store.robot_protocol.poll(Caller(robot, token, agent), announcement)
 
     def poll_classic(self, robot=ROBOT):
-        command = self.store.handover.poll_classic(Caller(robot))
+        command = self.store.robot_protocol.poll_classic(Caller(robot))
         return command and command["command_id"]
 
     def ack(self, command_id, step=None, result=None, agent="a", **more):
         caller = Caller(ROBOT, None, agent if step else None)
-        return self.store.handover.ack(caller, command_id, step=step, result=result, **more)
+        return self.store.robot_protocol.ack(caller, command_id, step=step, result=result, **more)
 
     def read(self, command_id):
         return self.store.commands.get(ROBOT, command_id)

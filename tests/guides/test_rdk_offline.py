@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from dotenv import dotenv_values
 
-from services.choreography.request import PlanRequest
 from services.model import Limits
+from services.profiles.request import PlanRequest
 from services.settings import Settings, load_settings
-from services.wiring import build_catalog, build_composer
+from services.wiring import build_catalog, build_text_planner
 from tests.support import long_stories
 from tests.support.model_replies import count_tokens, default_reply
 from tests.support.model_standin import ModelStandin
@@ -34,7 +34,7 @@ def board(monkeypatch):
 def composer_and_request(story):
     settings = load_settings()
     profile = next(one for one in build_catalog(settings) if one.name == settings.default_profile)
-    return build_composer(settings), PlanRequest(story, profile, Limits(max_seconds=400))
+    return build_text_planner(settings), PlanRequest(story, profile, Limits(max_seconds=400))
 
 
 def test_the_example_sets_real_settings_that_the_guide_explains():
@@ -45,15 +45,15 @@ def test_the_example_sets_real_settings_that_the_guide_explains():
 
 
 def test_a_caller_who_waits_gets_the_models_whole_plan(board):
-    composer, request = composer_and_request("小明走进教室。老师表扬了他。他跑去告诉朋友。")
-    plan = composer.plan(request)
+    text_planner, request = composer_and_request("小明走进教室。老师表扬了他。他跑去告诉朋友。")
+    plan = text_planner.plan(request)
     assert plan.degraded_cause is None
     assert [segment.source for segment in plan.segments] == ["llama"] * 3
 
 
 def test_a_story_of_24_segments_starts_after_one_short_segmentation(board):
-    composer, request = composer_and_request(long_stories.CHINESE)
-    releases = list(islice(composer.planner.releases(request), 2))
+    text_planner, request = composer_and_request(long_stories.CHINESE)
+    releases = list(islice(text_planner.planner.releases(request), 2))
     assert [(one.segment.source, one.degraded_cause) for one in releases] == [("llama", None)] * 2
 
     [call] = [call for call in board.calls if call.kind == "segments"]

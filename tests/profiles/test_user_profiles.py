@@ -6,10 +6,10 @@ import pytest
 
 from providers.language.lexicon import concepts
 from providers.mock import MockProvider
-from services.choreography.planner import Planner
-from services.choreography.request import PlanRequest
+from services.choreography.planner import StoryPlanner
 from services.model import SetupError
 from services.profiles import Action, Profile, load_catalog
+from services.profiles.request import PlanRequest
 
 PAGE = (Path(__file__).parents[2] / "docs" / "profiles.md").read_text("utf-8")
 PENGUIN, SMALL_DESK = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
@@ -21,7 +21,7 @@ def load(folder, text, encoding="utf-8"):
 
 
 def sequence(profile, text):
-    return Planner(MockProvider()).plan(PlanRequest(text, profile)).action_sequence
+    return StoryPlanner(MockProvider()).plan(PlanRequest(text, profile)).action_sequence
 
 
 def test_the_documented_robot_gives_the_documented_plan(tmp_path):

@@ -1,7 +1,7 @@
 import gevent
 
 from providers.base import Answer, Provider, Usage
-from providers.chain import Chain
+from providers.resilience.chain import Chain
 
 
 class Fake(Provider):

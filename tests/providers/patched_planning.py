@@ -7,12 +7,12 @@ monkey.patch_all()
 import json  # noqa: E402
 import sys  # noqa: E402
 
-from services.choreography.request import PlanRequest  # noqa: E402
+from services.profiles.request import PlanRequest  # noqa: E402
 from services.settings import load_settings  # noqa: E402
-from services.wiring import build_catalog, build_composer  # noqa: E402
+from services.wiring import build_catalog, build_text_planner  # noqa: E402
 
 if __name__ == "__main__":
     settings = load_settings()
     profile = next(one for one in build_catalog(settings) if one.name == "duos")
     request = PlanRequest(json.load(sys.stdin), profile, mode="story")
-    print(build_composer(settings).plan(request).model_dump_json())
+    print(build_text_planner(settings).plan(request).model_dump_json())

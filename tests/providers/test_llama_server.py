@@ -13,14 +13,14 @@ import pytest
 import requests
 
 from providers.base import ProviderError
-from providers.chain import Chain
+from providers.chat.prompts.commands import slot_prompt
+from providers.chat.replies import read_match
 from providers.errors import PromptTooLong
 from providers.llama import LlamaProvider
 from providers.mock import MockProvider
-from providers.prompts.commands import slot_prompt
-from providers.replies import read_match
-from services.choreography.planner import Planner
-from services.choreography.request import PlanRequest
+from providers.resilience.chain import Chain
+from services.choreography.planner import StoryPlanner
+from services.profiles.request import PlanRequest
 from tests.providers.requests_for import PROFILES, SKILLS, actions, command, segments
 
 KEY = "test-key"
@@ -68,7 +68,7 @@ def real(url):
 def test_the_model_plans_a_whole_story_with_no_fallback(real):
     chain = Chain([real], fallback=MockProvider(), call_timeout=200, concurrency=1)
     story = "Ann walked to school. Her teacher praised her. She ran home to tell her mother."
-    plan = Planner(chain).plan(PlanRequest(story, PROFILES["duos"]))
+    plan = StoryPlanner(chain).plan(PlanRequest(story, PROFILES["duos"]))
     assert plan.degraded_cause is None
     assert {segment.source for segment in plan.segments} == {"llama"}
     assert all(segment.actions for segment in plan.segments)

@@ -2,8 +2,8 @@
 
 import gevent
 
-from providers.base import Answer, Provider, Span, Usage
-from providers.chat import ChatProvider, Completion
+from providers.base import Answer, ProposedSegment, Provider, Usage
+from providers.chat.provider import ChatProvider, Completion
 
 
 class ScriptedProvider(Provider):
@@ -73,4 +73,4 @@ class ScriptedChat(ChatProvider):
 
 
 def _one_for_each_clause(request):
-    return [Span(number + 1, "calm", 1) for number in range(len(request.clauses))]
+    return [ProposedSegment(number + 1, "calm", 1) for number in range(len(request.clauses))]

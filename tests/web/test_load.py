@@ -4,7 +4,7 @@ import time
 import gevent
 import pytest
 
-from providers import aside
+from providers import threadpool
 from services.model import Refusal
 from services.web import load
 from services.web.load import Load
@@ -13,7 +13,9 @@ from services.web.load import Load
 def test_the_loop_runs_while_a_long_text_is_read_and_a_long_line_refuses_new_work(monkeypatch):
     monkeypatch.setattr(load, "_LONGEST_READING_WAIT_SECONDS", 0)
     finish, busy = threading.Event(), Load(max_held=1)
-    readers = [gevent.spawn(aside.run_aside, 20_000, lambda: finish.wait(60)) for _ in range(2)]
+    readers = [
+        gevent.spawn(threadpool.run_in_thread, 20_000, lambda: finish.wait(60)) for _ in range(2)
+    ]
     gevent.sleep(0.01)
     with pytest.raises(Refusal) as refused:
         busy.refuse_if_behind()
@@ -25,7 +27,7 @@ def test_the_loop_runs_while_a_long_text_is_read_and_a_long_line_refuses_new_wor
 
 def test_an_error_on_the_thread_reaches_the_caller_unprinted(capfd):
     with pytest.raises(ValueError, match="a story"):
-        aside.run_aside(20_000, lambda: int("a story"))
+        threadpool.run_in_thread(20_000, lambda: int("a story"))
     assert capfd.readouterr().err == ""
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from flask import Response, request
 
 from robot_agent.bundle import build_zipapp
-from services.delivery.handover import Caller
+from services.delivery.robot_protocol import Caller
 from services.web import polling
 from services.web.context import fleet
 from services.web.routing import Routes
@@ -28,7 +28,7 @@ def ack(robot_id: str, body: AckBody) -> AckReply:
     step. Acks may repeat and arrive in any order. `expired` says that `expires_in` ran out before
     step 1. A routine is one step, with `progress` and `node` on repeated `started` reports.
     """
-    found = fleet().store.handover.ack(
+    found = fleet().store.robot_protocol.ack(
         Caller(robot_id, polling.bearer_token(request.environ), body.agent),
         body.command_id,
         detail=body.detail[:_DETAIL_CHARACTERS] if body.detail else None,

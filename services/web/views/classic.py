@@ -7,12 +7,12 @@ from urllib.parse import quote
 
 from flask import Response, after_this_request
 
-from services.choreography.router import is_stop
-from services.delivery.commands import Envelope
+from services.delivery.commands import QueueOptions
 from services.model import Limits, Plan
+from services.orders.router import is_stop
 from services.usecases.background import SWEEP_SECONDS
-from services.usecases.dispatch import Target, target_for
-from services.web.context import admit, fleet, studio
+from services.usecases.submit import Target, target_for
+from services.web.context import admit, fleet, planning
 from services.web.routing import Routes, check_robot_id
 from services.web.schemas import (
     ActionBody,
@@ -39,13 +39,13 @@ def emotion(body: EmotionBody) -> EmotionReply:
     The headers X-Provider and X-Degraded say who planned it. X-Degraded-Cause, percent-encoded,
     says why a fallback was needed.
     """
-    settings = studio().settings
+    settings = planning().settings
     robot_id = check_robot_id(body.client_id or settings.default_client_id)
     target = _target(robot_id)
     if not is_stop(body.content, target.profile):
         admit()
-    envelope = Envelope(robot_id, settings.command_ttl_seconds, replace=True)
-    command_id, plan = fleet().dispatcher.text_and_wait(target, envelope, body.content)
+    envelope = QueueOptions(robot_id, settings.command_ttl_seconds, replace=True)
+    command_id, plan = fleet().submitter.text_and_wait(target, envelope, body.content)
     after_this_request(lambda response: _name_the_provider(response, plan))
     return EmotionReply(
         emotion=plan.emotion,
@@ -59,8 +59,8 @@ def emotion(body: EmotionBody) -> EmotionReply:
 def action(robot_id: str, body: ActionBody) -> ActionReply:
     """Append a sequence of actions to a robot's queue."""
     admit()
-    envelope = Envelope(robot_id, studio().settings.command_ttl_seconds)
-    command_id = fleet().dispatcher.sequence(
+    envelope = QueueOptions(robot_id, planning().settings.command_ttl_seconds)
+    command_id = fleet().submitter.sequence(
         _target(robot_id), envelope, body.action_sequence, body.emotion or "calm"
     )
     return ActionReply(command_id=command_id)
@@ -80,13 +80,13 @@ def cleanup() -> CleanupReply:
     fleet().store.sweep()
     policy = CleanupPolicy(
         interval_hours=round(SWEEP_SECONDS / 3600, 6),
-        max_age_hours=studio().settings.history_max_hours,
+        max_age_hours=planning().settings.history_max_hours,
     )
     return CleanupReply(message="Expiry is automatic", cleanup_policy=policy)
 
 
 def _target(robot_id: str) -> Target:
-    return target_for(fleet().store.robots.get(robot_id), studio().catalog, None, Limits())
+    return target_for(fleet().store.robots.get(robot_id), planning().catalog, None, Limits())
 
 
 def _name_the_provider(response: Response, plan: Plan) -> Response:

@@ -2,12 +2,12 @@ from __future__ import annotations
 
 from flask import request
 
-from services.choreography.router import is_stop
-from services.delivery.commands import Envelope
+from services.delivery.commands import QueueOptions
 from services.delivery.records import Command
 from services.model import Refusal
-from services.usecases.dispatch import target_for
-from services.web.context import admit, fleet, studio
+from services.orders.router import is_stop
+from services.usecases.submit import target_for
+from services.web.context import admit, fleet, planning
 from services.web.routing import Routes
 from services.web.schemas import CommandBody, CommandsPage, CommandsQuery, Receipt
 from services.web.views.refusals import QUEUEING, SEQUENCE, TEXT
@@ -38,26 +38,26 @@ def submit_command(robot_id: str, body: CommandBody) -> Receipt:
     robot, command_id = fleet().store.robots.get_with_replay(robot_id, key)
     if command_id:
         return Receipt(command_id=command_id, state="queued")
-    catalog = studio().catalog
+    catalog = planning().catalog
     # Neither the rate limit nor a wrong `profile` may hold up a stop.
     stops = body.mode != "story" and is_stop(body.text or "", catalog.get(robot.profile))
     if not stops:
         admit()
     target = target_for(robot, catalog, None if stops else body.profile, body.limits())
-    envelope = Envelope(
+    envelope = QueueOptions(
         robot_id,
-        body.ttl_seconds or studio().settings.command_ttl_seconds,
+        body.ttl_seconds or planning().settings.command_ttl_seconds,
         replace=body.queue == "replace",
         idempotency_key=key,
         pinned=bool(body.profile),
     )
-    dispatcher = fleet().dispatcher
+    submitter = fleet().submitter
     if body.plan is not None:
-        command_id = dispatcher.edited(target, envelope, body.plan)
+        command_id = submitter.edited(target, envelope, body.plan)
     elif body.action_sequence is not None:
-        command_id = dispatcher.sequence(target, envelope, body.action_sequence, "calm")
+        command_id = submitter.sequence(target, envelope, body.action_sequence, "calm")
     else:
-        command_id = dispatcher.text(target, envelope, body.text or "", body.mode)
+        command_id = submitter.text(target, envelope, body.text or "", body.mode)
     return Receipt(command_id=command_id, state="queued")
 
 

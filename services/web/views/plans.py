@@ -6,12 +6,12 @@ from importlib.metadata import version
 
 from flask import request
 
-from services.choreography.request import PlanRequest
 from services.model import Plan
-from services.network import reachable_url
-from services.usecases.dispatch import target_for
+from services.profiles.request import PlanRequest
+from services.runtime.network import reachable_url
+from services.usecases.submit import target_for
 from services.web.access import is_public
-from services.web.context import admit, context, fleet, studio
+from services.web.context import admit, context, fleet, planning
 from services.web.routing import Routes
 from services.web.schemas import PlanBody, ProfilesReply, ServiceReply
 from services.web.views.refusals import TEXT
@@ -23,29 +23,31 @@ routes = Routes("Plans")
 def create_plan(body: PlanBody) -> Plan:
     """Plan a text, and queue nothing."""
     admit()
-    catalog, limits = studio().catalog, body.limits()
+    catalog, limits = planning().catalog, body.limits()
     if body.robot_id:
         target = target_for(fleet().store.robots.get(body.robot_id), catalog, body.profile, limits)
         profile, limits = target.profile, target.limits
     else:
-        profile = catalog.get(body.profile or studio().settings.default_profile)
-    return studio().plans.make(PlanRequest(body.text, profile, limits, body.mode))
+        profile = catalog.get(body.profile or planning().settings.default_profile)
+    return planning().previewer.make(PlanRequest(body.text, profile, limits, body.mode))
 
 
 @routes.add("GET", "/v1/profiles")
 def list_profiles() -> ProfilesReply:
     """The robot models, with their actions, skills and sensors."""
-    return ProfilesReply(profiles=list(studio().catalog), default=studio().settings.default_profile)
+    return ProfilesReply(
+        profiles=list(planning().catalog), default=planning().settings.default_profile
+    )
 
 
 @routes.add("GET", "/v1/service")
 def describe_service() -> ServiceReply:
     """How this service is set up."""
-    settings = studio().settings
+    settings = planning().settings
     address, port = request.environ["SERVER_NAME"], request.environ["SERVER_PORT"]
     return ServiceReply(
         version=version("storymotion"),
-        provider=studio().composer.provider.name,
+        provider=planning().text_planner.provider.name,
         robots=context().fleet is not None,
         default_robot_id=settings.default_client_id,
         require_robot_tokens=settings.require_robot_tokens,

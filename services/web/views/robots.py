@@ -8,7 +8,7 @@ from flask import Response
 from services.delivery.records import Event, Robot
 from services.delivery.store import Store
 from services.model import Refusal
-from services.web.context import context, fleet, studio
+from services.web.context import context, fleet, planning
 from services.web.load import Load
 from services.web.routing import Routes
 from services.web.schemas import (
@@ -45,7 +45,7 @@ def get_robot(robot_id: str) -> Robot:
 @routes.add("PATCH", _ROBOT, errors=("unknown_profile", "unknown_action"))
 def configure_robot(robot_id: str, body: RobotSettings) -> Robot:
     """Change a robot's settings. Its commands that no longer fit them fail."""
-    robots, catalog = fleet().store.robots, studio().catalog
+    robots, catalog = fleet().store.robots, planning().catalog
     changes = body.model_dump(exclude_unset=True)
     if body.profile or body.disabled_actions:
         profile = catalog.get(body.profile or robots.get(robot_id).profile)

@@ -1,0 +1,1 @@
+"""Prompts, replies and transport, shared by dashscope and llama."""

@@ -1,0 +1,178 @@
+"""What all chat models share: prompts, schemas, parsing and retries."""
+
+from __future__ import annotations
+
+import hashlib
+import random
+import time
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from importlib import resources
+from typing import TypeVar, cast
+
+import gevent
+from tenacity import RetryCallState, Retrying, retry_if_exception
+
+from providers.base import (
+    ActionRequest,
+    Answer,
+    CommandRequest,
+    Match,
+    ProposedSegment,
+    Provider,
+    ProviderError,
+    SegmentRequest,
+    Usage,
+)
+from providers.chat import replies
+from providers.chat.prompts.actions import action_prompt
+from providers.chat.prompts.commands import skill_prompt, slot_prompt
+from providers.chat.prompts.prompt import CONTEXT_TOKENS, Message, Prompt, Schema
+from providers.chat.prompts.segments import Window, windows
+from providers.errors import Busy, PromptTooLong, UnusableReply
+
+_T = TypeVar("_T")
+_Spans = Answer[tuple[ProposedSegment, ...]]
+
+_ATTEMPTS = 3
+_FIRST_PAUSE_SECONDS = 0.2
+_LONGEST_PAUSE_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    finish_reason: str | None
+    usage: Usage
+
+
+class ChatProvider(Provider):
+    """A subclass supplies `name` and `complete`."""
+
+    def __init__(self, model: str, address: str) -> None:
+        self._model = model
+        self._address = address
+
+    @abstractmethod
+    def complete(
+        self, messages: Sequence[Message], schema: Schema, *, max_tokens: int, deadline: float
+    ) -> Completion:
+        """Make one call, or raise ProviderError."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(f"{self._model}\n{self._address}\n".encode())
+        for file in sorted(resources.files("providers.chat.prompts").iterdir(), key=str):
+            if file.name.endswith(".py"):
+                digest.update(file.read_bytes())
+        return f"{self.name}:{digest.hexdigest()[:16]}"
+
+    def segment(self, request: SegmentRequest) -> _Spans:
+        if not request.clauses:
+            return Answer((), self.name)
+        parts = _all_at_once(
+            [partial(self._segment, window, request.deadline) for window in windows(request)]
+        )
+        spans = tuple(span for part in parts for span in part.value)
+        return Answer(spans, self.name, usage=sum((part.usage for part in parts), Usage()))
+
+    def _segment(self, window: Window, deadline: float) -> _Spans:
+        def ask(room: float) -> _Spans:
+            prompt, ends = window.prompt(room)
+            return self._ask(prompt, partial(replies.read_spans, line_ends=ends), deadline)
+
+        return _shrinking(ask)
+
+    def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
+        if not request.choices:
+            return Answer((), self.name)
+        read = partial(replies.read_actions, choices=request.choices)
+        return _shrinking(
+            lambda room: self._ask(action_prompt(request, room), read, request.deadline)
+        )
+
+    def match_command(self, request: CommandRequest) -> Answer[Match | None]:
+        if not request.skills:
+            return Answer(None, self.name)
+        read_skill = partial(replies.read_skill, skills=request.skills)
+        picked = _shrinking(
+            lambda room: self._ask(skill_prompt(request, room), read_skill, request.deadline)
+        )
+        skill = picked.value
+        if skill is None or not skill.slots:
+            return Answer(Match(skill.name) if skill else None, self.name, usage=picked.usage)
+        read_match = partial(replies.read_match, skill=skill)
+        filled = _shrinking(
+            lambda room: self._ask(slot_prompt(request, skill, room), read_match, request.deadline)
+        )
+        return Answer(filled.value, self.name, usage=picked.usage + filled.usage)
+
+    def _ask(self, prompt: Prompt, read: Callable[[str], _T], deadline: float) -> Answer[_T]:
+        completion = _retrying(deadline)(
+            self.complete,
+            prompt.messages,
+            prompt.schema,
+            max_tokens=prompt.max_tokens,
+            deadline=deadline,
+        )
+        cut_off = completion.finish_reason == "length"
+        if cut_off and completion.usage.input_tokens + prompt.max_tokens > CONTEXT_TOKENS:
+            raise PromptTooLong("the prompt left no room for the reply. Enlarge the context.")
+        try:
+            if cut_off:
+                raise ValueError("it ran over its length")
+            return Answer(read(completion.text), self.name, usage=completion.usage)
+        except ValueError as error:
+            raise UnusableReply(
+                f"the reply was unusable: {error}. If this is common, try another model.",
+                completion.usage,
+            ) from None
+
+
+def _shrinking(ask: Callable[[float], _T]) -> _T:
+    """Tokens are only estimated, and some models spend three on a Chinese character."""
+    for room in (1, 0.4):
+        try:
+            return ask(room)
+        except PromptTooLong:
+            continue
+    return ask(0.1)
+
+
+def _retrying(deadline: float) -> Retrying:
+    def pause(state: RetryCallState) -> float:
+        error = state.outcome.exception() if state.outcome else None
+        backoff = _FIRST_PAUSE_SECONDS * state.attempt_number * random.uniform(0.5, 1.5)
+        return backoff + (error.retry_after if isinstance(error, Busy) else 0)
+
+    def give_up(state: RetryCallState) -> bool:
+        left = min(deadline - time.monotonic(), _LONGEST_PAUSE_SECONDS)
+        return state.attempt_number >= _ATTEMPTS or state.upcoming_sleep >= left
+
+    may_pass = retry_if_exception(lambda e: isinstance(e, ProviderError) and not e.permanent)
+    return Retrying(retry=may_pass, wait=pause, stop=give_up, reraise=True)
+
+
+def _all_at_once(calls: Sequence[Callable[[], _T]]) -> list[_T]:
+    """The first failure ends the other calls, and so does the caller's own end."""
+    if len(calls) == 1:
+        return [calls[0]()]
+
+    def outcome(call: Callable[[], _T]) -> _T | Exception:
+        # Returned, since gevent prints whatever a greenlet raises.
+        try:
+            return call()
+        except Exception as error:
+            return error
+
+    greenlets = [gevent.spawn(outcome, call) for call in calls]
+    try:
+        with gevent.iwait(greenlets) as finished:
+            for greenlet in finished:
+                if isinstance(greenlet.value, Exception):
+                    raise greenlet.value
+        return [cast(_T, greenlet.value) for greenlet in greenlets]
+    finally:
+        gevent.killall(greenlets, block=False)

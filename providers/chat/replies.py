@@ -1,0 +1,167 @@
+"""Reads a chat model's replies: tolerant of their form, strict about their meaning.
+
+Each reader raises ValueError with a reason that holds none of the reply.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import json_repair
+
+from providers.base import (
+    EMOTIONS,
+    MAX_INTENSITY,
+    ActionCard,
+    Emotion,
+    Match,
+    ProposedSegment,
+    SkillCard,
+    Slot,
+    SlotValue,
+)
+from providers.chat.prompts.commands import NO_SKILL
+
+# Far beyond any honest reply. Repair is slow on long text, and nothing else runs meanwhile.
+_MAX_CHARACTERS = 4000
+_MAX_BRACKETS = 100
+_CHINESE_EMOTIONS = ("开心", "难过", "紧张", "害怕", "生气", "感激", "平静", "惊讶")
+_EMOTION_NAMES: dict[str, Emotion] = dict(
+    zip(EMOTIONS + _CHINESE_EMOTIONS, EMOTIONS * 2, strict=True)
+)
+# "3 happy2", and what models make of it: "1-3: Happy (2)".
+_SPAN = re.compile(r"\W*(?:\d+\W+)*(\d{1,6})(?!\d)\W*([^\W\d_]*)\D*(\d)?")
+_NEXT_SPAN = re.compile(r"[,;，；](?= ?\d+ [^\W\d])")  # several in one string
+
+
+def read_spans(reply: str, line_ends: Sequence[int]) -> tuple[ProposedSegment, ...]:
+    """`line_ends` holds the last clause of each line that the model saw."""
+    value = _field(reply, "segments")
+    items = map(list, value.items()) if isinstance(value, dict) else _as_list(value)
+    spans: dict[int, ProposedSegment] = {}
+    for text in (part for item in items for part in _NEXT_SPAN.split(_span_text(item))):
+        found = _SPAN.match(text)
+        if found and (line := min(int(found[1]), len(line_ends))):
+            emotion = _EMOTION_NAMES.get(found[2].lower(), "calm")
+            intensity = min(max(int(found[3] or 1), 1), MAX_INTENSITY)
+            spans.setdefault(line, ProposedSegment(line_ends[line - 1], emotion, intensity))
+    if not spans:
+        raise ValueError("it names no segment")
+    *earlier, last = (spans[line] for line in sorted(spans))
+    return (*earlier, ProposedSegment(line_ends[-1], last.emotion, last.intensity))
+
+
+def _span_text(item: object) -> str:
+    if isinstance(item, dict):
+        ends = [value for key, value in item.items() if re.search("last|end", key)]
+        item = [*ends[:1], item.get("emotion"), item.get("intensity")]
+    return " ".join(map(str, _as_list(item)))
+
+
+def read_actions(reply: str, choices: Sequence[ActionCard]) -> tuple[object, ...]:
+    """Unknown actions stay in, beside known ones, so that the director reports them."""
+    items = _as_list(_field(reply, "actions"))
+    ids = [_action_id(item, choices) for item in items]
+    if all(one is None for one in ids):
+        raise ValueError("it names none of the robot's actions")
+    return tuple(item if one is None else one for item, one in zip(items, ids, strict=True))
+
+
+def _action_id(item: object, choices: Sequence[ActionCard]) -> int | None:
+    if isinstance(item, dict):
+        item = item.get("id", item.get("action", item.get("name")))
+    return next((card.id for card in choices if _is_named(item, card.id, card)), None)
+
+
+def _is_named(value: object, number: int, card: ActionCard | SkillCard) -> bool:
+    names = (card.name.lower(), card.name_zh.lower())
+    forms = (str(number), *names, *(f"{number} {name}" for name in names))
+    return isinstance(value, int | str) and str(value).strip().lower() in forms
+
+
+def read_skill(reply: str, skills: Sequence[SkillCard]) -> SkillCard | None:
+    value = _field(reply, "skill")
+    if value is None or str(value).lower() == NO_SKILL:
+        return None
+    for number, skill in enumerate(skills, 1):
+        if _is_named(value, number, skill):
+            return skill
+    raise ValueError("it names none of the robot's skills")
+
+
+def read_match(reply: str, skill: SkillCard) -> Match | None:
+    """None if the order leaves a value out, or asks for one beyond the skill."""
+    values = _field(reply, "arguments")
+    if not isinstance(values, dict):
+        raise ValueError("it names no arguments")
+    arguments = {}
+    for slot in skill.slots:
+        value = _slot_value(values.get(slot.name), slot)
+        if value is None:
+            return None
+        arguments[slot.name] = value
+    return Match(skill.name, arguments)
+
+
+def _slot_value(value: object, slot: Slot) -> SlotValue | None:
+    if value is None:
+        return None
+    text = str(value).strip().lower()
+    if slot.type == "choice":
+        return next((choice for choice in slot.choices if choice.lower() == text), None)
+    if slot.type == "boolean" and text in ("true", "false"):
+        return text == "true"
+    if slot.type == "boolean" or not re.fullmatch(r"-?\d{1,15}(\.\d+)?(e-\d+)?", text):
+        raise ValueError(f"its {slot.name} is no {slot.type}")
+    number = float(text)
+    lowest = -math.inf if slot.minimum is None else slot.minimum
+    highest = math.inf if slot.maximum is None else slot.maximum
+    if not lowest <= number <= highest:
+        return None
+    if slot.type == "integer":
+        return int(number) if number.is_integer() else None
+    return number
+
+
+def _as_list(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def _field(reply: str, key: str) -> object:
+    """The value under `key`, or the whole reply if the model left the object out."""
+    answer = reply.rpartition("</think>")[2].strip()
+    if "<think>" in answer:
+        raise ValueError("it never stopped thinking")
+    if len(answer) > _MAX_CHARACTERS or answer.count("[") + answer.count("{") > _MAX_BRACKETS:
+        raise ValueError("it is far too long")
+    value = _parse(answer, key)
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        value = _parse(value, key)
+    holders = [item for item in _as_list(value) if isinstance(item, dict) and key in item]
+    return holders[0][key] if holders else value
+
+
+def _parse(text: str, key: str) -> object:
+    # Repair would turn full-width colons and commas into wrong values without a word.
+    plain = unicodedata.normalize("NFKC", text)
+    if len(re.findall(rf"[{{,]\s*\W?{key}\W?\s*:", plain)) > 1:
+        raise ValueError("it gives two answers")
+    try:
+        return json.loads(text)
+    except ValueError:
+        pass
+    opened = plain.count("[") + plain.count("{")
+    if opened > plain.count("]") + plain.count("}"):
+        raise ValueError("it was cut off")
+    if plain.lower() == NO_SKILL:
+        return None
+    if not opened:
+        raise ValueError("it is not JSON")
+    try:
+        return json_repair.loads(plain)
+    except (ValueError, RecursionError):
+        raise ValueError("it is not JSON") from None

@@ -1,0 +1,1 @@
+"""What keeps planning going when a model is slow, busy or down."""

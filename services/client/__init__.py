@@ -1,0 +1,1 @@
+"""The HTTP client, following a command, and the MCP server."""

@@ -1,0 +1,125 @@
+"""Follows one command by server-sent events, through lost connections."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from services.client.http import Client, Json, Unreachable
+from services.model import ACTIVE_STATES, Refusal
+
+_PAUSE_SECONDS = 1
+_GIVE_UP_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The command and its robot as they are now."""
+
+    command: Json
+    robot: Json
+
+
+class Report(NamedTuple):
+    """Where a routine is."""
+
+    node: str | None
+    detail: str | None
+    again: bool = False  # read from the command, so the stream may have told it already
+
+
+@dataclass(frozen=True)
+class Outage:
+    """The service cannot be read for now."""
+
+
+Update = Snapshot | Report | Outage
+
+
+class Follower:
+    """Enter it before submitting: a routine's reports are not kept, and its first come at once."""
+
+    def __init__(self, client: Client, robot_id: str) -> None:
+        self._client = client.without_retries()
+        self._robot_id = robot_id
+        self._stream = ExitStack()
+        self._lines: Iterator[bytes] | None = None
+
+    def __enter__(self) -> Follower:
+        self._connect()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stream.close()
+
+    def updates(self, command_id: str) -> Iterator[Update]:
+        """The last is the Snapshot of the ended command."""
+        heard, settled = time.monotonic(), self._lines is None
+        while True:
+            try:
+                for update in self._while_connected(command_id, settled):
+                    heard = time.monotonic()
+                    yield update
+                    if isinstance(update, Snapshot) and _has_ended(update.command):
+                        return
+            except (Unreachable, Refusal) as error:
+                if isinstance(error, Refusal) and error.code != "store_unavailable":
+                    raise
+                if time.monotonic() - heard > _GIVE_UP_SECONDS:
+                    raise Unreachable(f"{error} {command_id} was not cancelled.") from None
+                yield Outage()
+            time.sleep(_PAUSE_SECONDS)
+            self._connect()
+            settled = True
+
+    def _connect(self) -> None:
+        """Without a stream, as when the service holds too many, it reads once a second."""
+        self._stream.close()
+        self._lines = None
+        with suppress(Unreachable, Refusal), ExitStack() as opening:
+            lines = opening.enter_context(self._client.event_lines(self._robot_id))
+            # The first snapshot shows that the service has begun to listen.
+            if any(line.startswith(b"data:") for line in lines):
+                self._lines, self._stream = lines, opening.pop_all()
+
+    def _while_connected(self, command_id: str, settled: bool) -> Iterator[Update]:
+        with self._stream:
+            yield from self._read(command_id, settled)
+            for line in self._lines or ():
+                # A heartbeat or a snapshot has no type.
+                event = _event(line) if line.startswith((b"data:", b":")) else None
+                if event is None or event.get("command_id") not in (None, command_id):
+                    continue
+                if event.get("type") == "progress":
+                    yield Report(event.get("node"), event.get("detail"))
+                else:
+                    yield from self._read(command_id, "type" not in event or _has_ended(event))
+
+    def _read(self, command_id: str, settled: bool) -> Iterator[Update]:
+        """Unless `settled`, the stream may hold a routine's reports, which come before its end."""
+        command = self._client.command(self._robot_id, command_id)
+        robot, progress = self._client.robot(self._robot_id), command["progress"]
+        ended = _has_ended(command)
+        if not ended or command["kind"] == "routine":
+            yield Snapshot(command | {"state": "running"} if ended else command, robot)
+        if settled and progress["node"]:
+            yield Report(progress["node"], progress["detail"], again=True)
+        if ended and (settled or command["kind"] != "routine"):
+            yield Snapshot(command, robot)
+
+
+def _event(line: bytes) -> Json | None:
+    if line.startswith(b":"):
+        return {}
+    try:
+        return dict(json.loads(line.removeprefix(b"data:")))
+    except ValueError:  # cut off by a lost connection
+        return None
+
+
+def _has_ended(record: Json) -> bool:
+    return record.get("state") not in (None, *ACTIVE_STATES)

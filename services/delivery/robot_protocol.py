@@ -1,0 +1,93 @@
+"""The robot's side of the store: poll and ack, classic and version 2."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any
+
+from services.delivery.digests import digest
+from services.delivery.listener import Listener
+from services.delivery.records import Announcement, iso_time
+from services.delivery.scripts import Scripts
+
+_CLASSIC = Announcement(protocol="classic").model_dump_json(exclude_none=True)
+# A robot's own reports do not change what it should be doing.
+_NO_NEWS = frozenset({"step", "progress", "presence", "running"})
+
+
+@dataclass(frozen=True)
+class Caller:
+    robot_id: str
+    token: str | None = None
+    agent: str | None = None  # None for classic firmware
+
+    def arguments(self) -> dict[str, str | None]:
+        return {
+            "robot": self.robot_id,
+            "token": self.token and digest(self.token),
+            "owner": f"agent:{self.agent}" if self.agent else "classic",
+        }
+
+
+class RobotProtocol:
+    def __init__(self, scripts: Scripts, listener: Listener) -> None:
+        self._run = scripts.run
+        self._listener = listener
+
+    def poll_classic(self, caller: Caller) -> dict[str, Any] | None:
+        command = self._run("poll", **caller.arguments(), announced=_CLASSIC).get("command")
+        return command and {
+            "command_id": command["id"],
+            "action_sequence": json.loads(command["sequence"]),
+            "emotion": command["emotion"],
+            "created_at": iso_time(command["created_at"]),
+        }
+
+    def poll(self, caller: Caller, announcement: Announcement) -> dict[str, Any]:
+        announced = announcement.model_dump_json(exclude_none=True)
+        reply = self._run("poll", **caller.arguments(), announced=announced)
+        stored = reply.get("command", {})
+        command = stored and {
+            "command_id": stored["id"],
+            "profile": stored["profile"],
+            "complete": stored["complete"] == "1",
+            **{
+                one: json.loads(stored[one])
+                for one in ("steps", "routine", "rest")
+                if one in stored
+            },
+        }
+        orders = {"stopped": reply["stopped"], "command": command or None}
+        version = hashlib.blake2b(json.dumps(orders).encode(), digest_size=8).hexdigest()
+        if command:
+            command["expires_in"] = stored["expires_in"] / 1000
+        return {"version": version, **orders}
+
+    def hold(
+        self,
+        caller: Caller,
+        announcement: Announcement,
+        *,
+        seen: str,
+        wait: float,
+        hung_up: Callable[[], bool],
+    ) -> dict[str, Any]:
+        """Polls until the orders differ from `seen`, or `wait` seconds have passed."""
+        deadline = monotonic() + wait
+        with self._listener.watch(caller.robot_id, ignore=_NO_NEWS) as watch:
+            orders = self.poll(caller, announcement)
+            while orders["version"] == seen and (left := deadline - monotonic()) > 0:
+                woken = watch.wait(left)
+                # A command belongs to whoever is handed it, so hand none to a closed connection.
+                if not (woken or orders["command"]) or hung_up():
+                    break
+                orders = self.poll(caller, announcement)
+            return orders
+
+    def ack(self, caller: Caller, command_id: str, **report: object) -> bool:
+        """False if this robot holds no such command or step."""
+        return bool(self._run("ack", **caller.arguments(), id=command_id, **report)["found"])

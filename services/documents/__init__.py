@@ -1,0 +1,1 @@
+"""A file or pasted text to a script."""

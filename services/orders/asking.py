@@ -1,0 +1,142 @@
+"""Asks the model about phrases that the rules do not know, and checks what it answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from providers.base import Answer, CommandRequest, Match, Provider, ProviderError, SkillCard
+from services.model import Refusal
+from services.orders import values
+from services.orders.orders import UNKNOWN, Order, quoted
+from services.orders.outline import spoken
+from services.orders.patterns import Captures, Matcher
+from services.orders.tokens import Tokens
+from services.orders.units import convert
+from services.orders.vocabulary import rules_for
+from services.profiles import Action, Profile
+from services.profiles.devices import Sensor, Skill
+from services.profiles.request import PlanRequest
+
+MAX_QUESTIONS = 8
+_LONGEST_PHRASE = 200
+
+
+class PhraseQuestions:
+    def __init__(self, request: PlanRequest, provider: Provider, deadline: float) -> None:
+        self._profile = request.profile
+        self._disabled = request.limits.disabled_actions
+        self._provider = provider
+        self._deadline = deadline
+        self._answers: dict[str, Answer[Match | None]] = {}
+
+    @property
+    def failure(self) -> str | None:
+        return next((one.failure for one in self._answers.values() if one.failure), None)
+
+    def resolve(self, orders: Iterable[Order]) -> list[Order]:
+        return [self._ask(order) if order.kind == UNKNOWN else order for order in orders]
+
+    def abilities(self) -> str:
+        profile = self._profile
+        actions = [one for one in profile.actions if one.id not in self._disabled]
+        does = _listed([*actions, *profile.skills])
+        reads = f" It can read: {_listed(profile.sensors)}." if profile.sensors else ""
+        return f"It can do: {does}.{reads}"
+
+    def _refusal(self, order: Order, note: str = "") -> Refusal:
+        said = (f"The robot cannot do {quoted(order.phrase)}.", note, self.abilities())
+        return Refusal("unsupported_command", " ".join(filter(None, said)))
+
+    def _ask(self, order: Order) -> Order:
+        if len(order.phrase) > _LONGEST_PHRASE:
+            raise self._refusal(order)
+        phrase = _Phrase(order.phrase, self._profile)
+        named = {found["action"] for _, found in phrase.search("action")}
+        if len(named) > 1 or any(phrase.search("beyond_one_skill")):
+            raise self._refusal(order)
+        answer = self._answer(order)
+        if answer.value is None or not answer.sure:
+            failed = f"The rules do not know it, and the model failed: {answer.failure}"
+            raise self._refusal(order, f"{failed.rstrip('.')}." if answer.failure else "")
+        by_name: dict[str, Action | Skill] = {one.name: one for one in self._profile.actions}
+        by_name.update((one.name, one) for one in self._profile.skills)
+        chosen = by_name.get(answer.value.skill)
+        captures = None
+        if isinstance(chosen, Action):
+            captures = phrase.for_action(chosen)
+        elif chosen:
+            captures = phrase.for_skill(
+                chosen, values.checked(order, chosen, answer.value.arguments)
+            )
+        if captures is None:
+            raise self._refusal(order)
+        kind = "deed" if isinstance(chosen, Action) else "use"
+        return replace(order, kind=kind, captures=captures, source=answer.source)
+
+    def _answer(self, order: Order) -> Answer[Match | None]:
+        if order.phrase not in self._answers:
+            if len(self._answers) == MAX_QUESTIONS:
+                note = f"The model is asked about at most {MAX_QUESTIONS} phrases of one text."
+                raise self._refusal(order, note)
+            # Disabled actions are offered too: left out, the next best would be picked for them.
+            cards = [
+                SkillCard(one.name, one.name_zh, one.meaning, one.meaning_zh)
+                for one in self._profile.actions
+            ]
+            cards += [skill.card() for skill in self._profile.skills]
+            request = CommandRequest(
+                phrase=order.phrase, skills=tuple(cards), deadline=self._deadline
+            )
+            try:
+                answer = self._provider.match_command(request)
+            except ProviderError as error:
+                answer = Answer(None, self._provider.name, failure=str(error))
+            self._answers[order.phrase] = answer
+        return self._answers[order.phrase]
+
+
+def _listed(things: Iterable[Action | Skill | Sensor]) -> str:
+    return ", ".join(f"{spoken(one.name)} ({one.name_zh})" for one in things)
+
+
+class _Phrase:
+    """Code reads a phrase's numbers, so that the model can neither drop nor change one."""
+
+    def __init__(self, phrase: str, profile: Profile) -> None:
+        self._words = Tokens(phrase).words
+        self._matcher = Matcher(rules_for(profile), self._words)
+
+    def search(self, rule: str) -> Iterator[tuple[range, Captures]]:
+        position = 0
+        while position < len(self._words):
+            end = position + 1
+            if found := self._matcher.find(rule, position):
+                end, captures = found[0]
+                yield range(position, end), captures
+            position = end
+
+    def for_action(self, action: Action) -> Captures | None:
+        if action.moves and any(self.search("place")):
+            return None
+        return self._counted("amount" if action.moves else "count", {"action": action.id}, [])
+
+    def for_skill(self, skill: Skill, arguments: dict[str, Any]) -> Captures | None:
+        numbers = [(arguments[one.name], one.unit) for one in skill.parameters if one.numeric]
+        return self._counted("count", {"skill": skill.name, "arguments": arguments}, numbers)
+
+    def _counted(
+        self, rule: str, captures: Captures, numbers: list[tuple[float, str]]
+    ) -> Captures | None:
+        """None unless every number in the phrase is its one count or among `numbers`."""
+        span, count = next(self.search(rule), (range(0), {}))
+        if any(where.start not in span for where, _ in self.search("duration")) and not numbers:
+            return None
+        for where, found in self.search("quantity"):
+            given = values.quantity(found)
+            is_article = self._words[where.start] in ("一", "one") and given == (1, None)
+            is_used = any(convert(given, unit) == value for value, unit in numbers)
+            if not (where.start in span or is_article or is_used):
+                return None
+        return {**captures, **count}

@@ -1,0 +1,89 @@
+"""The counts, times and arguments of one order, checked."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+from providers.base import SlotValue
+from services.model import MAX_PLAN_SECONDS, Refusal
+from services.orders.nodes import MAX_TIMES
+from services.orders.orders import Order, quoted
+from services.orders.patterns import Captures
+from services.orders.units import Quantity, convert
+from services.profiles import Action
+from services.profiles.devices import Parameter, Skill, plain
+
+_COUNTS = ("times", "moves", "few", "couple")
+_STEPS = ("steps", "single_step", "pair_of_steps")
+
+
+def times(order: Order, action: Action | None = None) -> int:
+    """How often, 1 if it is not said. Steps become whole moves, rounded up."""
+    said = [key for key in (*_COUNTS, *_STEPS) if key in order.captures]
+    if not said:
+        return 1
+    if len(said) > 1:
+        raise _unsupported(order, "it has two counts")
+    captured = order.captures[said[0]]
+    count = float(captured["number"] if isinstance(captured, dict) else captured)
+    check_times(count, order)
+    return math.ceil(count / (action.steps if action and said[0] in _STEPS else 1))
+
+
+def check_times(count: float, order: Order) -> None:
+    if count > MAX_TIMES:
+        raise Refusal(
+            "limit_exceeded", f"{quoted(order.phrase)}: a count is at most {MAX_TIMES:,}."
+        )
+    if count < 1 or count != int(count):
+        raise _unsupported(order, "a count is a whole number from 1")
+
+
+def seconds(order: Order, duration: Captures, shortest: float = 0.001) -> float:
+    total = round(_seconds(duration), 3)
+    if not shortest <= total <= MAX_PLAN_SECONDS:
+        raise order.refusal(f"needs a time from {plain(shortest)} to {MAX_PLAN_SECONDS:,} seconds.")
+    return total
+
+
+def _seconds(duration: Captures) -> float:
+    amount = float(duration.get("number", duration.get("half", 1)))
+    more = _seconds(duration["more"]) if "more" in duration else 0
+    return amount * float(duration["time_unit"]) + more
+
+
+def quantity(captures: Captures) -> Quantity:
+    value = -captures["below_zero"]["number"] if "below_zero" in captures else captures["number"]
+    return Quantity(value, captures.get("unit", captures.get("percent")))
+
+
+def arguments(order: Order, skill: Skill) -> dict[str, SlotValue]:
+    if "arguments" in order.captures:
+        return checked(order, skill, order.captures["arguments"])
+    return checked(order, skill, {one.name: _argument(order, one) for one in skill.parameters})
+
+
+def checked(order: Order, skill: Skill, given: Mapping[str, object]) -> dict[str, SlotValue]:
+    try:
+        return skill.checked(given)
+    except ValueError as error:
+        raise _unsupported(order, str(error)) from None
+
+
+def _unsupported(order: Order, cause: str) -> Refusal:
+    return Refusal("unsupported_command", f"{quoted(order.phrase)}: {cause}.")
+
+
+def _argument(order: Order, parameter: Parameter) -> object:
+    captures = order.captures.get(f":{parameter.name}", order.captures)
+    if parameter.type == "boolean":
+        return any(captures.get(key) == "on" for key in ("state", "state_zh", "state_alone"))
+    if parameter.type == "choice":
+        return captures["choice"]
+    given = quantity(captures)
+    value = convert(given, parameter.unit)
+    if value is None:
+        wanted = f"is in {parameter.unit}" if parameter.unit else "has no unit"
+        raise _unsupported(order, f"{parameter.name} {wanted}, so it cannot be in {given.unit}")
+    return value

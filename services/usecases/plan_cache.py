@@ -1,0 +1,36 @@
+"""Keeps a model's plans, so that a repeated story costs no second call."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from importlib.metadata import version
+
+from services.delivery.store import Store
+from services.model import Plan
+from services.profiles.request import PlanRequest
+from services.usecases.text_planner import TextPlanner
+
+
+class PlanCache:
+    def __init__(self, store: Store | None, text_planner: TextPlanner, size: int) -> None:
+        # `mock` plans faster than Redis syncs a write.
+        self._store = store if size and text_planner.provider.name != "mock" else None
+        self._size = size
+        self._shaped_by = (
+            version("storymotion"),
+            text_planner.provider.fingerprint,
+            text_planner.parallel,
+        )
+
+    def get(self, request: PlanRequest) -> Plan | None:
+        stored = self._store and self._store.cached_plan(self._digest(request))
+        return Plan.model_validate_json(stored) if stored else None
+
+    def put(self, request: PlanRequest, plan: Plan) -> None:
+        if self._store and not plan.degraded:
+            self._store.cache_plan(self._digest(request), plan.model_dump_json(), size=self._size)
+
+    def _digest(self, request: PlanRequest) -> str:
+        key = (self._shaped_by, request.profile.digest, request.limits.model_dump(), request.text)
+        return hashlib.sha256(json.dumps(key).encode()).hexdigest()

@@ -1,0 +1,153 @@
+"""Plans queued stories, storing each segment as it is released so that another can go on."""
+
+from __future__ import annotations
+
+import logging
+import math
+from contextlib import closing, suppress
+from typing import Literal
+
+import gevent
+from gevent.pool import Pool
+from pydantic import BaseModel
+
+from providers.mock import MockProvider
+from services.choreography.planner import Release, StoryPlanner, assemble
+from services.delivery.content import content_of
+from services.delivery.jobs import Job
+from services.delivery.listener import JOBS, Watch
+from services.delivery.store import Store
+from services.model import Limits, Plan, Refusal
+from services.profiles import Catalog
+from services.profiles.request import PlanRequest
+from services.usecases.plan_cache import PlanCache
+from services.usecases.text_planner import TextPlanner
+
+_log = logging.getLogger(__name__)
+
+# A story that outlives its planners may be what ends them: first drop the model, then give up.
+_LEASES_WITH_MODEL = 3
+_MOST_LEASES = 10
+_LOOK_FOR_ORPHANS_SECONDS = 1
+_NOT_AN_END = frozenset({"queued", "planned", "running", "step", "progress", "presence"})
+
+
+class StoredRequest(BaseModel):
+    format_version: Literal[1] = 1
+    text: str
+    profile: str
+    limits: Limits
+
+
+def _gave_up_on_model(job: Job) -> bool:
+    return job.lease > _LEASES_WITH_MODEL
+
+
+class PlanningWorker:
+    def __init__(
+        self, store: Store, text_planner: TextPlanner, catalog: Catalog, cache: PlanCache
+    ) -> None:
+        self._store = store
+        self._text_planner = text_planner
+        self._catalog = catalog
+        self._cache = cache
+
+    def run(self, slots: int) -> None:
+        pool = Pool(slots)
+        with self._store.listener.watch(JOBS) as watch:
+            while True:
+                pool.wait_available()
+                job = None
+                with suppress(Refusal):  # The listener reports an outage, once.
+                    job = self._store.jobs.claim()
+                if job:
+                    pool.spawn(self._work_logged, job)
+                else:
+                    watch.wait(_LOOK_FOR_ORPHANS_SECONDS)
+
+    def work(self, job: Job, deadline: float = math.inf) -> Plan | None:
+        """Returns the whole plan, or None if the command ended or passed to another planner."""
+        stored = StoredRequest.model_validate_json(job.request)
+        if stored.profile not in self._catalog:
+            self._store.jobs.fail(job, f"The planner has no profile {stored.profile}.")
+            return None
+        request = PlanRequest(stored.text, self._catalog.get(stored.profile), stored.limits)
+        releases: list[Release] = []
+        with self._store.listener.watch(job.robot, ignore=_NOT_AN_END) as watch:
+            drafting = gevent.spawn(self._draft, job, request, deadline, releases, watch)
+            drafting.rawlink(lambda _: watch.wake())
+            try:
+                plan = self._store_releases(job, request, drafting, releases, watch)
+            finally:
+                drafting.kill()
+        if plan:
+            outcome = {"provider": plan.provider, "degraded_cause": plan.degraded_cause}
+            level = logging.WARNING if plan.degraded else logging.INFO
+            _log.log(level, "story planned", extra={"command_id": job.id, **outcome})
+            with suppress(Refusal):  # The command is safe, and the cache is only a saving.
+                self._cache.put(request, plan)
+        return plan
+
+    def _work_logged(self, job: Job) -> None:
+        """After any failure the lease runs out, and the story is taken up again."""
+        try:
+            if job.lease > _MOST_LEASES:
+                self._store.jobs.fail(job, "Planning failed again and again. See the log.")
+            else:
+                self.work(job)
+        except Exception:
+            _log.exception("planning interrupted", extra={"command_id": job.id})
+
+    def _draft(
+        self, job: Job, request: PlanRequest, deadline: float, out: list[Release], watch: Watch
+    ) -> Exception | None:
+        """Returns an error instead of raising it, as gevent would print it with the story."""
+        planner = (
+            StoryPlanner(MockProvider()) if _gave_up_on_model(job) else self._text_planner.planner
+        )
+        try:
+            releases = planner.releases(request, checkpoint=job.checkpoint, deadline=deadline)
+            with closing(releases):
+                for release in releases:
+                    out.append(release)
+                    watch.wake()
+        except Exception as error:
+            return error
+        return None
+
+    def _store_releases(
+        self,
+        job: Job,
+        request: PlanRequest,
+        drafting: gevent.Greenlet[..., Exception | None],
+        releases: list[Release],
+        watch: Watch,
+    ) -> Plan | None:
+        """Segments that are ready together are stored together, since each write waits for disk."""
+        jobs, plan = self._store.jobs, Plan.model_validate_json(job.plan)
+        while True:
+            watch.wait(self._store.policy.lease / 4000)
+            complete = drafting.ready()
+            if complete and (error := drafting.get()):
+                raise error
+            if not (releases or complete):
+                if not jobs.renew(job):
+                    return None
+                continue
+            causes = [plan.degraded_cause, *(release.degraded_cause for release in releases)]
+            if _gave_up_on_model(job) and self._text_planner.provider.name != "mock":
+                causes.append(f"{job.lease - 1} planners were interrupted, so mock finished it.")
+            plan = assemble(
+                request.profile,
+                [*plan.segments, *(release.segment for release in releases)],
+                provider=self._text_planner.provider.name,
+                degraded_cause=next(filter(None, causes), None),
+                complete=complete,
+            )
+            checkpoint = releases[-1].checkpoint if releases else ""
+            releases.clear()
+            content = content_of(plan, request.profile, complete=complete)
+            if not jobs.release(job, content, segments=len(plan.segments), checkpoint=checkpoint):
+                return None
+            if complete:
+                return plan

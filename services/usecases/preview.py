@@ -1,0 +1,32 @@
+"""Previewing: the whole plan of a text, for a caller who waits. Nothing is queued."""
+
+from __future__ import annotations
+
+from gevent.lock import BoundedSemaphore
+
+from services.model import Plan, Refusal
+from services.profiles.request import PlanRequest
+from services.usecases.plan_cache import PlanCache
+from services.usecases.text_planner import TextPlanner
+
+
+class Previewer:
+    def __init__(self, text_planner: TextPlanner, cache: PlanCache, backlog: int) -> None:
+        self._text_planner = text_planner
+        self.cache = cache
+        self._room = BoundedSemaphore(backlog)
+
+    def make(self, request: PlanRequest) -> Plan:
+        if self._room.locked():
+            raise Refusal(
+                "overloaded",
+                "Too many stories are being planned (MAX_PLANNING_BACKLOG).",
+                retry_after=5,
+            )
+        with self._room:
+            deadline = self._text_planner.deadline()
+            plan = self._text_planner.route(request, deadline) or self.cache.get(request)
+            if plan is None:
+                plan = self._text_planner.planner.plan(request, deadline=deadline)
+                self.cache.put(request, plan)
+            return plan

@@ -1,0 +1,156 @@
+"""Puts a text, a sequence or an edited plan into a robot's queue."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from services.choreography.planner import assemble
+from services.delivery.commands import QueueOptions
+from services.delivery.content import content_of
+from services.delivery.jobs import Job
+from services.delivery.records import Command, Robot
+from services.delivery.store import Store
+from services.model import ACTIVE_STATES, Limits, Mode, Plan, Refusal
+from services.orders.explicit import plan_from_edit, plan_sequence
+from services.orders.router import opens_with_stop
+from services.profiles import Catalog, Profile
+from services.profiles.request import PlanRequest
+from services.usecases.plan_cache import PlanCache
+from services.usecases.planning_worker import PlanningWorker, StoredRequest
+from services.usecases.text_planner import TextPlanner
+
+
+@dataclass(frozen=True)
+class Target:
+    """A robot, with the profile and the limits that hold for one submission to it."""
+
+    robot: Robot
+    profile: Profile
+    limits: Limits
+
+
+def target_for(robot: Robot, catalog: Catalog, profile: str | None, asked: Limits) -> Target:
+    """A request may tighten a robot's own limits, and never loosen them: they may be a desk."""
+    chosen = catalog.get(profile or robot.profile)
+    if robot.profile_source != "default" and chosen.name != robot.profile:
+        raise Refusal(
+            "invalid_plan",
+            f"This robot's profile is {robot.profile} ({robot.profile_source}), not {chosen.name}.",
+        )
+    stages = [stage for stage in (robot.stage, asked.stage) if isinstance(stage, int)]
+    limits = Limits(
+        max_seconds=min(filter(None, (robot.max_seconds, asked.max_seconds)), default=None),
+        stage=min(stages) if stages else robot.stage if asked.stage == "profile" else None,
+        return_to_start=robot.return_to_start or asked.return_to_start,
+        disabled_actions=tuple(robot.disabled_actions),
+    )
+    return Target(robot, chosen, limits)
+
+
+class Submitter:
+    def __init__(
+        self,
+        store: Store,
+        text_planner: TextPlanner,
+        catalog: Catalog,
+        cache: PlanCache,
+        worker: PlanningWorker,
+    ) -> None:
+        self._store = store
+        self._text_planner = text_planner
+        self._catalog = catalog
+        self._cache = cache
+        self._worker = worker
+
+    def sequence(
+        self, target: Target, envelope: QueueOptions, actions: Sequence[int | str], emotion: str
+    ) -> str:
+        plan = plan_sequence(
+            actions, target.profile, target.limits, catalog=self._catalog, emotion=emotion
+        )
+        return self._queue(target, envelope, plan)
+
+    def edited(self, target: Target, envelope: QueueOptions, edited: Plan) -> str:
+        plan = plan_from_edit(
+            edited,
+            target.profile,
+            target.limits,
+            catalog=self._catalog,
+            routine_max_seconds=self._text_planner.routine_max_seconds,
+        )
+        return self._queue(target, envelope, plan, "".join(one.text for one in plan.segments))
+
+    def text(self, target: Target, envelope: QueueOptions, text: str, mode: Mode) -> str:
+        """Returns at once for a story, which a planner then takes up."""
+        request = PlanRequest(text, target.profile, target.limits, mode)
+        began = time.monotonic()
+        if plan := self._ready_plan(request, self._text_planner.deadline()):
+            # Only the model can say whether such a command is refused, so it had no place yet.
+            if mode == "command" and plan.provider != "rules":
+                envelope = replace(envelope, held_seconds=time.monotonic() - began)
+            if plan.kind != "story" and opens_with_stop(text, target.profile):
+                envelope = replace(envelope, replace=True)
+            return self._queue(target, envelope, plan, text)
+        return self._queue_story(envelope, request, leased=False).id
+
+    def text_and_wait(self, target: Target, envelope: QueueOptions, text: str) -> tuple[str, Plan]:
+        """Plans here and now, so that the caller's deadline does not depend on a free planner."""
+        request = PlanRequest(text, target.profile, target.limits)
+        deadline = self._text_planner.deadline()
+        if plan := self._ready_plan(request, deadline):
+            if plan.classic_refusal and not target.robot.announced:
+                raise Refusal("needs_agent", plan.classic_refusal)
+            return self._queue(target, envelope, plan, text), plan
+        job = self._queue_story(envelope, request, leased=True)
+        return job.id, self._worker.work(job, deadline) or self._await_successor(job, deadline)
+
+    def _ready_plan(self, request: PlanRequest, deadline: float) -> Plan | None:
+        return self._text_planner.route(request, deadline) or self._cache.get(request)
+
+    def _queue(self, target: Target, envelope: QueueOptions, plan: Plan, text: str = "") -> str:
+        announced = target.robot.announced
+        if plan.classic_refusal and announced and announced.protocol == "classic":
+            raise Refusal("needs_agent", plan.classic_refusal)
+        return self._store.commands.submit(envelope, content_of(plan, target.profile), text=text)
+
+    def _queue_story(self, envelope: QueueOptions, request: PlanRequest, *, leased: bool) -> Job:
+        profile = request.profile
+        nothing_yet = assemble(
+            profile, [], provider=self._text_planner.provider.name, complete=False
+        )
+        stored = StoredRequest(text=request.text, profile=profile.name, limits=request.limits)
+        job = stored.model_dump_json()
+        command_id = self._store.commands.submit(
+            envelope,
+            content_of(nothing_yet, profile, complete=False),
+            text=request.text,
+            job=job,
+            leased=leased,
+        )
+        return Job(command_id, envelope.robot_id, job, nothing_yet.model_dump_json())
+
+    def _await_successor(self, job: Job, deadline: float) -> Plan:
+        with self._store.listener.watch(job.robot) as watch:
+            while True:
+                command = self._read_unless_deleted(job)
+                if command.complete and command.state in (*ACTIVE_STATES, "done"):
+                    return command.plan
+                if command.state not in ACTIVE_STATES:
+                    raise Refusal(
+                        "command_cancelled",
+                        f"{job.id} was {command.state} while it was planned. {command.detail}",
+                    )
+                if not watch.wait(deadline - time.monotonic()):
+                    raise Refusal(
+                        "overloaded", f"{job.id} is queued, and still being planned.", retry_after=5
+                    )
+
+    def _read_unless_deleted(self, job: Job) -> Command:
+        try:
+            return self._store.commands.get(job.robot, job.id)
+        except Refusal as refusal:
+            if refusal.code != "not_found":
+                raise
+            raise Refusal("command_cancelled", "The robot was deleted meanwhile.") from None

@@ -1,0 +1,67 @@
+import re
+from typing import get_args
+
+from providers.base import Emotion
+from services.delivery.records import StepResult
+from services.model import CommandState, ErrorCode, Mode, PlanKind, Rule
+from tests.support.processes import ROOT
+from tests.web.console.driving import STORY, expect
+
+WORDS = "import('/console/js/core/language.js').then((m) => Object.fromEntries(m.WORDS))"
+GROUPS = {
+    "error": ErrorCode,
+    "rule": Rule,
+    "state": CommandState,
+    "kind": PlanKind,
+    "mode": Mode,
+    "emotion": Emotion,
+    "result": StepResult,
+}
+
+
+def test_everything_has_its_words_in_both_languages(studio):
+    words = studio.page.evaluate(WORDS)
+    scripts = (ROOT / "services/web/console/static/js").rglob("*.js")
+    code = "".join(path.read_text("utf-8") for path in scripts)
+    wanted = {f"{group}.{value}" for group, kind in GROUPS.items() for value in get_args(kind)}
+    wanted |= set(re.findall(r'\b(?:t|notify)\("([\w.]+)"', code))
+    wanted |= {f"error.{name}" for name in re.findall(r'(?:Input|Api)Error\("(\w+)"', code)}
+    assert wanted - words.keys() == set()
+    for key, (english, chinese) in words.items():
+        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", chinese)), key
+
+
+def test_it_follows_the_browsers_language_and_remembers_a_switch(open_console, preview):
+    console = open_console(preview.url, locale="zh-TW")
+    console.plan(STORY)
+    console.shows_actions("前进", "向左致谢", "前进", "挥手")
+    console("#language").click()
+    console.page.reload()
+    console.shows_actions("forward", "thank left", "forward", "wave")
+    expect(console("html")).to_have_attribute("lang", "en")
+    expect(console("#text")).to_have_value(STORY)
+
+
+def test_each_sample_is_what_its_title_says(studio, preview):
+    samples = studio.page.evaluate("import('/console/js/studio/samples.js').then((m) => m.SAMPLES)")
+    for language in (0, 1):
+        kinds = [
+            preview.plan(one["text"][language], profile="demo-board" if "needs" in one else "duos")
+            for one in samples
+        ]
+        assert [plan["kind"] for plan in kinds] == ["story", "story", "command", *["routine"] * 2]
+    studio.button("First flight").click()
+    expect(studio("#summary")).to_contain_text("Story")
+
+
+def test_the_api_docs_show_every_route_and_error(open_console, service):
+    document = service.get("/openapi.json").json()
+    console = open_console(service.url, path="/docs")
+    paths = [path for path, methods in document["paths"].items() for _ in methods]
+    expect(console(".route")).to_have_count(len(paths))
+    assert sorted(console(".route summary code").all_text_contents()) == sorted(paths)
+    expect(console("#errors td:first-child")).to_have_text(list(document["x-errors"]))
+    console("#create_plan summary").click()
+    expect(console("#create_plan")).to_contain_text("max_seconds")
+    console("#create_plan a").first.click()
+    expect(console("#Plan")).to_be_in_viewport()
