@@ -19,46 +19,52 @@ _TITLE_CHARACTERS = 80
 class QueueOptions:
     """How a command is queued."""
 
-    robot_id: str
-    ttl_seconds: float
-    replace: bool = False
-    idempotency_key: str | None = None
+    robot_id: str  # whose queue it joins
+    ttl_seconds: float  # how long it may wait before it expires
+    replace: bool = False  # cancel the robot's other commands first
+    idempotency_key: str | None = None  # sent again, the same key queues nothing
     # The sender named the profile, so it holds for a robot that has none of its own.
     pinned: bool = False
-    # How long a model had it. A stop or a replace in that time was meant for it too.
+    # How long a model took to read the text. It was not queued meanwhile, so a stop or a replace
+    # sent in that time must still cancel it.
     held_seconds: float | None = None
 
 
 class Commands:
+    """Every robot's queue and history."""
+
     def __init__(self, scripts: Scripts) -> None:
         self._run = scripts.run
 
     def submit(
         self,
-        envelope: QueueOptions,
+        options: QueueOptions,
         content: Content,
         *,
         text: str = "",
         job: str | None = None,
         leased: bool = False,
     ) -> str:
-        """Returns the command's id. A story comes with its `job`; `leased` keeps that for us."""
+        """Returns the command's id.
+
+        `job` is the request of a story still to be planned. With `leased`, the caller plans it.
+        """
         reply = self._run(
             "submit",
-            robot=envelope.robot_id,
+            robot=options.robot_id,
             id=f"cmd_{secrets.token_hex(8)}",
             command={
                 **content,
-                "ttl": round(envelope.ttl_seconds * 1000),
-                "pinned": int(envelope.pinned),
+                "ttl": round(options.ttl_seconds * 1000),
+                "pinned": int(options.pinned),
                 "title": _title(text),
             },
-            replace=envelope.replace,
+            replace=options.replace,
             stop=content["kind"] == "stop",
-            once=envelope.idempotency_key and digest(envelope.idempotency_key),
+            idempotency_key=options.idempotency_key and digest(options.idempotency_key),
             job=job,
             leased=leased,
-            held=envelope.held_seconds and round(envelope.held_seconds * 1000),
+            model_ms=options.held_seconds and round(options.held_seconds * 1000),
         )
         return str(reply["id"])
 

@@ -10,16 +10,18 @@ from services.delivery.scripts import Scripts
 
 @dataclass(frozen=True)
 class Job:
-    id: str
-    robot: str
-    request: str
-    plan: str  # as far as it is released
-    lease: int = 1  # counts the planners that have held it
-    checkpoint: str | None = None
+    """A story that one planner has leased."""
+
+    id: str  # its command's id
+    robot: str  # its robot's id
+    request: str  # the text and its options, as JSON
+    plan: str  # the segments released so far, as JSON
+    lease: int = 1  # how many planners have held it, this one included
+    checkpoint: str | None = None  # where the last planner left off
 
 
 class Jobs:
-    """The methods that take a job return False once it is no longer the caller's to plan."""
+    """The stories to plan. A method that takes a job returns False once its lease is lost."""
 
     def __init__(self, scripts: Scripts) -> None:
         self._run = scripts.run

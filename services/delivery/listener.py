@@ -13,7 +13,7 @@ from redis import Redis, RedisError
 
 _log = logging.getLogger(__name__)
 
-JOBS = "*"  # no robot has this id
+JOBS = "*"  # watch this in place of a robot's id to hear of new stories to plan
 
 _PING_SECONDS = 5
 _RECONNECT_SECONDS = 0.25
@@ -21,6 +21,8 @@ _MAX_UNREAD_EVENTS = 1000
 
 
 class Watch:
+    """One waiter's view of a robot's events."""
+
     __slots__ = ("_woken", "events", "ignore", "missed")
 
     def __init__(self, ignore: Collection[str], keep_events: bool) -> None:
@@ -44,6 +46,8 @@ class Watch:
 
 
 class Listener:
+    """Receives every event from Redis, and wakes those who watch that robot."""
+
     def __init__(self, redis: Redis, channel: str) -> None:
         self._redis = redis
         self._channel = channel
@@ -70,7 +74,7 @@ class Listener:
                 watch.wake()
 
     def run(self) -> None:
-        """Listens for good, in a process that gevent has patched."""
+        """Listens forever, in a process that gevent has patched."""
         reachable = True
         while True:
             try:

@@ -12,24 +12,26 @@ _DAY = 86_400_000
 
 @dataclass(frozen=True)
 class Policy:
-    namespace: str = "storymotion"
-    default_profile: str = "duos"
-    require_tokens: bool = False
-    grace: int = 30_000
-    queue_size: int = 50
-    backlog: int = 500
-    history_size: int = 10_000
-    history_age: int = 7 * _DAY
-    max_strangers: int = 50_000
+    """The delivery settings, passed to every script."""
+
+    namespace: str = "storymotion"  # the start of every Redis key
+    default_profile: str = "duos"  # for a robot that has none set and announces none
+    require_tokens: bool = False  # refuse robots that have no token
+    grace: int = 30_000  # how late a report may be before its command is unconfirmed
+    queue_size: int = 50  # the most active commands for one robot
+    backlog: int = 500  # the most stories that wait to be planned
+    history_size: int = 10_000  # the most ended commands, over all robots
+    history_age: int = 7 * _DAY  # how long ended commands and unconfigured robots are kept
+    max_unconfigured_robots: int = 50_000  # beyond it, the longest silent is forgotten
     # A dead planner's story is taken over after this long.
     lease: int = 6_000
     # How long a robot that has run out of steps waits for the next segment.
     planning_patience: int = 300_000
     # Every write is synced to disk, so presence is noted only this often.
     presence_refresh: int = 25_000
-    # The refresh, the longest poll, and some slack.
+    # A robot counts as online for this long: the refresh, the longest poll, and some slack.
     presence_window: int = 60_000
-    # Time services step a clock by small amounts; that is not a board that lost its time.
+    # The clock may go back this far, as NTP makes it, without expiring what waits.
     clock_tolerance: int = 2_000
-    # Beyond any real deadline: a long plan, a time to live and a grace.
+    # No real deadline is further off, so one that is shows that the clock went backwards.
     horizon: int = 12 * _DAY

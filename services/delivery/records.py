@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from services.model import CommandState, Limits, Plan, PlanKind, Seconds, Stage
+from services.model import CommandState, Plan, PlanKind, Seconds, Stage
 
 
 def iso_time(milliseconds: int | str) -> str:
@@ -20,82 +20,104 @@ StepResult = Literal["started", "done", "failed", "stopped", "expired"]
 
 
 class Event(BaseModel):
+    """Something that happened to a robot or to one of its commands."""
+
     type: str = Field(
         description="For a command: a state's name, `planned`, `step` or `progress`. "
         "For a robot: `stopped`, `resumed`, `configured`, `presence` or `deleted`."
     )
-    at: Time
-    robot_id: str
-    command_id: str | None = None
-    state: CommandState | None = None
-    detail: str | None = None
-    step: int | None = None
-    result: StepResult | None = None
-    node: str | None = None
-    segments: int | None = Field(None, description="How many are planned so far.")
-    complete: bool | None = None
+    at: Time = Field(description="When it happened.")
+    robot_id: str = Field(description="The robot's id.")
+    command_id: str | None = Field(default=None, description="The command, if it concerns one.")
+    state: CommandState | None = Field(default=None, description="The command's state afterwards.")
+    detail: str | None = Field(default=None, description="The cause, or the robot's own words.")
+    step: int | None = Field(default=None, description="The step reported on, counting from 1.")
+    result: StepResult | None = Field(default=None, description="How that step went.")
+    node: str | None = Field(default=None, description="Where a routine is, as a path in its tree.")
+    segments: int | None = Field(None, description="How many segments are planned so far.")
+    complete: bool | None = Field(default=None, description="Whether all of the story is planned.")
 
 
 class Progress(BaseModel):
+    """How far a robot has come with a command."""
+
     steps: int = Field(description="Planned so far, the final rest included. A routine has one.")
-    done: int
+    done: int = Field(description="How many steps are finished.")
     current: int | None = Field(description="The step under way, as far as the robot has said.")
     node: str | None = Field(description="Where a routine is, as a path in its tree.")
     detail: str | None = Field(description="A routine's latest report.")
 
 
 class CommandSummary(BaseModel):
-    command_id: str
-    robot_id: str
+    """A command as a list shows it, without its plan and timeline."""
+
+    command_id: str = Field(description="The command's id.")
+    robot_id: str = Field(description="The robot's id.")
     number: int = Field(description="Rises with each submission.")
-    state: CommandState
+    state: CommandState = Field(description="Whether it waits or runs, or how it ended.")
     detail: str | None = Field(description="Why it ended as it did.")
-    kind: PlanKind
+    kind: PlanKind = Field(description="What its text or input was read as.")
     title: str = Field(description="The start of its text.")
-    profile: str
-    emotion: str
-    action_sequence: list[int]
-    seconds: float
-    degraded: bool
+    profile: str = Field(description="The robot model that it was planned for.")
+    emotion: str = Field(description="Its overall emotion.")
+    action_sequence: list[int] = Field(description="The action ids planned so far, in order.")
+    seconds: float = Field(description="How long it takes; for a routine, at most.")
+    degraded: bool = Field(description="Whether a fallback planned some of it.")
     complete: bool = Field(description="Whether all of it is planned.")
-    progress: Progress
-    created_at: Time
-    ended_at: Time | None
+    progress: Progress = Field(description="How far the robot has come.")
+    created_at: Time = Field(description="When it was submitted.")
+    ended_at: Time | None = Field(description="When it ended; null until then.")
 
 
 class Command(CommandSummary):
-    plan: Plan
-    timeline: list[Event]
+    """A command in full."""
+
+    plan: Plan  # What the robot is to do, as far as it is planned.
+    timeline: list[Event]  # Its events, oldest first.
 
 
 class Announcement(BaseModel):
     """What a robot said of itself in its latest poll."""
 
-    protocol: Literal["classic", "v2"]
-    profile: str | None = None
-    skills: list[str] | None = None
-    sensors: list[str] | None = None
+    protocol: Literal["classic", "v2"] = Field(description="The kind of poll that it uses.")
+    profile: str | None = Field(default=None, description="The robot model that it says it is.")
+    skills: list[str] | None = Field(
+        default=None, description="The skills that it has, if it listed them."
+    )
+    sensors: list[str] | None = Field(
+        default=None, description="The sensors that it has, if it listed them."
+    )
 
 
 class Robot(BaseModel):
-    id: str
+    """A robot's settings, presence and queue."""
+
+    id: str = Field(description="The robot's id.")
     profile: str = Field(description="The one set, else the one announced, else the default.")
-    profile_source: Literal["set", "announced", "default"]
-    disabled_actions: list[int] = []
-    stage: Stage = "profile"
-    max_seconds: Seconds | None = None
-    return_to_start: bool = False
-    redeliver: bool = False
-    has_token: bool
-    stopped: bool
-    stop_id: str | None
+    profile_source: Literal["set", "announced", "default"] = Field(
+        description="Which of those three `profile` is."
+    )
+    disabled_actions: list[int] = Field(
+        default=[], description="Ids of actions that it must not perform."
+    )
+    stage: Stage = Field(
+        default="profile", description="How many moves it may go from its start; null for no limit."
+    )
+    max_seconds: Seconds | None = Field(
+        default=None, description="The longest that one command may take."
+    )
+    return_to_start: bool = Field(
+        default=False, description="Whether it walks back to its start at the end."
+    )
+    redeliver: bool = Field(
+        default=False, description="Whether a classic poll gets a command again until its ack."
+    )
+    has_token: bool = Field(description="Whether its polls and acks must carry a token.")
+    stopped: bool = Field(description="Whether it refuses commands until it is resumed.")
+    stop_id: str | None = Field(description="The id of the stop in force.")
     online: bool = Field(description="It has polled within about a minute.")
-    last_seen: Time | None
-    announced: Announcement | None
+    last_seen: Time | None = Field(description="About when it last polled.")
+    announced: Announcement | None = Field(description="What it said of itself in its latest poll.")
     queued: int = Field(description="Commands that wait, not counting the running one.")
     running: str | None = Field(description="The id of the running command.")
     known: bool = Field(description="False until it polls, is configured or gets a command.")
-
-    @property
-    def limits(self) -> Limits:
-        return Limits(**{name: getattr(self, name) for name in Limits.model_fields})

@@ -16,14 +16,16 @@ from services.delivery.scripts import Scripts
 
 _CLASSIC = Announcement(protocol="classic").model_dump_json(exclude_none=True)
 # A robot's own reports do not change what it should be doing.
-_NO_NEWS = frozenset({"step", "progress", "presence", "running"})
+_IGNORED_EVENTS = frozenset({"step", "progress", "presence", "running"})
 
 
 @dataclass(frozen=True)
 class Caller:
-    robot_id: str
-    token: str | None = None
-    agent: str | None = None  # None for classic firmware
+    """Who polls or acks."""
+
+    robot_id: str  # the robot that it claims to be
+    token: str | None = None  # its bearer token, if it sent one
+    agent: str | None = None  # the id of the agent's journal; None for classic firmware
 
     def arguments(self) -> dict[str, str | None]:
         return {
@@ -34,6 +36,8 @@ class Caller:
 
 
 class RobotProtocol:
+    """Hands commands to robots, and takes their reports."""
+
     def __init__(self, scripts: Scripts, listener: Listener) -> None:
         self._run = scripts.run
         self._listener = listener
@@ -61,11 +65,11 @@ class RobotProtocol:
                 if one in stored
             },
         }
-        orders = {"stopped": reply["stopped"], "command": command or None}
-        version = hashlib.blake2b(json.dumps(orders).encode(), digest_size=8).hexdigest()
+        assignment = {"stopped": reply["stopped"], "command": command or None}
+        version = hashlib.blake2b(json.dumps(assignment).encode(), digest_size=8).hexdigest()
         if command:
             command["expires_in"] = stored["expires_in"] / 1000
-        return {"version": version, **orders}
+        return {"version": version, **assignment}
 
     def hold(
         self,
@@ -76,17 +80,17 @@ class RobotProtocol:
         wait: float,
         hung_up: Callable[[], bool],
     ) -> dict[str, Any]:
-        """Polls until the orders differ from `seen`, or `wait` seconds have passed."""
+        """Polls until the reply's version differs from `seen`, or `wait` seconds have passed."""
         deadline = monotonic() + wait
-        with self._listener.watch(caller.robot_id, ignore=_NO_NEWS) as watch:
-            orders = self.poll(caller, announcement)
-            while orders["version"] == seen and (left := deadline - monotonic()) > 0:
+        with self._listener.watch(caller.robot_id, ignore=_IGNORED_EVENTS) as watch:
+            assignment = self.poll(caller, announcement)
+            while assignment["version"] == seen and (left := deadline - monotonic()) > 0:
                 woken = watch.wait(left)
                 # A command belongs to whoever is handed it, so hand none to a closed connection.
-                if not (woken or orders["command"]) or hung_up():
+                if not (woken or assignment["command"]) or hung_up():
                     break
-                orders = self.poll(caller, announcement)
-            return orders
+                assignment = self.poll(caller, announcement)
+            return assignment
 
     def ack(self, caller: Caller, command_id: str, **report: object) -> bool:
         """False if this robot holds no such command or step."""

@@ -15,10 +15,11 @@ _JSON_SETTINGS = ("disabled_actions", "stage", "max_seconds", "return_to_start",
 
 
 class Robots:
-    def __init__(self, scripts: Scripts, urgent: Scripts, default_profile: str) -> None:
+    """Reads, configures, stops and resumes robots."""
+
+    def __init__(self, scripts: Scripts, urgent: Scripts) -> None:
         self._run = scripts.run
         self._run_urgently = urgent.run
-        self._default_profile = default_profile
 
     def get(self, robot_id: str) -> Robot:
         """A robot needs no registration: one that is not known has the defaults."""
@@ -26,7 +27,7 @@ class Robots:
 
     def get_with_replay(self, robot_id: str, key: str | None) -> tuple[Robot, str | None]:
         """Also returns the command that this idempotency key has made, if any."""
-        reply = self._run("read_robots", robot=robot_id, once=key and digest(key))
+        reply = self._run("read_robots", robot=robot_id, idempotency_key=key and digest(key))
         return self._robot(reply["robots"][0]), reply.get("earlier")
 
     def page(self, *, after: str | None, limit: int) -> list[Robot]:
@@ -59,26 +60,19 @@ class Robots:
         self._run("resume", robot=robot_id, stop_id=stop_id)
 
     def _robot(self, stored: dict[str, Any]) -> Robot:
-        announced = json.loads(stored.get("announced", "null"))
-        profiles = {
-            "set": stored.get("profile"),
-            "announced": announced and announced.get("profile"),
-            "default": self._default_profile,
-        }
-        source = next(name for name, profile in profiles.items() if profile)
         stopped = stored.get("stopped") == "1"
         return Robot.model_validate(
             {name: json.loads(stored[name]) for name in _JSON_SETTINGS if name in stored}
             | {
                 "id": stored["id"],
-                "profile": profiles[source],
-                "profile_source": source,
+                "profile": stored["profile"],
+                "profile_source": stored["profile_source"],
                 "has_token": "token" in stored,
                 "stopped": stopped,
                 "stop_id": stored["stop_id"] if stopped else None,
                 "online": stored["online"],
                 "last_seen": stored.get("seen_at"),
-                "announced": announced,
+                "announced": json.loads(stored.get("announced", "null")),
                 "queued": stored["active"] - ("running" in stored),
                 "running": stored.get("running"),
                 "known": "changed_at" in stored,

@@ -1,4 +1,4 @@
-"""Runs the Lua scripts. Each change is one script, and nothing is retried behind the caller."""
+"""Runs the Lua scripts. Each change is one script, and none is ever retried here."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ from typing import Any
 from redis import ConnectionPool, RedisError
 from redis.exceptions import NoScriptError
 
-from services.delivery.pipe import Pipe
+from services.delivery.connection import SharedConnection
 from services.delivery.policy import FORMAT_VERSION, Policy
 from services.model import ErrorCode, Refusal
 
 _log = logging.getLogger(__name__)
 
-_MAIN = "local function main()\n%send\nreturn cjson.encode({main(), emitted})"
+_MAIN = "local function main()\n%send\nreturn cjson.encode({main(), published})"
 _LOGGED = ("robot_id", "command_id", "state", "step", "result", "segments")
 _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
     "robot_stopped": ("The robot is stopped. Resume it first: POST /v1/robots/<id>/resume.", None),
@@ -27,7 +27,11 @@ _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
     "queue_full": ("The robot's queue is full. Wait, cancel a command or use replace.", 10),
     "overloaded": ("Too many stories wait to be planned (MAX_PLANNING_BACKLOG).", 5),
     "rate_limited": ("Too many submissions in one minute (RATE_LIMIT_PER_MINUTE).", None),
-    "command_cancelled": ("A stop or a replace came while the model read this command.", None),
+    "command_cancelled": (
+        "The robot was stopped, or its commands were replaced, while the model read this one. "
+        "Send it again if it is still wanted.",
+        None,
+    ),
     "not_found": ("There is no such robot or command, or it has left the history.", None),
     "robot_token_required": (
         "This robot must send its token as Authorization: Bearer. POST /v1/robots/<id>/token "
@@ -43,8 +47,10 @@ def _source(name: str) -> str:
 
 
 class Scripts:
+    """Runs the scripts in lua/ on one connection, and raises their refusals."""
+
     def __init__(self, pool: ConnectionPool, policy: Policy) -> None:
-        self._pipe = Pipe(pool)
+        self._connection = SharedConnection(pool)
         prefix = f"{policy.namespace}:{FORMAT_VERSION}:"
         # Channels, unlike keys, are shared between a server's databases.
         self.channel = f"{prefix}events:{pool.connection_kwargs.get('db', 0)}"
@@ -72,11 +78,11 @@ class Scripts:
 
     def _evaluate(self, name: str, arguments: str) -> bytes:
         if name not in self._programs:
-            shared = "".join(_source(part) for part in ("_records", "_life", "_fit"))
+            shared = "".join(_source(part) for part in ("_records", "_lifecycle", "_compatibility"))
             own = _MAIN % _source(name)
             self._programs[name] = shared + own, hashlib.sha1((shared + own).encode()).hexdigest()
         source, digest = self._programs[name]
         try:
-            return bytes(self._pipe.call("EVALSHA", digest, 0, self._policy, arguments))
+            return bytes(self._connection.call("EVALSHA", digest, 0, self._policy, arguments))
         except NoScriptError:  # It did not run, so this is no retry.
-            return bytes(self._pipe.call("EVAL", source, 0, self._policy, arguments))
+            return bytes(self._connection.call("EVAL", source, 0, self._policy, arguments))

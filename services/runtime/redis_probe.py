@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from redis import AuthenticationError, Redis, RedisError
 
-from services.delivery.pipe import open_pool
+from services.delivery.connection import open_pool
 from services.model import SetupError
 
 _OLDEST_VERSION = 6

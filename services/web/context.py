@@ -40,6 +40,6 @@ def admit() -> None:
     here = context()
     here.load.refuse_if_behind()
     if here.fleet:
-        here.fleet.store.admit(
+        here.fleet.store.check_rate_limit(
             request.remote_addr or "", here.planning.settings.rate_limit_per_minute
         )

@@ -84,10 +84,10 @@ class Polling:
             wait = 0
             headers.append(("Retry-After", "2"))
         with self._load.holding():
-            orders = self._robot_protocol.hold(
+            assignment = self._robot_protocol.hold(
                 caller, announcement, seen=query.seen, wait=wait, hung_up=partial(_hung_up, environ)
             )
-        return json.dumps(orders).encode()
+        return json.dumps(assignment).encode()
 
 
 def _names(listed: str | None) -> list[str] | None:

@@ -35,7 +35,7 @@ def test_history_and_its_idempotency_keys_are_bounded(new_bench):
     assert (len(page), page[0].command_id) == (6, latest)
 
 
-def test_old_commands_and_strangers_are_forgotten_but_not_configured_robots(new_bench):
+def test_old_commands_and_unconfigured_robots_are_forgotten_but_configured_ones_stay(new_bench):
     bench = new_bench(history_age=1_000_000)
     bench.submit(idempotency_key="once")
     bench.poll_classic("passer-by")
@@ -48,7 +48,7 @@ def test_old_commands_and_strangers_are_forgotten_but_not_configured_robots(new_
 
 
 def test_a_flood_of_unknown_pollers_evicts_no_robot_with_work(new_bench):
-    bench = new_bench(max_strangers=3)
+    bench = new_bench(max_unconfigured_robots=3)
     command = bench.submit()
     for number in range(30):
         bench.pass_time(1)

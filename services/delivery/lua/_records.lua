@@ -12,11 +12,24 @@
 --   jobs            zset   stories being planned, by the end of their lease
 --   ended           zset   ended commands, by time
 --   totals          hash   counters
+--   rate:<address>  string a client's submissions in its current minute
+--   plans           hash   cached plans, by digest
+--   plan_order      list   those digests, newest first
+--   api_key         string the digest of the API key that the service made
+-- Stored fields whose names say little:
+--   robot.kept        1 once it was configured or stopped, so that it is never forgotten
+--   robot.worked_at   its last sign of work; a waiting command's time to live counts from there
+--   robot.cleared_at  when a stop or a replace last cancelled all its commands
+--   command.owner     who received it: 'classic' or 'agent:<id>'
+--   command.pinned    1 if its sender named the profile
+--   command.once      the `once` key that points at it
+--   command.uses      the actions, skills and sensors that it needs, as JSON
+--   command.note      a routine's latest report
 local policy, args = cjson.decode(ARGV[1]), cjson.decode(ARGV[2])
 local call = redis.call
 local clock = call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
-local emitted = {}
+local published = {}
 
 local function key(name, id)
   return policy.prefix .. name .. (id and ':' .. id or '')
@@ -54,15 +67,15 @@ local function save(record, changes)
   call('HSET', record.key, unpack(flat))
 end
 
-local function announce(robot, event)
+local function publish(robot, event)
   event.at, event.robot_id = now, robot.id
-  emitted[#emitted + 1] = event
+  published[#published + 1] = event
   call('PUBLISH', policy.channel, robot.id .. ' ' .. event.type .. ' ' .. cjson.encode(event))
 end
 
 local function record_event(robot, command, event)
   event.command_id, event.state = command.id, command.state
-  announce(robot, event)
+  publish(robot, event)
   call('RPUSH', key('timeline', command.id), cjson.encode(event))
 end
 
@@ -82,7 +95,7 @@ local function forget_robot(id)
   for _, index in ipairs({'robots', 'strangers', 'due'}) do call('ZREM', key(index), id) end
 end
 
-local function evict_stranger(id)
+local function forget_if_idle(id)
   if call('EXISTS', key('queue', id)) == 1 then
     call('ZADD', key('strangers'), now, id)
   else
@@ -90,16 +103,16 @@ local function evict_stranger(id)
   end
 end
 
--- Lists a robot in the fleet. One that is `kept` was configured or stopped, and never expires.
-local function enrol(robot, kept)
+-- Lists a robot in the fleet. One that is `kept` was configured or stopped, and is never forgotten.
+local function register(robot, kept)
   local new = call('ZADD', key('robots'), 0, robot.id) == 1
   save(robot, {changed_at = now, kept = kept and 1 or robot.kept or 0})
   if robot.kept == 1 then return call('ZREM', key('strangers'), robot.id) end
-  local excess = new and call('ZCARD', key('strangers')) - policy.max_strangers or -1
+  local excess = new and call('ZCARD', key('strangers')) - policy.max_unconfigured_robots or -1
   if excess >= 0 then
-    -- More than one, to make up for earlier ones that had work and so stayed.
+    -- Forgets several at once, since earlier calls left those that had commands.
     for _, id in ipairs(call('ZRANGE', key('strangers'), 0, math.min(excess, 10))) do
-      evict_stranger(id)
+      forget_if_idle(id)
     end
   end
   call('ZADD', key('strangers'), now, robot.id)

@@ -1,5 +1,14 @@
 -- Takes a robot's report. Reports may repeat or overtake each other; a result never goes back.
--- args: robot, token, id, owner; from an agent also step, result, detail, progress, node
+-- Keys: robot:<robot>, queue:<robot>, command:<id>, timeline:<id>
+-- Arguments:
+--   robot           the robot's id
+--   id              the command's id
+--   token           the digest of the token that the caller sent, if any
+--   owner           who calls: 'classic' or 'agent:<id>'
+--   step, result    from an agent: the step's number, from 1, and how it went
+--   detail          the agent's own words, if any
+--   progress, node  for a routine: a count that rises, and its place in the tree
+-- Returns: found, or refused
 local LETTERS = {started = 's', done = 'd', failed = 'f', stopped = 'x', expired = 'x'}
 local ENDS = {failed = 'failed', stopped = 'cancelled', expired = 'expired'}
 
@@ -16,7 +25,7 @@ local function note_progress(robot, command)
   if not is_open(command) or (args.progress or 0) <= (command.progress or 0) then return end
   save(command, {progress = args.progress, node = args.node or '', note = args.detail or ''})
   note_report(robot, command)
-  announce(robot, {type = 'progress', command_id = command.id, state = command.state,
+  publish(robot, {type = 'progress', command_id = command.id, state = command.state,
                    node = args.node, detail = args.detail})
 end
 
@@ -44,7 +53,7 @@ local function note_result(robot, command)
 end
 
 return with_robot(args.robot, function(robot)
-  if not may_speak_for(robot) then return {refused = 'robot_token_required'} end
+  if not token_is_valid(robot) then return {refused = 'robot_token_required'} end
   local command = own_command(robot, args.id)
   if not command then return {found = false} end
   if command.owner ~= args.owner then return {found = not is_active(command)} end

@@ -1,6 +1,13 @@
--- Renews a lease, and stores what was planned. Only the latest lease counts, so a planner that
--- wakes late changes nothing.
--- args: robot, id, lease; then content (fields to store) and segments, or failure, or neither
+-- Renews a planner's lease, and stores what it planned. Only the latest lease counts, so a
+-- planner that wakes late changes nothing.
+-- Keys: jobs, command:<id>, timeline:<id>, totals
+-- Arguments:
+--   robot              the robot's id
+--   id                 the command's id
+--   lease              the number of the caller's lease
+--   content, segments  if more is planned: the fields to store, and how many segments they hold
+--   failure            if planning failed: why
+-- Returns: held, which is false once the story is not the caller's to plan
 return with_robot(args.robot, function(robot)
   local command = own_command(robot, args.id)
   if not (command and is_active(command) and command.lease == args.lease
@@ -23,5 +30,5 @@ return with_robot(args.robot, function(robot)
     if command.degraded == 1 then call('HINCRBY', key('totals'), 'degraded', 1) end
   end
   record_event(robot, command, {type = 'planned', segments = args.segments, complete = complete})
-  return {held = not fail_if_misfit(robot, command)}
+  return {held = not fail_if_incompatible(robot, command)}
 end)

@@ -1,4 +1,7 @@
 -- Keeps the digest of the first API key that any replica made.
--- args: digest
+-- Keys: api_key
+-- Arguments:
+--   digest  that of the caller's new key
+-- Returns: digest, of the key in force
 call('SET', key('api_key'), args.digest, 'NX')
 return {digest = call('GET', key('api_key'))}

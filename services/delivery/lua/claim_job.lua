@@ -1,4 +1,7 @@
--- Leases the story that has waited longest, or whose planner has fallen silent.
+-- Leases the story that has waited longest, or whose planner's lease has run out.
+-- Keys: jobs, command:<id>
+-- Arguments: none
+-- Returns: job, if there is one
 while true do
   local id = call('ZRANGEBYSCORE', key('jobs'), '-inf', now, 'LIMIT', 0, 1)[1]
   if not id then return {} end

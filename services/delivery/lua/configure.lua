@@ -1,6 +1,11 @@
--- args: robot, changes (field to text; an empty text unsets the field)
+-- Changes a robot's settings or token, and fails the commands that it then cannot run.
+-- Keys: robot:<robot>, queue:<robot>, robots, strangers
+-- Arguments:
+--   robot    the robot's id
+--   changes  each field's new text; an empty text unsets the field
+-- Returns: nothing
 return with_robot(args.robot, function(robot)
-  enrol(robot, true)
+  register(robot, true)
   for name, value in pairs(args.changes) do
     if value == '' then
       call('HDEL', robot.key, name)
@@ -9,7 +14,7 @@ return with_robot(args.robot, function(robot)
       save(robot, {[name] = value})
     end
   end
-  fail_misfits(robot)
-  announce(robot, {type = 'configured'})
+  fail_incompatible_commands(robot)
+  publish(robot, {type = 'configured'})
   return {}
 end)

@@ -1,5 +1,12 @@
--- What a robot should be doing now. An idle poll writes only to refresh a stale presence.
--- args: robot, token (a digest), owner ('classic' or 'agent:<id>'), announced (JSON)
+-- Says what a robot should be doing, and hands it the next command if it is free.
+-- An idle poll writes only to refresh a stale presence.
+-- Keys: robot:<robot>, queue:<robot>, command:<id>, timeline:<id>, robots, strangers
+-- Arguments:
+--   robot      the robot's id
+--   token      the digest of the token that the caller sent, if any
+--   owner      who calls: 'classic' or 'agent:<id>'
+--   announced  what the robot says of itself, as JSON
+-- Returns: stopped and perhaps command, or refused
 local classic = args.owner == 'classic'
 
 local function note_presence(robot)
@@ -7,9 +14,9 @@ local function note_presence(robot)
   local changed = robot.announced ~= args.announced
   if not changed and absence < policy.presence_refresh then return end
   save(robot, {seen_at = now, announced = args.announced})
-  enrol(robot)
-  if changed then fail_misfits(robot) end
-  if changed or absence >= policy.presence_window then announce(robot, {type = 'presence'}) end
+  register(robot)
+  if changed then fail_incompatible_commands(robot) end
+  if changed or absence >= policy.presence_window then publish(robot, {type = 'presence'}) end
 end
 
 local function hand_out(robot, command)
@@ -30,7 +37,7 @@ local function current_command(robot)
     local refusal = classic and call('HGET', command.key, 'classic_refusal')
     if refusal then
       finish(robot, command, 'failed', refusal)
-    elseif not fail_if_misfit(robot, command) then
+    elseif not fail_if_incompatible(robot, command) then
       local ready = command.complete == 1 or not classic and command.durations ~= '[]'
       return ready and hand_out(robot, command)
     end
@@ -38,7 +45,7 @@ local function current_command(robot)
 end
 
 return with_robot(args.robot, function(robot)
-  if not may_speak_for(robot) then return {refused = 'robot_token_required'} end
+  if not token_is_valid(robot) then return {refused = 'robot_token_required'} end
   local reply, first = {stopped = robot.stopped == 1}, first_command(robot)
   -- Another poller gets nothing while a command runs, and what it announces must not fail that.
   if first and first.state == 'running' and first.owner ~= args.owner then return reply end

@@ -1,4 +1,10 @@
--- args: robot; then id, for one command in full, or before and limit, for a page, newest first
+-- Reads one of a robot's commands in full, or a page of them, newest first.
+-- Keys: history:<robot>, command:<id>, timeline:<id>
+-- Arguments:
+--   robot          the robot's id
+--   id             for one command: its id
+--   before, limit  for a page: the command number to start below, and the page's size
+-- Returns: command, plan and timeline; or commands; or refused
 local SUMMARY = {'robot', 'number', 'state', 'detail', 'kind', 'title', 'profile', 'emotion',
   'sequence', 'seconds', 'degraded', 'complete', 'durations', 'results', 'owner', 'node', 'note',
   'created_at', 'ended_at'}

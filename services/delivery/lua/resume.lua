@@ -1,8 +1,13 @@
--- args: robot, stop_id (if given, it must be the latest)
+-- Lets a stopped robot take commands again.
+-- Keys: robot:<robot>
+-- Arguments:
+--   robot    the robot's id
+--   stop_id  if given, it must be the latest stop's
+-- Returns: nothing, or refused
 return with_robot(args.robot, function(robot)
   if robot.stopped ~= 1 then return {} end
   if args.stop_id and args.stop_id ~= robot.stop_id then return {refused = 'stale_stop'} end
   save(robot, {stopped = 0})
-  announce(robot, {type = 'resumed'})
+  publish(robot, {type = 'resumed'})
   return {}
 end)

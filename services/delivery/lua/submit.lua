@@ -1,13 +1,24 @@
--- Takes a command's place in the queue.
--- args: robot, id, command (fields to store), replace, stop, once (an idempotency key's digest),
---       job (a story to plan), leased (the caller plans it), held (for how long a model had it)
+-- Puts a new command in a robot's queue.
+-- Keys: robot:<robot>, queue:<robot>, history:<robot>, command:<id>, timeline:<id>, jobs, totals,
+--   once:<robot>:<idempotency_key>
+-- Arguments:
+--   robot            the robot's id
+--   id               the new command's id
+--   command          its fields to store
+--   replace          cancel the robot's other commands first
+--   stop             it is a stop phrase: cancel the others, and end at once
+--   idempotency_key  a key's digest; sent again, it queues nothing
+--   job              for a story that is still to be planned: its request
+--   leased           the caller plans that story itself
+--   model_ms         how long a model took to read the text; a stop in that time refuses it
+-- Returns: id, or refused
 return with_robot(args.robot, function(robot)
-  local once = args.once and key('once', robot.id .. ':' .. args.once)
+  local once = args.idempotency_key and key('once', robot.id .. ':' .. args.idempotency_key)
   local earlier = once and call('GET', once)
-  if earlier then return {id = earlier, replayed = true} end
+  if earlier then return {id = earlier} end
   if not args.stop then
     if robot.stopped == 1 then return {refused = 'robot_stopped'} end
-    if args.held and (robot.cleared_at or 0) >= now - args.held then
+    if args.model_ms and (robot.cleared_at or 0) >= now - args.model_ms then
       return {refused = 'command_cancelled'}
     end
     if not args.replace and call('LLEN', key('queue', robot.id)) >= policy.queue_size then
@@ -21,7 +32,7 @@ return with_robot(args.robot, function(robot)
     cancel_all(robot, (args.stop and 'Stopped by ' or 'Replaced by ') .. args.id .. '.')
   end
 
-  enrol(robot)
+  register(robot)
   local command = {id = args.id, key = key('command', args.id)}
   local number = call('HINCRBY', key('totals'), 'submitted', 1)
   save(command, args.command)

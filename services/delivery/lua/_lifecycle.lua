@@ -1,4 +1,6 @@
--- A command's life: its deadlines and its ends.
+-- Shared by every script: a command's deadlines and final states.
+-- Keys: queue:<id>, robot:<id>, command:<id>, timeline:<id>, due, ended, jobs, totals. A script
+-- that calls with_robot may write any of them, since that ends whatever is overdue.
 -- `results` has a letter for each step reported on: s started, d done, f failed, x stopped.
 
 local function is_active(command)
@@ -18,9 +20,10 @@ local function first_command(robot)
   return id and load_command(id)
 end
 
+-- Gives a command its final state, and moves it from the queue to the bounded history.
 local function finish(robot, command, state, detail)
   if command.state == 'running' then
-    -- Silence is no work: an absent robot's queue must not get a new lease of life from it.
+    -- Waiting commands expire counting from `worked_at`, so a silent robot must not advance it.
     local last_sign = math.max(robot.worked_at, robot.seen_at or 0)
     local silent = state == 'unconfirmed' or now - last_sign >= policy.presence_window
     save(robot, {worked_at = silent and last_sign or now})
@@ -56,6 +59,7 @@ local function work_left(command)
   return duration, count
 end
 
+-- When a waiting command's time to live runs out.
 local function expiry(robot, command)
   return math.max(command.created_at, robot.worked_at or 0) + command.ttl
 end
@@ -71,10 +75,10 @@ local function running_deadline(command)
   if command.owner ~= 'classic' and not command.reported_at then
     deadline = math.max(deadline, command.expires_at)
   end
-  return deadline, 'unconfirmed', 'The robot was handed it, and then did not report.'
+  return deadline, 'unconfirmed', 'The robot received the command, but did not report on it in time.'
 end
 
-local function reset_after_clock_fell(robot)
+local function reset_after_clock_went_back(robot)
   local detail = "The service's clock went backwards, so the command's age is unknown."
   for _, command in ipairs(active_commands(robot)) do
     finish(robot, command, command.state == 'running' and 'unconfirmed' or 'expired', detail)
@@ -86,7 +90,7 @@ end
 
 -- Ends what is overdue, and returns the robot's next deadline if it has one.
 local function apply_deadlines(robot)
-  if now < (robot.changed_at or 0) - policy.clock_tolerance then reset_after_clock_fell(robot) end
+  if now < (robot.changed_at or 0) - policy.clock_tolerance then reset_after_clock_went_back(robot) end
   local first = first_command(robot)
   if not first then return end
   if first.state == 'running' then
@@ -117,22 +121,23 @@ end
 
 -- Runs `change` between two passes over the robot's deadlines. If nothing happened, it writes nothing.
 local function with_robot(id, change)
-  local robot, before = load_robot(id), #emitted
+  local robot, before = load_robot(id), #published
   apply_deadlines(robot)
   local reply = change(robot)
-  if #emitted > before and call('EXISTS', robot.key) == 1 then
+  if #published > before and call('EXISTS', robot.key) == 1 then
     save(robot, {changed_at = now})
     reschedule(robot)
   end
   return reply
 end
 
+-- The command with this id, if it is this robot's.
 local function own_command(robot, id)
   local command = load_command(id)
   return command.robot == robot.id and command or nil
 end
 
-local function may_speak_for(robot)
+local function token_is_valid(robot)
   if robot.token then return robot.token == args.token end
   return not policy.require_tokens
 end

@@ -1,16 +1,16 @@
 import gevent
 from redis import ResponseError
 
-from services.delivery.pipe import Pipe, open_pool
+from services.delivery.connection import SharedConnection, open_pool
 
 
 def test_calls_that_wait_together_each_get_their_own_reply_or_error(redis_server):
     pool = open_pool(redis_server.url)
-    pipe = Pipe(pool)
+    connection = SharedConnection(pool)
 
     def echo(number):
         try:
-            return int(pipe.call("ECHO" if number % 10 else "NO-SUCH-COMMAND", number))
+            return int(connection.call("ECHO" if number % 10 else "NO-SUCH-COMMAND", number))
         except ResponseError:
             return None
 

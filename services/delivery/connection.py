@@ -20,7 +20,7 @@ from services.model import SetupError
 
 _TIMEOUT_SECONDS = 3
 
-Command = tuple[str | int, ...]
+RedisCommand = tuple[str | int, ...]
 
 
 def open_pool(url: str) -> ConnectionPool:
@@ -37,10 +37,12 @@ def open_pool(url: str) -> ConnectionPool:
         raise SetupError("REDIS_URL must look like redis://host:6379/0.") from None
 
 
-class Pipe:
+class SharedConnection:
+    """Sends the calls of many greenlets in batches, and gives each its own reply."""
+
     def __init__(self, pool: ConnectionPool) -> None:
         self._pool = pool
-        self._waiting: list[tuple[Command, AsyncResult[Any]]] = []
+        self._waiting: list[tuple[RedisCommand, AsyncResult[Any]]] = []
         self._sending = False
 
     def call(self, *command: str | int) -> Any:
@@ -66,11 +68,11 @@ class Pipe:
                 result.set(reply)
         self._sending = False
 
-    def _take(self) -> list[tuple[Command, AsyncResult[Any]]]:
+    def _take(self) -> list[tuple[RedisCommand, AsyncResult[Any]]]:
         taken, self._waiting = self._waiting, []
         return taken
 
-    def _exchange(self, commands: Sequence[Command]) -> list[Any]:
+    def _exchange(self, commands: Sequence[RedisCommand]) -> list[Any]:
         connection: Any = self._pool.get_connection()
         replies = []
         try:

@@ -1,5 +1,9 @@
 -- Counts a client's submissions in the minute that began with its first one.
--- args: client, limit
+-- Keys: rate:<client>
+-- Arguments:
+--   client  its address
+--   limit   the most submissions in a minute
+-- Returns: nothing, or refused and retry_after
 local counter = key('rate', args.client)
 local left = call('PTTL', counter)
 if left <= 0 or left > 60000 then
