@@ -9,7 +9,7 @@ from typing import Literal
 from providers.language.lexicon import concepts
 from providers.language.nouns import AMBIGUOUS, is_noun, is_subject
 from providers.language.phrases import Found, Sense
-from providers.language.words import Tokens, key_of
+from providers.language.words import LexiconTokens, key_of
 
 Mood = Literal["real", "denied", "wished"]
 # Its start, its senses, its mood, and its emphasis: 1 beside "very", -1 after "slightly".
@@ -33,9 +33,9 @@ _OR = frozenset((key_of("or"), key_of("nor"), "或"))
 
 
 class Grammar:
-    def __init__(self, tokens: Tokens, markers: list[Found], phrases: list[Found]) -> None:
+    def __init__(self, tokens: LexiconTokens, markers: list[Found], phrases: list[Found]) -> None:
         self.scene: list[tuple[int, str]] = []
-        self._written, self._keys = tokens
+        self._written, self._keys = tokens.written, tokens.keys
         self._moods: dict[int, Mood] = {}
         self._moods_of_feelings: dict[int, Mood] = {}
         self._emphasis: dict[int, int] = {}

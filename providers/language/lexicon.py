@@ -13,7 +13,7 @@ from itertools import product
 import tomli
 
 from providers.language.phrases import Layer, Phrases, Sense
-from providers.language.words import WORD_OR_NUMBER, key_of, tokenize
+from providers.language.words import WORD_OR_NUMBER, key_of, lexicon_tokens
 
 _LAYERS: tuple[Layer, ...] = ("actions", "feelings", "grammar")
 _SEPARATORS = {"zh": re.compile(r"\s+"), "en": re.compile(r"\s*[,\n]\s*")}
@@ -40,7 +40,7 @@ def lexicon() -> Phrases:
     for language, entry, sense in entries():
         if language == "zh" and WORD_OR_NUMBER.search(entry):
             # Slang such as yyds, which has no inflections.
-            written, keys = tokenize(entry)
+            written, keys, _ = lexicon_tokens(entry)
             phrases.add(keys, sense, written=" ".join(written))
         elif language == "zh":
             phrases.add(entry, sense)

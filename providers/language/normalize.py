@@ -7,12 +7,21 @@ from functools import cache
 
 from opencc import OpenCC
 
+# Chinese characters, and kana, which are also written without spaces. For use inside [].
+HAN = "\u3005\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+
 _MARKS = tuple((mark, unicodedata.normalize("NFKC", mark)) for mark in "，！？：；（）…")
 
 
 @cache
 def _simplifier() -> OpenCC:
     return OpenCC("t2s")
+
+
+def plain_character(character: str) -> str:
+    """The first step of folding, which keeps case and script: NFKC, and nothing if invisible."""
+    invisible = unicodedata.category(character) == "Cf"
+    return "" if invisible else unicodedata.normalize("NFKC", character)
 
 
 def fold(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from providers.language.words import Tokens
+from providers.language.words import LexiconTokens
 
 GAP = "~"
 _LONGEST_GAP = 4
@@ -60,7 +60,7 @@ class Phrases:
             node.forms = node.forms or {}
             node.forms[written] = _with(node.forms.get(written, ()), sense)
 
-    def find(self, tokens: Tokens) -> Findings:
+    def find(self, tokens: LexiconTokens) -> Findings:
         """Every occurrence, overlapping ones too. Much of a plan's time is spent here."""
         found: Findings = {"actions": [], "feelings": [], "grammar": []}
         keys = [*tokens.keys, ""]  # no phrase goes on with this, so no walk checks for the end

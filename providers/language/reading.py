@@ -17,7 +17,7 @@ from providers.language.feelings import Feeling, feeling_of
 from providers.language.lexicon import concepts
 from providers.language.phrases import Phrases, Sense
 from providers.language.scan import scan
-from providers.language.words import size_of, tokenize
+from providers.language.words import lexicon_tokens, size_of
 
 NAMED = 3.0  # the movement itself: "she waved"
 CALLED_FOR = 2.0  # a situation that it expresses: "she said goodbye"
@@ -48,11 +48,6 @@ class Reading:
     @property
     def named(self) -> frozenset[int]:
         return frozenset(one for cue in self.cues if cue.strength >= NAMED for one in cue.actions)
-
-    @property
-    def implied(self) -> frozenset[int]:
-        fitting = {one for cue in self.cues if cue.strength >= IMPLIED for one in cue.actions}
-        return frozenset(fitting) - self.named
 
 
 def read(text: str, cards: tuple[ActionCard, ...] = ()) -> Reading:
@@ -122,7 +117,7 @@ def _vocabulary(cards: tuple[ActionCard, ...]) -> tuple[Phrases, dict[str, tuple
         topic = f"#{card.id}"
         names = (card.name.replace("_", " "), card.name_zh)
         for phrase in (*names, *card.cues):
-            if keys := tokenize(phrase).keys:
+            if keys := lexicon_tokens(phrase).keys:
                 own_words.add(keys, Sense("actions", topic, _OWN))
         for name in dict.fromkeys((topic, *(card.concepts or _concepts_in(names)))):
             by_topic[name] = (*by_topic.get(name, ()), card.id)

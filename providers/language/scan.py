@@ -7,20 +7,20 @@ from typing import NamedTuple
 from providers.language.grammar import Grammar, Mention
 from providers.language.lexicon import lexicon
 from providers.language.phrases import Found, Phrases
-from providers.language.words import Tokens, tokenize
+from providers.language.words import LexiconTokens, lexicon_tokens
 
 _GUESSES = ("implies", "hints")
 
 
 class Scan(NamedTuple):
-    tokens: Tokens
+    tokens: LexiconTokens
     actions: list[Mention]
     feelings: list[Mention]
     scene: list[tuple[int, str]]  # where a word of time, contrast or continuation stands
 
 
 def scan(text: str, own_words: Phrases | None = None) -> Scan:
-    tokens = tokenize(text)
+    tokens = lexicon_tokens(text)
     found = lexicon().find(tokens)
     if own_words is not None:
         found["actions"] += own_words.find(tokens)["actions"]

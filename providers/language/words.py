@@ -1,4 +1,4 @@
-"""Text as tokens: English words, Chinese characters, emoji and punctuation. No white space."""
+"""A text's tokens as the lexicons hold them: English stems, Chinese characters and marks."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import tomli
 
-from providers.language.normalize import fold
+from providers.language.tokenizer import Span, Tokenizer, TrackedText
 
 _SPELLINGS = {
     **dict.fromkeys("。｡", "."),
@@ -29,14 +29,17 @@ _SPELLINGS = {
     "'ll": " will",
 }
 _SPELLING = re.compile("|".join(_SPELLINGS))
+_ODD_SPACE = re.compile(r"\s(?:\s+|(?<! ))")
 _APOSTROPHE = re.compile("[‘’`]")
 # A bracket that closes again is an aside, not a face.
 _FROWN = re.compile(r":\s*['-]?\s*\((?![^()]{1,80}\))")
 _SMILE = re.compile(r"[:;]\s*-?\s*\)")
 _CLITIC = re.compile(r"'(?<=[a-z]')(?:s|m|d|re|ve)\b")
-_HAD_OR_WOULD = re.compile(r"'d (?!(?:just|already|always|never|better|come|run)\b)([a-z]+)")
+_HAD_OR_WOULD = re.compile(r"'d(?= (?!(?:just|already|always|never|better|come|run)\b)([a-z]+))")
 _BARE_NOT = re.compile(r"\b(do|does|did|is|was|were|are|could|would|should|has|have|had|ca)nt\b")
-_TOKEN = re.compile(r"[a-z]+|[0-9]+|[^\s'-]")
+_CA_NOT = re.compile("ca not")
+# The lexicons spell words with a to z alone, and hold no hyphen or apostrophe.
+_TOKENIZER = Tokenizer(word="[a-z]+", number="[0-9]+", mark=r"[^\s'-]")
 WORD_OR_NUMBER = re.compile("[a-z0-9]")
 _DRAWN_OUT = re.compile(r"(.)\1\1+")
 _SHORT_SYLLABLE = re.compile(r"(?:qu|[^aeiou])*[aeiouy][^aeiouwxy]")
@@ -46,34 +49,47 @@ _LONGEST_WORD = 24
 _CHARACTERS_IN_A_WORD = 1.6
 
 
-class Tokens(NamedTuple):
-    written: list[str]
-    # As lexicons hold them: a word is its stem and a space, so that keys join without ambiguity.
-    keys: list[str]
+class LexiconTokens(NamedTuple):
+    """A text's tokens, ready to be looked up."""
+
+    written: list[str]  # folded, with contractions spelled out
+    keys: list[str]  # a word is its stem and a space, so that keys join without ambiguity
+    source: TrackedText  # what they were cut from
+
+    def spans(self) -> list[Span]:
+        """Where each token stands in the text as typed."""
+        tokens = _TOKENIZER.tokens(self.source.text)
+        return [self.source.typed_span(one.start, one.start + len(one.text)) for one in tokens]
 
 
-def tokenize(text: str) -> Tokens:
-    text = _APOSTROPHE.sub("'", " ".join(fold(text).split()))
-    text = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], text)
-    if "(" in text or ")" in text:
-        text = _SMILE.sub("🙂", _FROWN.sub("🙁", text))
-    if "'d " in text:
-        text = _HAD_OR_WOULD.sub(_spell_out_would, text)
-    if "nt" in text:
-        text = _BARE_NOT.sub(r"\1 not", text).replace("ca not", "can not")
-    if not WORD_OR_NUMBER.search(text):
-        characters = list(text.replace(" ", "").replace("'", "").replace("-", ""))
-        return Tokens(characters, characters)
-    written = _TOKEN.findall(_CLITIC.sub("", text))
+def lexicon_tokens(typed: str) -> LexiconTokens:
+    source = TrackedText(typed)
+    source.fold()
+    source.replace(_ODD_SPACE, lambda _: " ")
+    source.replace(_APOSTROPHE, lambda _: "'")
+    source.replace(_SPELLING, lambda match: _SPELLINGS[match[0]])
+    if "(" in source.text or ")" in source.text:
+        source.replace(_FROWN, lambda _: "🙁")
+        source.replace(_SMILE, lambda _: "🙂")
+    if not WORD_OR_NUMBER.search(source.text):
+        # Each character is a token then, and this is the fastest way to list them.
+        characters = list(source.text.replace(" ", "").replace("'", "").replace("-", ""))
+        return LexiconTokens(characters, characters, source)
+    source.replace(_HAD_OR_WOULD, _spell_out_would)
+    if "nt" in source.text:
+        source.replace(_BARE_NOT, lambda match: f"{match[1]} not")
+        source.replace(_CA_NOT, lambda _: "can not")
+    source.replace(_CLITIC, lambda _: "")
+    written = _TOKENIZER.texts(source.text)
     keys = [key_of(one[:_LONGEST_WORD]) if "a" <= one < "{" else one for one in written]
-    return Tokens(written, keys)
+    return LexiconTokens(written, keys, source)
 
 
 def _spell_out_would(match: re.Match[str]) -> str:
     """Before a bare verb 'd is "would"; before any other form it is "had", which says nothing."""
     word = match[1]
     inflected = word.endswith(("ed", "ly")) and word != "fly"
-    return match[0] if inflected or _irregular_forms().get(word, word) != word else f" would {word}"
+    return match[0] if inflected or _irregular_forms().get(word, word) != word else " would"
 
 
 def size_of(written: list[str]) -> float:
@@ -84,6 +100,7 @@ def size_of(written: list[str]) -> float:
 
 @lru_cache(maxsize=16_384)
 def key_of(word: str) -> str:
+    """An English word's stem and a space: "danced" and "dancing" both give "danc "."""
     word = _DRAWN_OUT.sub(r"\1", word)
     base = _irregular_forms().get(word) or _strip_ending(word)
     # A final e or y changes with the ending (dance, dancing), unless it tells hope from hop.

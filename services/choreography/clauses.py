@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from services.choreography.canonical import HAN, canonical
+from providers.language.normalize import HAN
+from services.choreography.canonical import canonical
 
 _CHARACTERS_A_SECOND = 4  # Chinese, read aloud
 _LETTERS_A_SECOND = 11  # about 150 English words a minute
@@ -37,16 +38,14 @@ _LONGEST_PIECE = re.compile(rf"(?:[{HAN}]|[^{HAN}]{{1,3}}){{1,40}}")
 
 @dataclass(frozen=True)
 class Clause:
+    """The smallest piece of a story: a segment is one or more of them."""
+
     text: str  # in canonical form
-    end: int  # in the text as typed
-
-
-def split_clauses(text: str) -> list[str]:
-    """The clauses in canonical form, as providers get them."""
-    return [clause.text for clause in find_clauses(text)]
+    end: int  # the index after it in the text as typed
 
 
 def find_clauses(text: str) -> list[Clause]:
+    """Cuts at punctuation, and between phrases where there is too little of it."""
     form = canonical(text)
     if not form.text:
         return []
@@ -60,19 +59,21 @@ def find_clauses(text: str) -> list[Clause]:
     clauses: list[Clause] = []
     start = 0
     for cut in cuts[1:-1]:
-        end = _beside_quote(text, form.origins[cut])
+        end = _beside_quote(text, form.origin(cut))
         # One typed character, such as ⒈, may have become several. It is never divided.
-        if end > max(form.origins[start], clauses[-1].end if clauses else 0):
+        if end > max(form.origin(start), clauses[-1].end if clauses else 0):
             clauses.append(Clause(form.text[start:cut].strip(), end))
             start = cut
     return [*clauses, Clause(form.text[start:].strip(), len(text))]
 
 
 def join_clauses(clauses: Iterable[str]) -> str:
+    """One text again, with spaces between English clauses and none between Chinese ones."""
     return re.sub(rf" (?=[“‘(]?[{HAN}])|(?<=[{HAN}。，；：！？…]) ", "", " ".join(clauses))
 
 
 def reading_seconds(text: str) -> float:
+    """About how long the text takes to read aloud."""
     spoken = _NOT_SPOKEN.sub("", text)
     letters = len(_HAN_RUN.sub("", spoken))
     return (len(spoken) - letters) / _CHARACTERS_A_SECOND + letters / _LETTERS_A_SECOND

@@ -1,24 +1,19 @@
-"""Cuts text into the tokens that patterns match, and remembers where each came from."""
+"""An order's tokens as its patterns match them."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
 from functools import lru_cache
 
-from providers.language.normalize import fold
+from providers.language.normalize import fold, plain_character
 from providers.language.numerals import DIGITS
+from providers.language.tokenizer import Span, Tokenizer, TrackedText
 
 PAUSE = ","  # stands for any run of punctuation
 
-_HAN = "\u3007\u3400-\u9fff\U00020000-\U0003ffff"
-_LETTERS = rf"[^\W0-9_{_HAN}]+"
-_TOKEN = re.compile(
-    rf"(?P<number>(?:(?<![0-9a-z.])|(?=[0-9]))(?:{DIGITS.pattern}))"
-    rf"|(?P<word>{_LETTERS}(?:'{_LETTERS})?|[{_HAN}])"
-    r"|(?P<space>[\s_]+|(?<=[a-z])-(?=[a-z])|(?<=[0-9])-(?=[a-z]))"
-    r"|(?P<mark>.)",
-    re.DOTALL,
+_TOKENIZER = Tokenizer(
+    decimal=rf"(?:(?<![0-9a-z.])|(?=[0-9]))(?:{DIGITS.pattern})",
+    mark=r"(?!(?<=[0-9a-z])-[a-z])[^\s_]",  # the hyphen in "2-second" is as good as a space
 )
 _ORDINALS = "一二三四五六七八九十"
 _LIST_NUMBER = re.compile(
@@ -35,25 +30,26 @@ class Tokens:
     """English words, single Chinese characters, numbers in digits, symbols and pauses."""
 
     def __init__(self, text: str) -> None:
-        self.words: list[str] = []
-        self.line_starts: set[int] = set()
+        self.words: list[str] = []  # folded
+        self.line_starts: set[int] = set()  # indexes of the words that follow a line break
         self._text = text
-        self._spans: list[tuple[int, int]] = []
-        # Character by character, so that a refusal can quote the operator's own spelling.
-        pieces = [_fold_character(character) for character in text]
-        origins = [index for index, piece in enumerate(pieces) for _ in piece]
-        folded = _without_list_numbers("".join(pieces))
+        self._spans: list[Span] = []
+        source = TrackedText(text)
+        source.replace_characters(_fold_character)
+        # These replacements keep the text's length, so they need no tracking.
+        folded = _without_list_numbers(source.text)
         folded = folded.replace("->", ",,").replace("=>", ",,").replace("!=", "≠ ")
-        for match in _TOKEN.finditer(folded):
-            if match.lastgroup == "space":
-                if "\n" in match[0]:
-                    self.line_starts.add(len(self.words))
-                continue
-            is_mark = match.lastgroup == "mark"
-            word = _MEANINGFUL.get(match[0], PAUSE) if is_mark else match[0].replace("'", "")
+        end = 0
+        for token in _TOKENIZER.tokens(folded):
+            if "\n" in token.gap:
+                self.line_starts.add(len(self.words))
+            is_mark, end = token.kind == "mark", token.start + len(token.text)
+            word = _MEANINGFUL.get(token.text, PAUSE) if is_mark else token.text.replace("'", "")
             if word != PAUSE or self.words[-1:] != [PAUSE]:
                 self.words.append(word)
-                self._spans.append((origins[match.start()], origins[match.end() - 1] + 1))
+                self._spans.append(source.typed_span(token.start, end))
+        if "\n" in folded[end:]:
+            self.line_starts.add(len(self.words))
 
     def written(self, start: int, end: int) -> str:
         """The text of these tokens as it was typed, on one line."""
@@ -68,9 +64,7 @@ def literal(phrase: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _fold_character(character: str) -> str:
-    if unicodedata.category(character) == "Cf":
-        return ""
-    return _SAME.get(character) or fold(character)
+    return _SAME.get(character) or fold(plain_character(character))
 
 
 def _without_list_numbers(text: str) -> str:

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from providers.mock import MockProvider
-from services.choreography.clauses import reading_seconds, split_clauses
+from services.choreography.clauses import reading_seconds
 from services.profiles.request import PlanRequest
 from tests.choreography.stories import DUOS, actions_of, checked_plan
+from tests.providers.requests_for import clause_texts
 from tests.support.scripted import ScriptedProvider
 
 
@@ -28,18 +29,18 @@ from tests.support.scripted import ScriptedProvider
     ],
 )
 def test_a_text_is_cut_at_the_bars(clauses):
-    assert split_clauses(clauses.replace("|", "")) == [one.strip() for one in clauses.split("|")]
+    assert clause_texts(clauses.replace("|", "")) == [one.strip() for one in clauses.split("|")]
 
 
 @pytest.mark.parametrize("gap", ["\n", "\r\n\r\n", " ", "\u3000"])
 def test_chinese_without_punctuation_is_cut_where_its_writer_paused(gap):
     text = gap.join(["天亮了", "小猫爬上屋顶", "看见一只很大很大的鸟"])
-    assert split_clauses(text) == ["天亮了，", "小猫爬上屋顶，", "看见一只很大很大的鸟"]
+    assert clause_texts(text) == ["天亮了，", "小猫爬上屋顶，", "看见一只很大很大的鸟"]
 
 
 @pytest.mark.parametrize("word", ["山", "word ", "x"])
 def test_an_endless_run_is_cut_into_short_clauses(word):
-    clauses = split_clauses(word * 2000)
+    clauses = clause_texts(word * 2000)
     assert max(map(reading_seconds, clauses)) <= 12
     assert "".join(clauses).replace(" ", "") == word.strip() * 2000
 
@@ -74,7 +75,7 @@ HABITS = [
 @given(st.sampled_from(STORIES), st.integers(12, 130), st.sampled_from(HABITS))
 def test_the_way_a_story_was_saved_changes_nothing(text, width, habit):
     saved = habit(textwrap.fill(text, width))
-    assert split_clauses(saved) == split_clauses(text)
+    assert clause_texts(saved) == clause_texts(text)
     clean, other = (checked_plan(MockProvider(), PlanRequest(one, DUOS)) for one in (text, saved))
     assert actions_of(other) == actions_of(clean)
 

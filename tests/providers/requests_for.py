@@ -1,6 +1,7 @@
 """Requests as the planner and the router make them."""
 
 from providers.base import ActionRequest, CommandRequest, SegmentRequest, SkillCard, Slot
+from services.choreography.clauses import find_clauses
 from services.profiles import load_catalog
 
 PROFILES = {profile.name: profile for profile in load_catalog(None)}
@@ -37,3 +38,7 @@ def segments(clauses=("He came home,", "and sat down.", "A bell rang!"), **chang
 
 def command(phrase="give us a wave", **changes):
     return CommandRequest(phrase=phrase, **{"skills": SKILLS} | changes)
+
+
+def clause_texts(text):
+    return [clause.text for clause in find_clauses(text)]

@@ -12,8 +12,15 @@ from providers.base import SkillCard
 from providers.chat.prompts.actions import action_prompt
 from providers.chat.prompts.commands import skill_prompt, slot_prompt
 from providers.chat.prompts.segments import MAX_WINDOWS, windows
-from services.choreography.clauses import split_clauses
-from tests.providers.requests_for import PROFILES, SKILLS, actions, cards, command, segments
+from tests.providers.requests_for import (
+    PROFILES,
+    SKILLS,
+    actions,
+    cards,
+    clause_texts,
+    command,
+    segments,
+)
 from tests.support import long_stories
 from tests.support.model_replies import count_prompt_tokens
 
@@ -45,7 +52,7 @@ def every_prompt(text, profile):
     offered = [SkillCard(c.name, c.name_zh, c.meaning, c.meaning_zh) for c in choices]
     order = command(text, skills=(*offered, *SKILLS))
     return [
-        *(window.prompt()[0] for window in windows(segments(split_clauses(text)))),
+        *(window.prompt()[0] for window in windows(segments(clause_texts(text)))),
         action_prompt(actions(text, choices=choices, earlier_actions=(choices[0].id,))),
         skill_prompt(order),
         slot_prompt(order, SKILLS[-1]),
@@ -69,7 +76,7 @@ def test_a_large_wordy_profile_loses_meanings_but_no_action():
 
 @pytest.mark.parametrize("story", [long_stories.ENGLISH, long_stories.CHINESE], ids=["en", "zh"])
 def test_24_ordinary_sentences_are_one_call_and_unabridged(story):
-    clauses = split_clauses(story)
+    clauses = clause_texts(story)
     [window] = windows(segments(clauses))
     prompt, ends = window.prompt()
     assert ends == list(range(1, len(clauses) + 1))
@@ -89,7 +96,7 @@ def test_windows_cover_the_story_and_share_its_segments(lengths, most):
 
 
 def test_windows_end_with_a_sentence_and_get_equal_shares():
-    parts = windows(segments(split_clauses(LONGEST_TEXTS["chinese"])))
+    parts = windows(segments(clause_texts(LONGEST_TEXTS["chinese"])))
     assert [window.max_segments for window in parts] == [6] * 4
     assert [window.clauses[-1][-1] for window in parts[:-1]] == ["。"] * 3
 

@@ -10,8 +10,7 @@ from providers.base import Match, ProviderError
 from providers.dashscope import DashScopeProvider
 from providers.errors import UnusableReply
 from providers.llama import LlamaProvider
-from services.choreography.clauses import split_clauses
-from tests.providers.requests_for import actions, command, segments
+from tests.providers.requests_for import actions, clause_texts, command, segments
 from tests.support import long_stories
 from tests.support.model_standin import API_KEY, Failure, Raw, Reply
 
@@ -25,7 +24,7 @@ def test_segments_and_actions_come_with_their_source_and_usage(chat, model):
 
 
 def test_a_long_storys_windows_are_joined(chat, model):
-    clauses = split_clauses(long_stories.CHINESE * 10)
+    clauses = clause_texts(long_stories.CHINESE * 10)
     answer = chat.segment(segments(clauses))
     ends = [span.last_clause for span in answer.value]
     assert (len(ends), ends[-1], answer.usage.calls) == (24, len(clauses), 4)
@@ -35,7 +34,7 @@ def test_a_long_storys_windows_are_joined(chat, model):
 def test_one_failed_window_fails_the_segmentation_quietly(chat, model, capsys):
     model.script({"segments": ["1 calm1"]}, "No.")
     with pytest.raises(UnusableReply):
-        chat.segment(segments(split_clauses(long_stories.CHINESE * 10)))
+        chat.segment(segments(clause_texts(long_stories.CHINESE * 10)))
     assert capsys.readouterr().err == ""
 
 
@@ -95,7 +94,7 @@ def test_a_retry_after_beyond_the_deadline_is_not_waited_for(chat, model, header
 
 def test_a_prompt_that_the_server_finds_too_long_is_shortened(chat, model):
     model.context_tokens = 1000
-    clauses = split_clauses(long_stories.ENGLISH)
+    clauses = clause_texts(long_stories.ENGLISH)
     assert chat.segment(segments(clauses)).value[-1].last_clause == len(clauses)
     assert len(model.calls) == 2
 

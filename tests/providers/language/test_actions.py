@@ -1,6 +1,6 @@
 import pytest
 
-from providers.language.reading import read
+from providers.language.reading import IMPLIED, read
 from tests.providers.language.planning import cards, performed, plan
 
 
@@ -119,7 +119,8 @@ def test_a_denial_rules_out_every_action_that_holds_the_movement():
 
 def test_a_reading_tells_named_implied_and_ruled_out_apart():
     reading = read("She refused, and waved, but did not dance.", cards())
-    assert (reading.named, reading.implied, reading.ruled_out) == ({1}, {2}, {6})
+    assert (reading.named, reading.ruled_out) == ({1}, {6})
+    assert {one for cue in reading.cues if cue.strength >= IMPLIED for one in cue.actions} == {1, 2}
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from providers.base import EMOTIONS
 from providers.language.lexicon import concepts, entries, lexicon
 from providers.language.normalize import fold
-from providers.language.words import tokenize
+from providers.language.words import lexicon_tokens
 
 TOPICS = {"actions": set(concepts()), "feelings": set(EMOTIONS)}
 ROLES = {
@@ -14,7 +14,7 @@ ROLES = {
 
 def test_every_entry_is_found_in_its_own_text():
     def is_found(entry, sense):
-        tokens = tokenize(entry.lstrip("=").replace("~", " "))
+        tokens = lexicon_tokens(entry.lstrip("=").replace("~", " "))
         found = lexicon().find(tokens)[sense.layer]
         return any((a, b) == (0, len(tokens.keys)) and sense in senses for a, _, b, senses in found)
 
@@ -46,12 +46,12 @@ def test_every_concept_has_words_in_each_language(language):
     ],
 )
 def test_inflections_share_a_key(forms):
-    assert len(set(tokenize(forms).keys)) == 1
+    assert len(set(lexicon_tokens(forms).keys)) == 1
 
 
 @pytest.mark.parametrize("pair", ["hoped hopped", "hug huge", "hat hated", "scar scared"])
 def test_similar_words_keep_their_own_keys(pair):
-    assert len(set(tokenize(pair).keys)) == 2
+    assert len(set(lexicon_tokens(pair).keys)) == 2
 
 
 def test_folding_gives_one_spelling_and_loses_nothing_after_a_nul():

@@ -1,0 +1,112 @@
+"""The one tokeniser, which can tell where each token stands in the text as typed.
+
+Clauses, orders and lexicon keys each respell a `TrackedText`, then cut it with a `Tokenizer`.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from providers.language.normalize import HAN, fold
+
+Span = tuple[int, int]  # a range of code points: its start, and the index after its end
+
+_LETTERS = rf"(?:[^\W\d_{HAN}]|[\u0300-\u036f])+"  # accents may be saved apart from their letters
+_KINDS = {"han": f"[{HAN}]", "word": rf"{_LETTERS}(?:'{_LETTERS})*", "number": r"\d+"}
+
+
+class TrackedText:
+    """A text that is respelled step by step, and can trace any part back to what was typed."""
+
+    def __init__(self, typed: str) -> None:
+        self.text = typed
+        # For each step, the span that each character came from. Generators, so that tracing
+        # costs nothing until a span is asked for.
+        self._steps: list[Iterator[Span]] = []
+
+    def fold(self) -> None:
+        """Folds the text as a whole, since a character's simplified form may depend on its word."""
+        before, self.text = self.text, fold(self.text)
+        self._steps.append(_trace_folding(before, self.text))
+
+    def replace_characters(self, spell: Callable[[str], str]) -> None:
+        """`spell` gives each character's new spelling, which may be empty or longer."""
+        pieces = list(map(spell, self.text))
+        self.text = "".join(pieces)
+        if len(self.text) != len(pieces) or not all(pieces):
+            self._steps.append((at, at + 1) for at, piece in enumerate(pieces) for _ in piece)
+
+    def replace(self, pattern: re.Pattern[str], spell: Callable[[re.Match[str]], str]) -> None:
+        """All of a replacement is traced to all of its match. `spell` may be asked twice."""
+        before, (self.text, count) = self.text, pattern.subn(spell, self.text)
+        if count:
+            self._steps.append(_trace_matches(before, pattern, spell))
+
+    def typed_span(self, start: int, end: int) -> Span:
+        """Where `text[start:end]`, which is not empty, was typed. Ask after the last step."""
+        for sources in self._sources:
+            start, end = sources[start][0], sources[end - 1][1]
+        return start, end
+
+    @cached_property
+    def _sources(self) -> list[list[Span]]:
+        return [list(step) for step in reversed(self._steps)]
+
+
+@dataclass(slots=True)
+class Token:
+    """A word, a Chinese character, a number or a mark."""
+
+    kind: str  # "han", "word", "number", "mark", or a kind of the tokenizer's own
+    text: str  # its characters
+    start: int  # where it begins in the text that was cut; `typed_span` leads back from there
+    gap: str  # what was skipped before it, such as white space
+
+
+class Tokenizer:
+    """Cuts a text into tokens, and skips whatever no kind of token matches."""
+
+    def __init__(self, *, mark: str = r"\S", **own_kinds: str) -> None:
+        """Each pattern, which has no capturing group, adds a kind or replaces the usual one."""
+        kinds = own_kinds | {kind: one for kind, one in _KINDS.items() if kind not in own_kinds}
+        kinds["mark"] = mark
+        self._named = re.compile("|".join(f"(?P<{kind}>{one})" for kind, one in kinds.items()))
+        self._unnamed = re.compile("|".join(kinds.values()))
+
+    def tokens(self, text: str) -> Iterator[Token]:
+        end = 0
+        for match in self._named.finditer(text):
+            start = match.start()
+            yield Token(match.lastgroup or "mark", match[0], start, text[end:start])
+            end = match.end()
+
+    def texts(self, text: str) -> list[str]:
+        """The same tokens' characters alone, which is several times faster."""
+        return self._unnamed.findall(text)
+
+
+def _trace_matches(
+    text: str, pattern: re.Pattern[str], spell: Callable[[re.Match[str]], str]
+) -> Iterator[Span]:
+    end = 0
+    for match in pattern.finditer(text):
+        yield from pairwise(range(end, match.start() + 1))
+        yield from [match.span()] * len(spell(match))
+        end = match.end()
+    yield from pairwise(range(end, len(text) + 1))
+
+
+def _trace_folding(text: str, folded: str) -> Iterator[Span]:
+    """Folding joins some characters and splits others, but decomposed, both texts line up."""
+    origins = [at for at, one in enumerate(text) for _ in range(_decomposed_length(one))]
+    for start, end in pairwise([0, *accumulate(map(_decomposed_length, folded))]):
+        yield origins[start], origins[end - 1] + 1
+
+
+def _decomposed_length(character: str) -> int:
+    return len(unicodedata.normalize("NFKD", character))
