@@ -51,9 +51,13 @@ class Tokens:
         if "\n" in folded[end:]:
             self.line_starts.add(len(self.words))
 
+    def span(self, start: int, end: int) -> Span:
+        """Where `words[start:end]` stand in the text as typed."""
+        return self._spans[start][0], self._spans[end - 1][1]
+
     def written(self, start: int, end: int) -> str:
         """The text of these tokens as it was typed, on one line."""
-        written = self._text[self._spans[start][0] : self._spans[end - 1][1]]
+        written = self._text[slice(*self.span(start, end))]
         return " ".join(written.encode(errors="replace").decode().split())
 
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from providers.language.tokenizer import Tokenizer
 from providers.language.words import lexicon_tokens
+from services.orders.tokens import Tokens
 
 
 def test_a_token_has_its_kind_its_place_and_the_gap_before_it():
@@ -34,6 +35,13 @@ def test_a_lexicon_token_leads_back_to_what_was_typed(text, token, typed):
     tokens = lexicon_tokens(text)
     start, end = tokens.spans()[tokens.written.index(token)]
     assert text[start:end] == typed
+
+
+def test_an_orders_tokens_lead_back_to_what_was_typed():
+    text = "\ufeff先 揮手×２, then bow"
+    tokens = Tokens(text)
+    assert tokens.words[1:5] == ["挥", "手", "x", "2"]
+    assert text[slice(*tokens.span(1, 5))] == "揮手×２"
 
 
 @given(st.text() | st.text("aİﬁ⒈…'’dnt -:()\n\0\u200b\u0308ｶﾞ\u1100\u1161乾後"))
