@@ -1,4 +1,8 @@
-"""What a provider is asked, and what it answers."""
+"""The provider interface: three questions about a text, and the form of their answers.
+
+A provider only proposes. The service checks every answer against the robot's profile and limits,
+so a wrong answer gives a poorer plan, never an illegal one.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +14,10 @@ from typing import Generic, Literal, TypeVar, get_args
 
 Emotion = Literal["happy", "sad", "nervous", "scared", "angry", "grateful", "calm", "surprised"]
 EMOTIONS: tuple[Emotion, ...] = get_args(Emotion)
-MAX_INTENSITY = 3
+MAX_INTENSITY = 3  # 1 is mild, 3 is strong
 MAX_ACTIONS_PER_SEGMENT = 4
 
+# The kind of movement, which decides the rules that an action falls under.
 ActionClass = Literal[
     "rest", "interaction", "expression", "high_intensity", "posture", "locomotion"
 ]
@@ -25,102 +30,113 @@ T = TypeVar("T")
 class ActionCard:
     """One action of a robot, as a provider sees it."""
 
-    id: int
-    name: str
-    name_zh: str
-    action_class: ActionClass
-    seconds: float
-    moves: int = 0
-    finale: bool = False
-    meaning: str = ""
-    meaning_zh: str = ""
-    concepts: tuple[str, ...] = ()
-    cues: tuple[str, ...] = ()
-    examples: tuple[str, ...] = ()
-    emotions: tuple[Emotion, ...] = ()
+    id: int  # what `choose_actions` answers with
+    name: str  # in English, such as "wave"
+    name_zh: str  # in Chinese
+    action_class: ActionClass  # the kind of movement
+    seconds: float  # how long it takes
+    moves: int = 0  # how far it takes the robot; backward is negative
+    finale: bool = False  # allowed in a story's last segment only
+    meaning: str = ""  # what it expresses, in English
+    meaning_zh: str = ""  # the same in Chinese
+    concepts: tuple[str, ...] = ()  # from language/lexicons/concepts.toml, closest first
+    cues: tuple[str, ...] = ()  # further words that call for it
+    examples: tuple[str, ...] = ()  # sentences that it fits
+    emotions: tuple[Emotion, ...] = ()  # feelings that it can show
 
 
 @dataclass(frozen=True)
 class Slot:
     """A typed parameter of a skill."""
 
-    name: str
-    type: Literal["boolean", "integer", "number", "choice"]
-    unit: str = ""
-    minimum: float | None = None
-    maximum: float | None = None
-    choices: tuple[str, ...] = ()
+    name: str  # its key in `Match.arguments`
+    type: Literal["boolean", "integer", "number", "choice"]  # the kind of value that it takes
+    unit: str = ""  # of a number, such as "cm"
+    minimum: float | None = None  # the lowest number allowed, if there is one
+    maximum: float | None = None  # the highest
+    choices: tuple[str, ...] = ()  # the values that a "choice" may take
 
 
 @dataclass(frozen=True)
 class SkillCard:
     """Something that a robot can be told to do: an action, or a skill with parameters."""
 
-    name: str
-    name_zh: str
-    meaning: str = ""
-    meaning_zh: str = ""
-    slots: tuple[Slot, ...] = ()
+    name: str  # what `Match.skill` answers with
+    name_zh: str  # in Chinese
+    meaning: str = ""  # what it does, in English
+    meaning_zh: str = ""  # the same in Chinese
+    slots: tuple[Slot, ...] = ()  # its parameters
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    deadline: float = math.inf  # on time.monotonic()
-    story_id: str = ""  # calls with one id share one turn at a busy model
+    """What every question to a provider carries."""
+
+    deadline: float = math.inf  # when to give up, on time.monotonic()
+    story_id: str = ""  # the same for all calls about one story, so that stories can take turns
 
 
 @dataclass(frozen=True, kw_only=True)
 class SegmentRequest(Request):
-    clauses: tuple[str, ...]
-    max_segments: int
+    """Asks where a story's segments end, and how each one feels."""
+
+    clauses: tuple[str, ...]  # the story in order, with its spacing and punctuation tidied
+    max_segments: int  # any more than this are merged
 
 
 @dataclass(frozen=True, kw_only=True)
 class ActionRequest(Request):
-    text: str
-    emotion: Emotion
-    intensity: int
-    # The same for all of a story's segments, so that a server can cache the prompt's fixed part.
-    # The rest action and disabled actions are left out.
+    """Asks which actions act out one segment."""
+
+    text: str  # the segment's words
+    emotion: Emotion  # its main feeling
+    intensity: int  # of that feeling, from 1 to MAX_INTENSITY
+    # The actions to pick from, without the rest action and disabled ones. The same for all of a
+    # story's segments, so that a server can cache the prompt's fixed part.
     choices: tuple[ActionCard, ...]
-    earlier_actions: tuple[int, ...]  # all that was planned before this segment, in order
-    several_segments: bool
-    is_last: bool
-    seconds_left: float  # what this segment may use
+    earlier_actions: tuple[int, ...]  # ids of all that was planned before this segment, in order
+    several_segments: bool  # false if this segment is the whole story
+    is_last: bool  # whether it ends the story, and so may have a finale
+    seconds_left: float  # the time that its actions may take together
 
     @property
     def last_action(self) -> int | None:
+        """The id of the action just before this segment, or None if there is none."""
         return self.earlier_actions[-1] if self.earlier_actions else None
 
 
 @dataclass(frozen=True, kw_only=True)
 class CommandRequest(Request):
-    phrase: str
-    skills: tuple[SkillCard, ...]
+    """Asks which skill an order means, when the service's own rules do not know its words."""
+
+    phrase: str  # one order, such as "give us a twirl"
+    skills: tuple[SkillCard, ...]  # what the robot can do
 
 
 @dataclass(frozen=True)
 class ProposedSegment:
-    """A proposed segment: the clauses after the previous span, up to `last_clause` (from 1)."""
+    """One plot point. It starts at the clause after the previous segment's last."""
 
-    last_clause: int
-    emotion: Emotion
-    intensity: int
+    last_clause: int  # counted from 1
+    emotion: Emotion  # its main feeling
+    intensity: int  # of that feeling, from 1 to MAX_INTENSITY
 
 
 @dataclass(frozen=True)
 class Match:
-    """The skill that a phrase asks for, by name, with its slots filled."""
+    """The skill that a phrase asks for, with its slots filled."""
 
-    skill: str
-    arguments: Mapping[str, SlotValue] = field(default_factory=dict)
+    skill: str  # a `SkillCard.name`
+    arguments: Mapping[str, SlotValue] = field(default_factory=dict)  # by `Slot.name`
 
 
 @dataclass(frozen=True)
 class Usage:
-    calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
+    """What an answer cost. All zero for a provider that calls no model server."""
+
+    calls: int = 0  # requests to the model
+    input_tokens: int = 0  # in the prompts, as the server counted them
+    output_tokens: int = 0  # in the replies
 
     def __add__(self, other: Usage) -> Usage:
         return Usage(
@@ -132,38 +148,49 @@ class Usage:
 
 @dataclass(frozen=True)
 class Answer(Generic[T]):
-    value: T
-    source: str
-    sure: bool = True
-    usage: Usage = Usage()
+    """A provider's reply to one request."""
+
+    value: T  # what it proposes
+    source: str  # the provider's name, which the plan shows
+    sure: bool = True  # if false, the next provider in EMOTION_PROVIDER is asked too
+    usage: Usage = Usage()  # what it cost
     failure: str | None = None  # set by the chain: why an earlier provider gave no answer
 
 
 class ProviderError(Exception):
-    """A provider gave no usable answer. The message holds no key and no story text."""
+    """A provider gave no usable answer. Users see the message: no key or story in it."""
 
     def __init__(self, message: str, *, permanent: bool, one_request: bool = False) -> None:
         super().__init__(message)
         self.permanent = permanent  # asking again at once would not help
-        self.one_request = one_request  # this text's own trouble: the model itself is up
+        self.one_request = one_request  # only this text failed; the model is still working
 
 
 class Provider(ABC):
-    name: str
+    """Reads texts and proposes what a robot does. Subclass it, or `ChatProvider` for a chat model.
+
+    One instance serves many requests at once, on greenlets. A method that cannot answer raises
+    ProviderError; the next provider is then asked, and for a story finally `mock`.
+    """
+
+    name: str  # as written in EMOTION_PROVIDER
 
     @property
     def fingerprint(self) -> str:
-        """Everything that shapes this provider's answers, for the plan cache's key."""
+        """Part of the plan cache's key. Override it to name all that changes the answers."""
         return self.name
 
     @abstractmethod
     def segment(self, request: SegmentRequest) -> Answer[tuple[ProposedSegment, ...]]:
-        """Group clauses by plot point. The planner mends gaps, overlaps and excess."""
+        """Group the clauses by plot point. The planner repairs gaps, overlaps and excess."""
 
     @abstractmethod
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
-        """Propose actions in the order of the text. The director takes values of any kind."""
+        """Propose up to MAX_ACTIONS_PER_SEGMENT action ids, in the order of the text.
+
+        A model's values can be passed on unchecked: the planner drops what is not an action.
+        """
 
     @abstractmethod
     def match_command(self, request: CommandRequest) -> Answer[Match | None]:
-        """Pick the skill that a phrase asks for, or None."""
+        """Pick the skill that a phrase asks for. Answer None rather than guess."""

@@ -1,4 +1,4 @@
-"""Qwen on Alibaba Cloud Model Planning, through the official SDK."""
+"""Qwen on Alibaba Cloud Model Studio, through the official SDK."""
 
 from __future__ import annotations
 
@@ -25,6 +25,8 @@ _CHECK_URL = "Check DASHSCOPE_HTTP_BASE_URL, which ends in /api/v1"
 
 
 class DashScopeProvider(ChatProvider):
+    """Asks a Qwen model in the cloud, and turns each refusal into advice."""
+
     name = "dashscope"
 
     def __init__(self, api_key: str, model: str, base_url: str) -> None:
@@ -124,10 +126,10 @@ class DashScopeProvider(ChatProvider):
         return transport.busy(f"{problem} (HTTP {label}).", response.headers)
 
     def _set_up_advice(self, response: Any, code: str, said: str) -> str | None:
-        """For refusals that every story would meet until someone mends the set-up."""
+        """For refusals that every story would meet until someone fixes the set-up."""
         status = response.status_code
         if code in _UNPAID:
-            return "the account is unpaid or not activated. Settle it in the Model Planning console"
+            return "the account is unpaid or not activated. Settle it in the Model Studio console"
         if code == "AllocationQuota.FreeTierOnly" or "free allocated quota" in said:
             return "the free quota is used up. Allow paid use, or change DASHSCOPE_MODEL"
         if status == 401:

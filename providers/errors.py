@@ -14,6 +14,8 @@ class Busy(ProviderError):
 
 
 class PromptTooLong(ProviderError):
+    """The prompt does not fit the model's context. It is sent again with less of the text."""
+
     def __init__(self, message: str) -> None:
         super().__init__(message, permanent=True, one_request=True)
 

@@ -19,6 +19,8 @@ _MAX_REPLY_BYTES = 256 * 1024
 
 
 class LlamaProvider(ChatProvider):
+    """Asks a model on an OpenAI-compatible server, with a JSON schema for the reply."""
+
     name = "llama"
 
     def __init__(self, base_url: str, model: str, api_key: str | None = None) -> None:

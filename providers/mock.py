@@ -19,6 +19,8 @@ from providers.threadpool import run_in_thread
 
 
 class MockProvider(Provider):
+    """Proposes from word lists alone, so it needs no key, model or network."""
+
     name = "mock"
 
     @property
@@ -27,8 +29,8 @@ class MockProvider(Provider):
 
     def segment(self, request: SegmentRequest) -> Answer[tuple[ProposedSegment, ...]]:
         clauses, most = request.clauses, request.max_segments
-        spans = run_in_thread(sum(map(len, clauses)), lambda: group(read_clauses(clauses), most))
-        return Answer(spans, self.name)
+        proposed = run_in_thread(sum(map(len, clauses)), lambda: group(read_clauses(clauses), most))
+        return Answer(proposed, self.name)
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
         reading = run_in_thread(len(request.text), lambda: read(request.text, request.choices))

@@ -14,7 +14,7 @@ _T = TypeVar("_T")
 # Below this the work takes a few milliseconds, and less than waiting for the thread might.
 _LONG_TEXT = 400
 
-_turn = BoundedSemaphore()
+_thread_lock = BoundedSemaphore()
 _waiting_since: dict[object, float] = {}
 
 
@@ -24,13 +24,13 @@ def run_in_thread(characters: int, work: Callable[[], _T]) -> _T:
         return work()
     _waiting_since[work] = time.monotonic()
     try:
-        _turn.acquire()
+        _thread_lock.acquire()
     finally:
         del _waiting_since[work]
     try:
         outcome: _T | Exception = gevent.get_hub().threadpool.apply(_caught, (work,))
     finally:
-        _turn.release()
+        _thread_lock.release()
     if isinstance(outcome, Exception):
         raise outcome
     return outcome

@@ -34,7 +34,7 @@ from providers.chat.prompts.segments import Window, windows
 from providers.errors import Busy, PromptTooLong, UnusableReply
 
 _T = TypeVar("_T")
-_Spans = Answer[tuple[ProposedSegment, ...]]
+_Segments = Answer[tuple[ProposedSegment, ...]]
 
 _ATTEMPTS = 3
 _FIRST_PAUSE_SECONDS = 0.2
@@ -43,13 +43,15 @@ _LONGEST_PAUSE_SECONDS = 30
 
 @dataclass(frozen=True)
 class Completion:
-    text: str
-    finish_reason: str | None
-    usage: Usage
+    """A chat model's reply to one call."""
+
+    text: str  # what the model wrote
+    finish_reason: str | None  # as the server gave it; "length" means cut off
+    usage: Usage  # what the call cost
 
 
 class ChatProvider(Provider):
-    """A subclass supplies `name` and `complete`."""
+    """A provider that asks a chat model. A subclass supplies `name` and `complete`."""
 
     def __init__(self, model: str, address: str) -> None:
         self._model = model
@@ -69,27 +71,27 @@ class ChatProvider(Provider):
                 digest.update(file.read_bytes())
         return f"{self.name}:{digest.hexdigest()[:16]}"
 
-    def segment(self, request: SegmentRequest) -> _Spans:
+    def segment(self, request: SegmentRequest) -> _Segments:
         if not request.clauses:
             return Answer((), self.name)
         parts = _all_at_once(
             [partial(self._segment, window, request.deadline) for window in windows(request)]
         )
-        spans = tuple(span for part in parts for span in part.value)
-        return Answer(spans, self.name, usage=sum((part.usage for part in parts), Usage()))
+        proposed = tuple(segment for part in parts for segment in part.value)
+        return Answer(proposed, self.name, usage=sum((part.usage for part in parts), Usage()))
 
-    def _segment(self, window: Window, deadline: float) -> _Spans:
-        def ask(room: float) -> _Spans:
+    def _segment(self, window: Window, deadline: float) -> _Segments:
+        def ask(room: float) -> _Segments:
             prompt, ends = window.prompt(room)
-            return self._ask(prompt, partial(replies.read_spans, line_ends=ends), deadline)
+            return self._ask(prompt, partial(replies.read_segments, line_ends=ends), deadline)
 
-        return _shrinking(ask)
+        return _shorten_until_it_fits(ask)
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
         if not request.choices:
             return Answer((), self.name)
         read = partial(replies.read_actions, choices=request.choices)
-        return _shrinking(
+        return _shorten_until_it_fits(
             lambda room: self._ask(action_prompt(request, room), read, request.deadline)
         )
 
@@ -97,14 +99,14 @@ class ChatProvider(Provider):
         if not request.skills:
             return Answer(None, self.name)
         read_skill = partial(replies.read_skill, skills=request.skills)
-        picked = _shrinking(
+        picked = _shorten_until_it_fits(
             lambda room: self._ask(skill_prompt(request, room), read_skill, request.deadline)
         )
         skill = picked.value
         if skill is None or not skill.slots:
             return Answer(Match(skill.name) if skill else None, self.name, usage=picked.usage)
         read_match = partial(replies.read_match, skill=skill)
-        filled = _shrinking(
+        filled = _shorten_until_it_fits(
             lambda room: self._ask(slot_prompt(request, skill, room), read_match, request.deadline)
         )
         return Answer(filled.value, self.name, usage=picked.usage + filled.usage)
@@ -131,8 +133,11 @@ class ChatProvider(Provider):
             ) from None
 
 
-def _shrinking(ask: Callable[[float], _T]) -> _T:
-    """Tokens are only estimated, and some models spend three on a Chinese character."""
+def _shorten_until_it_fits(ask: Callable[[float], _T]) -> _T:
+    """Asks again with a smaller `room`, the share of the usual length that the text may take.
+
+    Tokens are only estimated, and some models spend three on a Chinese character.
+    """
     for room in (1, 0.4):
         try:
             return ask(room)
@@ -156,7 +161,7 @@ def _retrying(deadline: float) -> Retrying:
 
 
 def _all_at_once(calls: Sequence[Callable[[], _T]]) -> list[_T]:
-    """The first failure ends the other calls, and so does the caller's own end."""
+    """The other calls are cancelled when one fails, or when the caller is killed."""
     if len(calls) == 1:
         return [calls[0]()]
 

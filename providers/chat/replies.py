@@ -26,7 +26,7 @@ from providers.base import (
 )
 from providers.chat.prompts.commands import NO_SKILL
 
-# Far beyond any honest reply. Repair is slow on long text, and nothing else runs meanwhile.
+# Far beyond any proper reply. Repairing long JSON is slow, and blocks every other request.
 _MAX_CHARACTERS = 4000
 _MAX_BRACKETS = 100
 _CHINESE_EMOTIONS = ("开心", "难过", "紧张", "害怕", "生气", "感激", "平静", "惊讶")
@@ -34,28 +34,28 @@ _EMOTION_NAMES: dict[str, Emotion] = dict(
     zip(EMOTIONS + _CHINESE_EMOTIONS, EMOTIONS * 2, strict=True)
 )
 # "3 happy2", and what models make of it: "1-3: Happy (2)".
-_SPAN = re.compile(r"\W*(?:\d+\W+)*(\d{1,6})(?!\d)\W*([^\W\d_]*)\D*(\d)?")
-_NEXT_SPAN = re.compile(r"[,;，；](?= ?\d+ [^\W\d])")  # several in one string
+_SEGMENT = re.compile(r"\W*(?:\d+\W+)*(\d{1,6})(?!\d)\W*([^\W\d_]*)\D*(\d)?")
+_NEXT_SEGMENT = re.compile(r"[,;，；](?= ?\d+ [^\W\d])")  # several in one string
 
 
-def read_spans(reply: str, line_ends: Sequence[int]) -> tuple[ProposedSegment, ...]:
+def read_segments(reply: str, line_ends: Sequence[int]) -> tuple[ProposedSegment, ...]:
     """`line_ends` holds the last clause of each line that the model saw."""
     value = _field(reply, "segments")
     items = map(list, value.items()) if isinstance(value, dict) else _as_list(value)
-    spans: dict[int, ProposedSegment] = {}
-    for text in (part for item in items for part in _NEXT_SPAN.split(_span_text(item))):
-        found = _SPAN.match(text)
+    proposed: dict[int, ProposedSegment] = {}
+    for text in (part for item in items for part in _NEXT_SEGMENT.split(_segment_text(item))):
+        found = _SEGMENT.match(text)
         if found and (line := min(int(found[1]), len(line_ends))):
             emotion = _EMOTION_NAMES.get(found[2].lower(), "calm")
             intensity = min(max(int(found[3] or 1), 1), MAX_INTENSITY)
-            spans.setdefault(line, ProposedSegment(line_ends[line - 1], emotion, intensity))
-    if not spans:
+            proposed.setdefault(line, ProposedSegment(line_ends[line - 1], emotion, intensity))
+    if not proposed:
         raise ValueError("it names no segment")
-    *earlier, last = (spans[line] for line in sorted(spans))
+    *earlier, last = (proposed[line] for line in sorted(proposed))
     return (*earlier, ProposedSegment(line_ends[-1], last.emotion, last.intensity))
 
 
-def _span_text(item: object) -> str:
+def _segment_text(item: object) -> str:
     if isinstance(item, dict):
         ends = [value for key, value in item.items() if re.search("last|end", key)]
         item = [*ends[:1], item.get("emotion"), item.get("intensity")]
@@ -146,7 +146,7 @@ def _field(reply: str, key: str) -> object:
 
 
 def _parse(text: str, key: str) -> object:
-    # Repair would turn full-width colons and commas into wrong values without a word.
+    # Repair would turn full-width colons and commas silently into wrong values.
     plain = unicodedata.normalize("NFKC", text)
     if len(re.findall(rf"[{{,]\s*\W?{key}\W?\s*:", plain)) > 1:
         raise ValueError("it gives two answers")

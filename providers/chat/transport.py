@@ -19,7 +19,7 @@ _CONNECT_SECONDS = 5  # a lost handshake is better tried again than waited for
 _LONGEST_SILENCE_SECONDS = 86_400
 _POOLED_CONNECTIONS = 1024  # the chain bounds the calls; a smaller pool would only log warnings
 
-# Routers forget idle connections without a word, and the next story would wait on a dead one.
+# Routers drop idle connections silently, and the next story would wait on a dead one.
 _SOCKET_OPTIONS = [
     (socket.IPPROTO_TCP, socket.TCP_NODELAY, 1),
     (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),

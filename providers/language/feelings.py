@@ -29,9 +29,11 @@ _CHARACTERS_FOR_A_POINT = 90
 class Feeling:
     """Scores are about 1 for each situation that implies a feeling, and 2 or more if stated."""
 
-    scores: Mapping[Emotion, float] = field(default_factory=dict)
-    peaks: Mapping[Emotion, float] = field(default_factory=dict)
-    size: float = 0.0
+    scores: Mapping[Emotion, float] = field(
+        default_factory=dict
+    )  # the sum of each emotion's mentions
+    peaks: Mapping[Emotion, float] = field(default_factory=dict)  # each one's strongest mention
+    size: float = 0.0  # the text's length, in Chinese characters
 
     @property
     def emotion(self) -> Emotion:

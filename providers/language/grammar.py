@@ -33,6 +33,8 @@ _OR = frozenset((key_of("or"), key_of("nor"), "或"))
 
 
 class Grammar:
+    """Works out which of a text's tokens are denied, only wished for, or emphasised."""
+
     def __init__(self, tokens: LexiconTokens, markers: list[Found], phrases: list[Found]) -> None:
         self.scene: list[tuple[int, str]] = []
         self._written, self._keys = tokens.written, tokens.keys

@@ -34,18 +34,20 @@ _Finding = TypeVar("_Finding", Mention, tuple[int, str])
 
 
 @dataclass(slots=True)
-class Clause:
-    feeling: Feeling
+class ClauseReading:
+    """What grouping needs to know about one clause."""
+
+    feeling: Feeling  # how it feels
     events: list[str]  # the concepts that it states, in order
-    showpiece: bool
-    denies_action: bool
+    showpiece: bool  # it calls for something kept for a climax
+    denies_action: bool  # it names an action that does not happen
     opening: list[str]  # how it starts: "time", "contrast", "continuation"
-    ends_sentence: bool
-    quote_marks: int
+    ends_sentence: bool  # it ends with . ! or ?
+    quote_marks: int  # how many it holds
 
 
-def read_clauses(texts: Sequence[str]) -> list[Clause]:
-    """In one scan, which takes half the time of one for each."""
+def read_clauses(texts: Sequence[str]) -> list[ClauseReading]:
+    """Scans all the clauses together, which takes half the time of scanning each."""
     scanned = scan("".join(text.replace(_BREAK, " ") + _BREAK for text in texts))
     written = scanned.tokens.written
     ends = [position for position, token in enumerate(written) if token == _BREAK]
@@ -53,19 +55,19 @@ def read_clauses(texts: Sequence[str]) -> list[Clause]:
         _clause(written[start + 1 : end], start + 1, actions, feelings, scene)
         for (start, end), actions, feelings, scene in zip(
             pairwise([-1, *ends]),
-            _deal(scanned.actions, ends),
-            _deal(scanned.feelings, ends),
-            _deal(scanned.scene, ends),
+            _by_clause(scanned.actions, ends),
+            _by_clause(scanned.feelings, ends),
+            _by_clause(scanned.scene, ends),
             strict=True,
         )
     ]
 
 
-def _deal(findings: list[_Finding], ends: list[int]) -> list[list[_Finding]]:
-    hands: list[list[_Finding]] = [[] for _ in ends]
+def _by_clause(findings: list[_Finding], ends: list[int]) -> list[list[_Finding]]:
+    found: list[list[_Finding]] = [[] for _ in ends]
     for finding in findings:
-        hands[bisect_left(ends, finding[0])].append(finding)
-    return hands
+        found[bisect_left(ends, finding[0])].append(finding)
+    return found
 
 
 def _clause(
@@ -74,7 +76,7 @@ def _clause(
     actions: list[Mention],
     feelings: list[Mention],
     scene: list[tuple[int, str]],
-) -> Clause:
+) -> ClauseReading:
     events, showpiece, denies_action = [], False, False
     for _, senses, mood, _ in actions:
         for sense in senses:
@@ -91,7 +93,7 @@ def _clause(
             opening.append(role)
         if role == "contrast":
             turn = position
-    return Clause(
+    return ClauseReading(
         feeling_of(feelings, size_of(written), turn=turn, exclaimed="!" in written),
         events,
         showpiece,
@@ -102,7 +104,7 @@ def _clause(
     )
 
 
-def group(clauses: Sequence[Clause], max_segments: int) -> tuple[ProposedSegment, ...]:
+def group(clauses: Sequence[ClauseReading], max_segments: int) -> tuple[ProposedSegment, ...]:
     if not clauses:
         return ()
     whole = combine(clause.feeling for clause in clauses)
@@ -111,21 +113,21 @@ def group(clauses: Sequence[Clause], max_segments: int) -> tuple[ProposedSegment
     if cuts is None:
         wanted = round(_SEGMENTS_FOR_ROOT_OF_SIZE * math.sqrt(whole.size))
         cuts = _cut_evenly(clauses, _seams(clauses), max(min(wanted, max_segments), 1))
-    spans = []
+    proposed = []
     for start, end in pairwise([0, *cuts[: max(max_segments - 1, 0)], len(clauses)]):
         feeling = combine(clause.feeling for clause in clauses[start:end])
         # A remark has one mood, unless it states another.
         if short and feeling.emotion != whole.emotion and not _is_stated(feeling):
             feeling = Feeling()
-        spans.append(ProposedSegment(end, feeling.emotion, feeling.intensity))
-    return tuple(spans)
+        proposed.append(ProposedSegment(end, feeling.emotion, feeling.intensity))
+    return tuple(proposed)
 
 
 def _is_stated(feeling: Feeling) -> bool:
     return feeling.peaks.get(feeling.emotion, 0.0) >= STATED
 
 
-def _cut_anecdote(clauses: Sequence[Clause], size: float) -> list[int] | None:
+def _cut_anecdote(clauses: Sequence[ClauseReading], size: float) -> list[int] | None:
     """None for a text that is better cut as a story."""
     sentences = 1 + sum(clause.ends_sentence for clause in clauses[:-1])
     showpiece = any(clause.showpiece for clause in clauses)
@@ -139,7 +141,7 @@ def _cut_anecdote(clauses: Sequence[Clause], size: float) -> list[int] | None:
 
 
 def _cut_between_events(
-    clauses: Sequence[Clause], *, one_sentence: bool, denial: bool
+    clauses: Sequence[ClauseReading], *, one_sentence: bool, denial: bool
 ) -> list[int]:
     """Sparingly: the next segment would not know of a denial, and a finale must be in the last."""
     cuts: list[int] = []
@@ -167,7 +169,7 @@ def _cut_between_events(
     return cuts
 
 
-def _must_part(events: Sequence[str], clause: Clause) -> bool:
+def _must_part(events: Sequence[str], clause: ClauseReading) -> bool:
     """In one segment the director would put this move first, or have no room for it."""
     if not clause.events:
         return False
@@ -177,7 +179,7 @@ def _must_part(events: Sequence[str], clause: Clause) -> bool:
     return len({*events, *clause.events}) > MAX_ACTIONS_PER_SEGMENT
 
 
-def _seams(clauses: Sequence[Clause]) -> list[float]:
+def _seams(clauses: Sequence[ClauseReading]) -> list[float]:
     """How well a segment would start at each clause."""
     seams = [0.0]
     known = concepts()
@@ -200,7 +202,7 @@ def _seams(clauses: Sequence[Clause]) -> list[float]:
     return seams
 
 
-def _cut_evenly(clauses: Sequence[Clause], seams: Sequence[float], wanted: int) -> list[int]:
+def _cut_evenly(clauses: Sequence[ClauseReading], seams: Sequence[float], wanted: int) -> list[int]:
     """Splits the piece with the best cut, again and again. Large pieces have the better cuts."""
     offsets = [0.0, *accumulate(clause.feeling.size for clause in clauses)]
     ideal = offsets[-1] / wanted

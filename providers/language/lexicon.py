@@ -22,11 +22,13 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 
 @dataclass(frozen=True)
 class Concept:
-    meaning: str
-    movement: bool = False
-    travel: bool = False
-    social: bool = False
-    showpiece: bool = False
+    """Something that an action can express, such as greeting."""
+
+    meaning: str  # in plain English
+    movement: bool = False  # a movement of the body, not a situation
+    travel: bool = False  # takes the actor somewhere
+    social: bool = False  # is directed at someone
+    showpiece: bool = False  # kept for a climax, like a dance
 
 
 @cache

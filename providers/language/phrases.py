@@ -17,9 +17,9 @@ Layer = Literal["actions", "feelings", "grammar"]
 class Sense(NamedTuple):
     """Where a lexicon's entry stands: its file, its table and its list."""
 
-    layer: Layer
-    topic: str
-    role: str
+    layer: Layer  # the file
+    topic: str  # the table, such as a concept or an emotion
+    role: str  # the list, such as "names" or "implies"
 
 
 # Its start, where reading resumes (at its gap if it has one, else its end), its end, its senses.
@@ -42,6 +42,8 @@ class _Node:
 
 
 class Phrases:
+    """A trie of phrases, each with its senses."""
+
     def __init__(self) -> None:
         self._root = _Node()
 

@@ -31,17 +31,19 @@ _OWN = "own"
 class Cue:
     """A place in the text that calls for one of these actions."""
 
-    actions: tuple[int, ...]
-    strength: float
+    actions: tuple[int, ...]  # their ids
+    strength: float  # from HINTED to NAMED
     position: float = 0.0  # from 0 at the text's start to 1 at its end
-    concept: str = ""
+    concept: str = ""  # what the words are about
 
 
 @dataclass(frozen=True)
 class Reading:
+    """What one text calls for, what it rules out, and how it feels."""
+
     cues: tuple[Cue, ...]  # in the order of the text, without the actions that are ruled out
     ruled_out: frozenset[int]  # denied, only wished for, or a look-alike
-    feeling: Feeling
+    feeling: Feeling  # of the whole text
     size: float  # in Chinese characters
     digest: int  # of the words alone, to vary choices without randomness
 

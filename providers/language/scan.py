@@ -13,9 +13,11 @@ _GUESSES = ("implies", "hints")
 
 
 class Scan(NamedTuple):
-    tokens: LexiconTokens
-    actions: list[Mention]
-    feelings: list[Mention]
+    """What the lexicons found in a text. Positions are indexes of tokens."""
+
+    tokens: LexiconTokens  # the whole text
+    actions: list[Mention]  # phrases about actions
+    feelings: list[Mention]  # phrases about feelings
     scene: list[tuple[int, str]]  # where a word of time, contrast or continuation stands
 
 
@@ -30,7 +32,7 @@ def scan(text: str, own_words: Phrases | None = None) -> Scan:
 
 
 def _longest(found: list[Found]) -> list[Found]:
-    """The first and longest phrase takes its words: that is how 飞快 hides 飞."""
+    """Of overlapping phrases the first and longest wins, so 飞快 (fast) hides 飞 (fly)."""
     best: dict[int, Found] = {}
     for one in sorted(found):
         start, resume, end, senses = one

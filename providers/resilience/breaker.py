@@ -8,12 +8,14 @@ from contextlib import contextmanager
 
 from providers.base import ProviderError
 
-# One failure may be a blip, or one long reply on a slow board.
+# One failure may be chance, or one long reply on a slow board.
 FAILURES_TO_OPEN = 2
 PAUSE_SECONDS = 15.0
 
 
 class Breaker:
+    """A circuit breaker: after failures it refuses calls for a while, then lets one try."""
+
     def __init__(self) -> None:
         self._failures = 0
         self._cause = ""

@@ -1,4 +1,4 @@
-"""The cascade and the fallback in one: an unsure answer passes on, and so does an error."""
+"""Several providers as one: after an unsure answer or an error, the next one is asked."""
 
 from __future__ import annotations
 
@@ -33,8 +33,8 @@ _T = TypeVar("_T")
 _Question = Callable[[Provider, _R], Answer[_T]]
 
 
-class _NotTheModelsFault(Exception):
-    """The caller's time ran out, or no slot came free."""
+class _OutOfTimeOrSlots(Exception):
+    """The caller's time ran out, or no slot came free. Neither counts against the model."""
 
 
 _OUT_OF_TIME = "the plan's time ran out before it answered. See PLAN_TIMEOUT_SECONDS."
@@ -56,26 +56,26 @@ class _GuardedLink(_Link):
     def __init__(self, provider: Provider, call_timeout: float, concurrency: int) -> None:
         super().__init__(provider)
         self._call_timeout = call_timeout
-        self._gate = FairShare(concurrency)
+        self._slots = FairShare(concurrency)
         self._breaker = Breaker()
 
     def ask(self, question: _Question[_R, _T], request: _R) -> Answer[_T]:
         self._breaker.check()
-        with self._gate.slot(request.story_id, self._deadline(request)) as admitted:
+        with self._slots.slot(request.story_id, self._deadline(request)) as admitted:
             if not admitted:
-                raise _NotTheModelsFault("it was busy with other calls. See MODEL_CONCURRENCY.")
+                raise _OutOfTimeOrSlots("it was busy with other calls. See MODEL_CONCURRENCY.")
             with self._breaker.call():
                 return self._ask_in_time(question, request)
 
     def _deadline(self, request: Request) -> float:
         now = time.monotonic()
         if request.deadline <= now:
-            raise _NotTheModelsFault(_OUT_OF_TIME)
+            raise _OutOfTimeOrSlots(_OUT_OF_TIME)
         return min(request.deadline, now + self._call_timeout)
 
     def _ask_in_time(self, question: _Question[_R, _T], request: _R) -> Answer[_T]:
         deadline = self._deadline(request)
-        # A socket's time-out limits silence only; this also ends a reply that drips.
+        # A socket's time-out limits silence only; this also ends a reply that trickles in.
         timeout = gevent.Timeout(max(0, deadline - time.monotonic()))
         try:
             with timeout:
@@ -88,7 +88,7 @@ class _GuardedLink(_Link):
             if time.monotonic() < deadline - 0.01:
                 raise
         if deadline == request.deadline:
-            raise _NotTheModelsFault(_OUT_OF_TIME)
+            raise _OutOfTimeOrSlots(_OUT_OF_TIME)
         raise ProviderError(
             f"no answer within {self._call_timeout:g} s. "
             "Check the model and the network, or raise MODEL_TIMEOUT_SECONDS.",
@@ -131,17 +131,17 @@ class Chain(Provider):
             lambda provider, asked: provider.match_command(asked), request
         )
         answer = cascade.ask(self._links)
-        # An order is never guessed: a doubt that a failed model should have settled is no match.
+        # Never guess an order: if a provider failed, another's unsure answer counts as no match.
         if answer is None or (cascade.failure and not answer.sure):
             answer = Answer(None, self._fallback.provider.name, sure=False)
-        return cascade.sign(answer)
+        return cascade.with_totals(answer)
 
     def _answer(
         self, question: _Question[_R, tuple[_T, ...]], request: _R
     ) -> Answer[tuple[_T, ...]]:
         cascade = _Cascade(question, request)
         answer = cascade.ask(self._links) or cascade.ask([self._fallback])
-        return cascade.sign(answer or Answer((), self._fallback.provider.name, sure=False))
+        return cascade.with_totals(answer or Answer((), self._fallback.provider.name, sure=False))
 
 
 class _Cascade(Generic[_R, _T]):
@@ -160,21 +160,21 @@ class _Cascade(Generic[_R, _T]):
             try:
                 answer = link.ask(self._question, self._request)
             except Exception as error:
-                self._note(link.provider.name, error)
+                self._record_failure(link.provider.name, error)
                 continue
             self._usage += answer.usage
             if answer.sure:
                 break
         return answer
 
-    def sign(self, answer: Answer[_T]) -> Answer[_T]:
+    def with_totals(self, answer: Answer[_T]) -> Answer[_T]:
         return replace(answer, usage=self._usage, failure=self.failure)
 
-    def _note(self, name: str, error: Exception) -> None:
+    def _record_failure(self, name: str, error: Exception) -> None:
         cause = str(error)
         if isinstance(error, UnusableReply):
             self._usage += error.usage
-        if not isinstance(error, ProviderError | _NotTheModelsFault):
+        if not isinstance(error, ProviderError | _OutOfTimeOrSlots):
             # An unknown exception's message may hold the key or the story; its frames do not.
             cause = f"it failed with an unexpected {type(error).__name__}."
             _log.error("%s: %s\n%s", name, cause, "".join(traceback.format_tb(error.__traceback__)))

@@ -11,6 +11,8 @@ from gevent.event import Event
 
 
 class FairShare:
+    """A semaphore whose waiters are served story by story, so a long one delays no other."""
+
     def __init__(self, slots: int) -> None:
         self._free = slots
         # In turn order: a story that has been served goes to the back.

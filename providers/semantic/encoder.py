@@ -28,6 +28,8 @@ _BATCH = 16
 
 
 class Encoder:
+    """The embedding model, with a cache of recent texts."""
+
     def __init__(self, name: str) -> None:
         try:
             # Asked first, or a start on bad Wi-Fi would wait for the hub to time out.

@@ -21,7 +21,7 @@ _NARRATED_CALM_BIAS = 0.9  # most of a story only tells what happens
 _KIN: dict[Emotion, Emotion] = {"scared": "nervous", "nervous": "scared"}
 _SURE_OF_EMOTION = 0.7
 
-# A passage's score for an action, from which the action is as good as hinted, implied, called for.
+# A passage's score for an action, from which it counts as hinted, implied, called for.
 _FAINT, _LIKELY, _CLEAR = 0.25, 0.3, 0.6
 _RUNNER_UP = 0.55
 _WORD_SUPPORT = 0.2
@@ -29,15 +29,17 @@ _FEELING_SUPPORT = 0.1
 
 
 @dataclass(frozen=True)
-class Verdict:
-    emotion: Emotion
-    intensity: int
-    sure: bool
+class JudgedEmotion:
+    """The emotion that the model and the lexicons together find in a text."""
+
+    emotion: Emotion  # the likeliest one
+    intensity: int  # from 1 to 3
+    sure: bool  # whether it is clearly ahead of the others
 
 
 def judge_emotion(
     scores: Sequence[Mapping[str, float]], feeling: Feeling, *, narrated: bool
-) -> Verdict:
+) -> JudgedEmotion:
     """`scores` are the model's, for each passage of one text."""
     odds: dict[Emotion, float] = {}
     for emotion in EMOTIONS:
@@ -52,13 +54,13 @@ def judge_emotion(
     best = max(EMOTIONS, key=lambda emotion: (with_kin(emotion), odds[emotion]))
     sure = with_kin(best) / sum(odds.values()) >= _SURE_OF_EMOTION
     worded_intensity = feeling.intensity if best == feeling.emotion else 1
-    return Verdict(best, 1 if best == "calm" else max(worded_intensity, 1 + sure), sure)
+    return JudgedEmotion(best, 1 if best == "calm" else max(worded_intensity, 1 + sure), sure)
 
 
-def in_one_mood(parts: Sequence[Verdict], whole: Verdict) -> list[Verdict]:
+def in_one_mood(parts: Sequence[JudgedEmotion], whole: JudgedEmotion) -> list[JudgedEmotion]:
     """A remark has one mood, unless a part of it clearly has another."""
     kept = [
-        part if part.sure or part.emotion == whole.emotion else Verdict("calm", 1, whole.sure)
+        part if part.sure or part.emotion == whole.emotion else JudgedEmotion("calm", 1, whole.sure)
         for part in parts
     ]
     if all(part.emotion == "calm" for part in kept):
@@ -66,7 +68,7 @@ def in_one_mood(parts: Sequence[Verdict], whole: Verdict) -> list[Verdict]:
     return kept
 
 
-class Fit:
+class ActionFit:
     """How well each action fits each passage of one segment."""
 
     def __init__(

@@ -37,6 +37,8 @@ class _Classifier:
 
 
 class Model:
+    """Scores texts for each emotion, and for each of a robot's actions."""
+
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
         self._concepts = {

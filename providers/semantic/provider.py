@@ -23,11 +23,11 @@ from providers.base import (
 )
 from providers.language.composing import compose
 from providers.language.feelings import combine
-from providers.language.grouping import Clause, group, read_clauses
+from providers.language.grouping import ClauseReading, group, read_clauses
 from providers.language.lexicon import lexicon_digest
 from providers.language.normalize import fold
 from providers.language.reading import read
-from providers.semantic.evidence import Fit, in_one_mood, judge_emotion
+from providers.semantic.evidence import ActionFit, in_one_mood, judge_emotion
 from providers.semantic.phrases import phrases
 from providers.semantic.process import ModelProcess
 from providers.threadpool import run_in_thread
@@ -40,6 +40,8 @@ _MOOD_BYTES = 330  # about what the model reads before it cuts a text off
 
 
 class SemanticProvider(Provider):
+    """Adds a small embedding model's judgement to the lexicons', offline."""
+
     name = "semantic"
 
     def __init__(self, model: str) -> None:
@@ -84,11 +86,11 @@ class SemanticProvider(Provider):
         ]
         if is_remark:
             verdicts = in_one_mood(verdicts[:-1], verdicts[-1])
-        spans = (
+        proposed = (
             ProposedSegment(end, v.emotion, v.intensity)
             for end, v in zip(ends, verdicts, strict=True)
         )
-        return Answer(tuple(spans), self.name, sure=all(verdict.sure for verdict in verdicts))
+        return Answer(tuple(proposed), self.name, sure=all(verdict.sure for verdict in verdicts))
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
         cards = request.choices
@@ -97,7 +99,7 @@ class SemanticProvider(Provider):
             return Answer((), self.name, sure=False)
         question = ("actions", passages, [_describe(card) for card in cards])
         scores = self._process.ask(question, request.deadline)
-        fit = Fit(
+        fit = ActionFit(
             request, run_in_thread(len(request.text), lambda: read(request.text, cards)), scores
         )
         proposal = compose(request, fit.reading())
@@ -118,10 +120,10 @@ def _locate(model: str) -> str:
     raise ProviderError(f"SEMANTIC_MODEL: {folder.absolute()} is not a folder.", permanent=True)
 
 
-def _grouped(request: SegmentRequest) -> tuple[list[Clause], list[int]]:
+def _grouped(request: SegmentRequest) -> tuple[list[ClauseReading], list[int]]:
     """The lexicon cuts alone: embedding each clause doubled the work, for hardly better cuts."""
     clauses = read_clauses(request.clauses)
-    return clauses, [span.last_clause for span in group(clauses, request.max_segments)]
+    return clauses, [segment.last_clause for segment in group(clauses, request.max_segments)]
 
 
 def _describe(card: ActionCard) -> tuple[tuple[str, ...], list[str]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from providers.base import MAX_ACTIONS_PER_SEGMENT, ActionCard, ActionClass, ActionRequest, Emotion
-from providers.chat.prompts.fitting import defuse, shorten
+from providers.chat.prompts.fitting import safe_to_quote, shorten
 from providers.chat.prompts.menu import menu, name_of
 from providers.chat.prompts.prompt import Prompt, fixed_part, object_schema, tokens_left, user
 from providers.chat.prompts.wording import Wording, wording_for
@@ -23,7 +23,7 @@ def action_prompt(request: ActionRequest, room: float = 1) -> Prompt:
     fixed = fixed_part(_rules(request, wording), list(_examples(request, wording)))
     left = tokens_left((*fixed, user(_question(request, wording, ""))), _REPLY_TOKENS)
     tokens = min(max(left, _LEAST_TEXT_TOKENS), _MOST_TEXT_TOKENS)
-    text = shorten(defuse(request.text), int(tokens * room))
+    text = shorten(safe_to_quote(request.text), int(tokens * room))
     ids = {"type": "integer", "enum": [card.id for card in request.choices]}
     array = {"type": "array", "items": ids, "minItems": 1, "maxItems": MAX_ACTIONS_PER_SEGMENT}
     messages = (*fixed, user(_question(request, wording, text)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from providers.base import CommandRequest, SkillCard, Slot
-from providers.chat.prompts.fitting import defuse, shorten
+from providers.chat.prompts.fitting import safe_to_quote, shorten
 from providers.chat.prompts.menu import menu, name_of
 from providers.chat.prompts.prompt import Message, Prompt, Schema, fixed_part, object_schema, user
 from providers.chat.prompts.wording import wording_for
@@ -43,12 +43,12 @@ def slot_prompt(request: CommandRequest, skill: SkillCard, room: float = 1) -> P
 
 
 def _order(request: CommandRequest, room: float) -> Message:
-    return user(f"order: {shorten(defuse(request.phrase), int(_ORDER_TOKENS * room))}")
+    return user(f"order: {shorten(safe_to_quote(request.phrase), int(_ORDER_TOKENS * room))}")
 
 
 def _describe(slot: Slot) -> str:
     kind = {"boolean": "true | false", "choice": " | ".join(slot.choices)}.get(slot.type, slot.type)
-    return defuse(f"- {slot.name}: {kind} {slot.unit}")
+    return safe_to_quote(f"- {slot.name}: {kind} {slot.unit}")
 
 
 def _slot_schema(slot: Slot) -> Schema:

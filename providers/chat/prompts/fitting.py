@@ -19,8 +19,8 @@ _PIECE = re.compile(
 _GAP = " … "
 
 
-def defuse(text: str) -> str:
-    """One line, so that it forges no field, with no control token and no invisible character."""
+def safe_to_quote(text: str) -> str:
+    """One line, so that it cannot pose as a field, without control or invisible characters."""
     words = (
         word if word.isprintable() else "".join(filter(_is_visible, word)) for word in text.split()
     )

@@ -1,4 +1,4 @@
-"""One question to a chat model, and the room that it may take."""
+"""One question to a chat model, and how many tokens it may take."""
 
 from __future__ import annotations
 
@@ -16,15 +16,19 @@ Schema = Mapping[str, Any]
 
 
 class Message(TypedDict):
-    role: Literal["system", "user", "assistant"]
-    content: str
+    """One turn of a chat."""
+
+    role: Literal["system", "user", "assistant"]  # who speaks
+    content: str  # what they say
 
 
 @dataclass(frozen=True)
 class Prompt:
-    messages: tuple[Message, ...]
-    schema: Schema
-    max_tokens: int
+    """Everything that one call sends."""
+
+    messages: tuple[Message, ...]  # the rules, examples and question
+    schema: Schema  # the JSON Schema that the reply must fit
+    max_tokens: int  # the longest reply allowed
 
 
 def fixed_part(rules: str, examples: Sequence[tuple[str, object]] = ()) -> tuple[Message, ...]:

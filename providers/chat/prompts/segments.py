@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from providers.base import EMOTIONS, MAX_INTENSITY, SegmentRequest
-from providers.chat.prompts.fitting import defuse, estimate_tokens, shorten_together
+from providers.chat.prompts.fitting import estimate_tokens, safe_to_quote, shorten_together
 from providers.chat.prompts.prompt import (
     Message,
     Prompt,
@@ -30,11 +30,13 @@ _SENTENCE_END = re.compile(r"[。！？!?.…][\"'”’」』）)]*$")
 
 @dataclass(frozen=True)
 class Window:
-    wording: Wording
+    """The part of a story that one segmentation prompt covers."""
+
+    wording: Wording  # the prompt's sentences, in the story's language
     start: int  # how many of the story's clauses come before it
-    clauses: tuple[str, ...]
+    clauses: tuple[str, ...]  # its own clauses, safe to quote
     costs: Sequence[int]  # each clause's tokens, as a line of its own
-    max_segments: int
+    max_segments: int  # its share of the story's segments
 
     def prompt(self, room: float = 1) -> tuple[Prompt, list[int]]:
         """The prompt, and for each of its lines the story's clause that the line ends with."""
@@ -58,7 +60,7 @@ class Window:
 
 
 def windows(request: SegmentRequest) -> list[Window]:
-    clauses = tuple(map(defuse, request.clauses))
+    clauses = tuple(map(safe_to_quote, request.clauses))
     wording = wording_for(" ".join(clauses))
     costs = [estimate_tokens(clause) + _NUMBER_TOKENS for clause in clauses]
     needed = math.ceil(sum(costs) / _tokens_for_lines(wording, request.max_segments))

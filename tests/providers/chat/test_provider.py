@@ -17,8 +17,8 @@ from tests.support.model_standin import API_KEY, Failure, Raw, Reply
 
 def test_segments_and_actions_come_with_their_source_and_usage(chat, model):
     model.script({"segments": ["2 calm1", "3 surprised2"]}, {"actions": [9, 1]})
-    spans, chosen = chat.segment(segments()), chat.choose_actions(actions())
-    assert [(s.last_clause, s.emotion) for s in spans.value] == [(2, "calm"), (3, "surprised")]
+    proposed, chosen = chat.segment(segments()), chat.choose_actions(actions())
+    assert [(s.last_clause, s.emotion) for s in proposed.value] == [(2, "calm"), (3, "surprised")]
     assert (chosen.value, chosen.source, chosen.usage.calls) == ((9, 1), chat.name, 1)
     assert chosen.usage.input_tokens > chosen.usage.output_tokens > 0
 
@@ -26,7 +26,7 @@ def test_segments_and_actions_come_with_their_source_and_usage(chat, model):
 def test_a_long_storys_windows_are_joined(chat, model):
     clauses = clause_texts(long_stories.CHINESE * 10)
     answer = chat.segment(segments(clauses))
-    ends = [span.last_clause for span in answer.value]
+    ends = [segment.last_clause for segment in answer.value]
     assert (len(ends), ends[-1], answer.usage.calls) == (24, len(clauses), 4)
     assert ends == sorted(set(ends))
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from providers.base import Match, ProposedSegment
-from providers.chat.replies import read_actions, read_match, read_skill, read_spans
+from providers.chat.replies import read_actions, read_match, read_segments, read_skill
 from tests.providers.requests_for import SKILLS, cards
 
 WAVE, LIGHT, VOLUME, OUTPUT, COLOUR = SKILLS
@@ -76,20 +76,20 @@ def test_a_reply_with_no_trustworthy_action_is_refused(reply):
     ],
 )
 def test_segments_are_read_in_any_honest_form_and_reach_the_end(reply):
-    assert read_spans(reply, [11, 12, 15, 20]) == (
+    assert read_segments(reply, [11, 12, 15, 20]) == (
         ProposedSegment(12, "sad", 1),
         ProposedSegment(20, "happy", 3),
     )
 
 
 def test_an_unknown_emotion_is_calm():
-    assert read_spans('{"segments":["1 wistful2"]}', [1]) == (ProposedSegment(1, "calm", 2),)
+    assert read_segments('{"segments":["1 wistful2"]}', [1]) == (ProposedSegment(1, "calm", 2),)
 
 
 @pytest.mark.parametrize("reply", ['{"segments":[]}', '{"segments":["He came home."]}', "{}"])
 def test_a_reply_with_no_segment_is_refused(reply):
     with pytest.raises(ValueError, match="no segment"):
-        read_spans(reply, [1, 2])
+        read_segments(reply, [1, 2])
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_any_reply_gives_a_valid_answer_or_a_refusal(reply):
             one for one in read_actions(reply, cards()) if type(one) is int
         }
     with suppress(ValueError):
-        ends = [span.last_clause for span in read_spans(reply, [2, 4, 6])]
+        ends = [segment.last_clause for segment in read_segments(reply, [2, 4, 6])]
         assert ends == sorted({*ends, 6})
     with suppress(ValueError):
         assert read_skill(reply, SKILLS) in (*SKILLS, None)

@@ -88,9 +88,9 @@ def test_commands_are_left_to_the_rules():
 
 
 @given(st.lists(TEXTS, min_size=1, max_size=20), st.integers(1, 24))
-def test_spans_cover_any_clauses_within_the_limit(clauses, most):
+def test_segments_cover_any_clauses_within_the_limit(clauses, most):
     request = SegmentRequest(clauses=tuple(clauses), max_segments=most)
-    ends = [span.last_clause for span in MockProvider().segment(request).value]
+    ends = [segment.last_clause for segment in MockProvider().segment(request).value]
     assert ends == sorted(set(ends))
     assert ends[0] >= 1
     assert ends[-1] == len(clauses)
