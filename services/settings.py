@@ -6,6 +6,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -23,6 +24,7 @@ from pydantic import (
     field_validator,
 )
 
+from providers.registry import check_name
 from services.documents.textfiles import read_text
 from services.model import ROBOT_ID_PATTERN, SetupError
 from services.model.validation import describe
@@ -44,7 +46,7 @@ def _http_url(value: str) -> str:
     return value
 
 
-ProviderName = Literal["mock", "dashscope", "llama", "semantic"]
+ProviderName = Annotated[str, AfterValidator(partial(check_name, "provider"))]
 Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
 HttpUrl = Annotated[str, AfterValidator(_http_url)]
 Duration = Annotated[float, Field(gt=0, le=86_400)]
@@ -79,8 +81,8 @@ class Settings(BaseModel):
     emotion_provider: Annotated[tuple[ProviderName, ...], BeforeValidator(_split)] = Field(
         (),
         validation_alias=AliasChoices("EMOTION_PROVIDER", "ROBOT_BEHAVIOR_PROVIDER"),
-        description="mock, dashscope, llama or semantic, or a cascade such as semantic,dashscope. "
-        "By default dashscope if DASHSCOPE_API_KEY is set, else mock. "
+        description="mock, dashscope, llama, semantic or one that a package adds, or a cascade "
+        "such as semantic,dashscope. By default dashscope if DASHSCOPE_API_KEY is set, else mock. "
         "ROBOT_BEHAVIOR_PROVIDER is another name for it.",
     )
     dashscope_api_key: SecretStr | None = Field(None, description="Keys are valid in one region.")
@@ -195,6 +197,16 @@ class Settings(BaseModel):
     @property
     def providers(self) -> tuple[ProviderName, ...]:
         return self.emotion_provider or (("dashscope",) if self.dashscope_api_key else ("mock",))
+
+    def as_environment(self) -> dict[str, str]:
+        """The settings that have a value, as `.env` would hold them. Keys are not hidden."""
+        return {name.upper(): _as_text(value) for name, value in self if value is not None}
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, SecretStr):
+        return value.get_secret_value()
+    return ",".join(value) if isinstance(value, tuple) else str(value)
 
 
 def _saved_settings(file: Path) -> Iterator[tuple[str, str | None]]:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import SecretStr
 
+from providers import registry
 from providers.base import Provider, ProviderError
 from providers.mock import MockProvider
 from providers.resilience.chain import Chain
@@ -13,7 +15,7 @@ from services.delivery.policy import Policy
 from services.delivery.store import Store
 from services.model import SetupError
 from services.profiles import Catalog, load_catalog
-from services.settings import ProviderName, Settings
+from services.settings import Settings, read_environment
 from services.usecases.plan_cache import PlanCache
 from services.usecases.planning_worker import PlanningWorker
 from services.usecases.preview import Previewer
@@ -25,27 +27,20 @@ def reveal(secret: SecretStr | None) -> str | None:
     return secret.get_secret_value() if secret else None
 
 
-def build_provider(name: ProviderName, settings: Settings) -> Provider:
-    """Imports only what is chosen: the DashScope SDK alone takes a second."""
-    if name == "dashscope":
-        if not (key := reveal(settings.dashscope_api_key)):
-            raise SetupError("The provider dashscope needs DASHSCOPE_API_KEY. Set it in .env.")
-        from providers.dashscope import DashScopeProvider
+def _build_registered(kind: registry.Kind, name: str, settings: Settings) -> Any:
+    """The environment is passed too, for the settings that only an outside package knows."""
+    others = {
+        key: text for key, text in read_environment().items() if key.lower() not in dict(settings)
+    }
+    try:
+        return registry.build(kind, name, others | settings.as_environment())
+    except ProviderError as error:
+        raise SetupError(str(error)) from None
 
-        return DashScopeProvider(key, settings.dashscope_model, settings.dashscope_http_base_url)
-    if name == "llama":
-        from providers.llama import LlamaProvider
 
-        key = reveal(settings.llama_api_key)
-        return LlamaProvider(settings.llama_base_url, settings.llama_model, key)
-    if name == "semantic":
-        from providers.semantic import SemanticProvider
-
-        try:
-            return SemanticProvider(settings.semantic_model)
-        except ProviderError as error:
-            raise SetupError(str(error)) from None
-    return MockProvider()
+def build_provider(name: str, settings: Settings) -> Provider:
+    provider: Provider = _build_registered("provider", name, settings)
+    return provider
 
 
 def build_chain(settings: Settings) -> Chain:

@@ -28,7 +28,7 @@ from services.runtime.network import local_url
 from services.runtime.port import PortTaken, listen
 from services.runtime.private_redis import redis_program, with_running_redis
 from services.runtime.redis_probe import check_version, inspect_redis, read_option, redis_address
-from services.settings import ProviderName, Settings
+from services.settings import Settings
 from services.wiring import build_catalog, build_provider, reveal
 
 Verdict = Literal["ok", "warn", "FAIL"]
@@ -138,7 +138,7 @@ def _check_port(settings: Settings) -> Findings:
         yield "ok", f"{port} is free on {host}."
 
 
-def _check_provider(name: ProviderName, settings: Settings) -> Findings:
+def _check_provider(name: str, settings: Settings) -> Findings:
     """The provider itself is asked: the chain would hide a fault behind its fallback."""
     provider, seconds = build_provider(name, settings), settings.model_timeout_seconds
     silence = ProviderError(
