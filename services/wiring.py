@@ -19,6 +19,7 @@ from services.settings import Settings, read_environment
 from services.usecases.plan_cache import PlanCache
 from services.usecases.planning_worker import PlanningWorker
 from services.usecases.preview import Previewer
+from services.usecases.record_speech import SpeechRecorder
 from services.usecases.submit import Submitter
 from services.usecases.text_planner import TextPlanner
 
@@ -69,6 +70,10 @@ def build_text_planner(settings: Settings) -> TextPlanner:
     )
 
 
+def build_recorder(settings: Settings, store: Store | None = None) -> SpeechRecorder:
+    return SpeechRecorder()
+
+
 def build_store(settings: Settings) -> Store:
     if not (url := reveal(settings.redis_url)):
         raise SetupError("REDIS_URL is not set. Only `storymotion serve` starts its own Redis.")
@@ -92,6 +97,7 @@ class Planning:
     catalog: Catalog
     text_planner: TextPlanner
     previewer: Previewer
+    recorder: SpeechRecorder
 
 
 @dataclass(frozen=True)
@@ -111,6 +117,7 @@ def build_planning(settings: Settings, store: Store | None = None) -> Planning:
         catalog,
         text_planner,
         Previewer(text_planner, cache, settings.max_planning_backlog),
+        build_recorder(settings, store),
     )
 
 

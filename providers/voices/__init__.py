@@ -1,0 +1,1 @@
+"""Voices, which turn a clause into sound. Each is imported only when it is chosen."""
