@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate, pairwise
 
 from providers.language.normalize import HAN, fold
@@ -25,37 +25,33 @@ class TrackedText:
 
     def __init__(self, typed: str) -> None:
         self.text = typed
-        # For each step, the span that each character came from. Generators, so that tracing
-        # costs nothing until a span is asked for.
-        self._steps: list[Iterator[Span]] = []
+        # For each step, what leads from a character to the span that it came from.
+        self._steps: list[Callable[[int], Span]] = []
 
     def fold(self) -> None:
         """Folds the text as a whole, since a character's simplified form may depend on its word."""
         before, self.text = self.text, fold(self.text)
-        self._steps.append(_trace_folding(before, self.text))
+        self._steps.append(_on_demand(_trace_folding(before, self.text)))
 
     def replace_characters(self, spell: Callable[[str], str]) -> None:
         """`spell` gives each character's new spelling, which may be empty or longer."""
         pieces = list(map(spell, self.text))
         self.text = "".join(pieces)
         if len(self.text) != len(pieces) or not all(pieces):
-            self._steps.append((at, at + 1) for at, piece in enumerate(pieces) for _ in piece)
+            ends = list(accumulate(map(len, pieces)))
+            self._steps.append(lambda index: (at := bisect_right(ends, index), at + 1))
 
     def replace(self, pattern: re.Pattern[str], spell: Callable[[re.Match[str]], str]) -> None:
         """All of a replacement is traced to all of its match. `spell` may be asked twice."""
         before, (self.text, count) = self.text, pattern.subn(spell, self.text)
         if count:
-            self._steps.append(_trace_matches(before, pattern, spell))
+            self._steps.append(_on_demand(_trace_matches(before, pattern, spell)))
 
     def typed_span(self, start: int, end: int) -> Span:
-        """Where `text[start:end]`, which is not empty, was typed. Ask after the last step."""
-        for sources in self._sources:
-            start, end = sources[start][0], sources[end - 1][1]
+        """Where `text[start:end]`, which is not empty, was typed."""
+        for trace in reversed(self._steps):
+            start, end = trace(start)[0], trace(end - 1)[1]
         return start, end
-
-    @cached_property
-    def _sources(self) -> list[list[Span]]:
-        return [list(step) for step in reversed(self._steps)]
 
 
 @dataclass(slots=True)
@@ -88,6 +84,17 @@ class Tokenizer:
     def texts(self, text: str) -> list[str]:
         """The same tokens' characters alone, which is several times faster."""
         return self._unnamed.findall(text)
+
+
+def _on_demand(spans: Iterator[Span]) -> Callable[[int], Span]:
+    """Most texts are never traced, so the work waits for the first question."""
+    known: list[Span] = []
+
+    def trace(index: int) -> Span:
+        known.extend(spans)
+        return known[index]
+
+    return trace
 
 
 def _trace_matches(

@@ -65,7 +65,8 @@ class LexiconTokens(NamedTuple):
 def lexicon_tokens(typed: str) -> LexiconTokens:
     source = TrackedText(typed)
     source.fold()
-    source.replace(_ODD_SPACE, lambda _: " ")
+    if "  " in source.text or not source.text.isprintable():  # quicker than the search
+        source.replace(_ODD_SPACE, lambda _: " ")
     source.replace(_APOSTROPHE, lambda _: "'")
     source.replace(_SPELLING, lambda match: _SPELLINGS[match[0]])
     if "(" in source.text or ")" in source.text:

@@ -65,7 +65,8 @@ def canonical(text: str) -> Canonical:
     previous, chinese = None, False
     for token in tokens:
         piece = _FULL_WIDTH.get(token.text, token.text) if chinese else token.text
-        pieces.append(f" {piece}" if previous and _needs_space(previous, token, chinese) else piece)
+        spaced = previous and not chinese and _needs_space(previous, token)
+        pieces.append(f" {piece}" if spaced else piece)
         if token.kind in ("han", "word"):
             chinese = token.kind == "han"
         previous = token
@@ -137,7 +138,7 @@ def _columns(line: str) -> int:
     return len(line) + len(_IS_HAN.findall(line))
 
 
-def _needs_space(before: Token, token: Token, chinese: bool) -> bool:
-    if chinese or token.kind in ("han", "stop", "close", "dash") or before.kind in ("open", "dash"):
+def _needs_space(before: Token, token: Token) -> bool:
+    if token.kind in ("han", "stop", "close", "dash") or before.kind in ("open", "dash"):
         return False
     return bool(token.gap) or token.kind == "open" or before.kind in ("stop", "close")

@@ -57,13 +57,14 @@ def find_clauses(text: str) -> list[Clause]:
             cuts += (start + cut for cut in _cuts_between_phrases(piece))
         cuts.append(end)
     clauses: list[Clause] = []
-    start = 0
+    start, earliest_end = 0, form.origin(0)
     for cut in cuts[1:-1]:
-        end = _beside_quote(text, form.origin(cut))
+        origin = form.origin(cut)
+        end = _beside_quote(text, origin)
         # One typed character, such as ⒈, may have become several. It is never divided.
-        if end > max(form.origin(start), clauses[-1].end if clauses else 0):
+        if end > earliest_end:
             clauses.append(Clause(form.text[start:cut].strip(), end))
-            start = cut
+            start, earliest_end = cut, max(origin, end)
     return [*clauses, Clause(form.text[start:].strip(), len(text))]
 
 
