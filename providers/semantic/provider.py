@@ -27,9 +27,9 @@ from providers.language.grouping import ClauseReading, group, read_clauses
 from providers.language.lexicon import lexicon_digest
 from providers.language.normalize import fold
 from providers.language.reading import read
+from providers.process import ModelProcess
 from providers.semantic.evidence import ActionFit, in_one_mood, judge_emotion
 from providers.semantic.phrases import phrases
-from providers.semantic.process import ModelProcess
 from providers.threadpool import run_in_thread
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)

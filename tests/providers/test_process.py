@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from providers.base import ProviderError
+from providers.process import ModelProcess
 from providers.semantic import process as process_module
-from providers.semantic.process import ModelProcess
 from tests.providers.semantic.scripts import run_script
 
 ECHO = str(Path(__file__).with_name("echo.py"))
@@ -95,7 +95,7 @@ def test_under_gevent_others_run_during_a_call_and_abandoned_calls_harm_nobody(g
     script = """
         from gevent import monkey; monkey.patch_all()
         import sys, pathlib, gevent
-        from providers.semantic.process import ModelProcess
+        from providers.process import ModelProcess
 
         gate = pathlib.Path(sys.argv[2])
         process = ModelProcess(sys.argv[1:])

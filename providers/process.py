@@ -1,4 +1,4 @@
-"""The child process that holds PyTorch, as its parent sees it.
+"""A child process that holds a model, as its parent sees it. `child.py` is the other side.
 
 Only the standard library's threads and pipes are used, so waiting is cooperative once gevent has
 patched them, and works without it. One submitter owns the pipes: a caller that is killed or runs
@@ -100,7 +100,7 @@ class ModelProcess:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             # Away from the user's folder, where a providers.py would replace this package.
-            cwd=Path(__file__).parents[2],
+            cwd=Path(__file__).parents[1],
         )
         if self._closed:
             raise _Died
