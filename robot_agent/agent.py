@@ -1,4 +1,4 @@
-"""Starts the agent's threads, watches for silence, and ends everything at rest."""
+"""Starts the agent's threads, halts if the service goes silent, and exits at rest."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ import traceback
 from typing import Callable
 
 from robot_agent.halt import Halt
+from robot_agent.jobs import JobQueue
 from robot_agent.messages import log
-from robot_agent.orders import Orders
 from robot_agent.performer import Performer
 from robot_agent.poller import Poller
 from robot_agent.reporter import Reporter
@@ -18,15 +18,15 @@ _FLUSH_SECONDS = 3.0
 
 
 def supervise(
-    orders: Orders,
+    jobs: JobQueue,
     poller: Poller,
     performer: Performer,
     reporter: Reporter,
     *,
     silence_seconds: float,
-    leave: Halt,
+    shutdown: Halt,
 ) -> bool:
-    """Run until `leave` is set. False if a fault in the agent itself ended it."""
+    """Run until `shutdown` is set. False if a fault in the agent itself ended it."""
     faulted = Halt()
 
     def start(work: Callable[[], None]) -> threading.Thread:
@@ -35,7 +35,7 @@ def supervise(
                 work()
             except Exception:
                 faulted.set()
-                leave.set()
+                shutdown.set()
                 traceback.print_exc()
 
         thread = threading.Thread(target=guarded, daemon=True)
@@ -46,14 +46,14 @@ def supervise(
     start(reporter.run)
     start(poller.run)
     while True:
-        remaining = orders.heard + silence_seconds - time.monotonic()
+        remaining = jobs.last_reply_at + silence_seconds - time.monotonic()
         if remaining <= 0:
-            orders.halt(f"nothing was heard from the service for {silence_seconds:g} s")
-        if leave.wait(remaining if remaining > 0 else silence_seconds / 2):
+            jobs.halt(f"nothing was heard from the service for {silence_seconds:g} s")
+        if shutdown.wait(remaining if remaining > 0 else silence_seconds / 2):
             break
     poller.close()
-    orders.halt("the agent was shut down", close=True)
+    jobs.halt("the agent was shut down", close=True)
     performing.join()
     if not reporter.flush(_FLUSH_SECONDS):
-        log("some results are not answered yet; the next start sends them")
+        log("the service has not confirmed some results; they are sent again at the next start")
     return not faulted.is_set()

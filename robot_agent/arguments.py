@@ -8,6 +8,7 @@ import re
 import unicodedata
 from typing import NoReturn
 
+from robot_agent.drivers.dialect import checked_pattern, with_line_end
 from robot_agent.link import DEFAULT_PORT
 from robot_agent.messages import StartError
 
@@ -34,7 +35,7 @@ def build_parser(prog: str | None = None) -> argparse.ArgumentParser:
     add("--skills", type=_names, metavar="A,B", help="the skills to announce")
     add("--sensors", type=_names, metavar="A,B", help="the sensors to announce")
     add("--token", help="this robot's token; ROBOT_TOKEN keeps it out of the process list")
-    add("--ca-file", metavar="PEM", help="the authority to trust for https")
+    add("--ca-file", metavar="PEM", help="the certificate authority to trust for https")
     add("--journal", metavar="PATH", help="where steps are recorded (the user's state folder)")
     add("--wait", type=_wait, default=20, metavar="S", help="how long a poll is held (20)")
     add(
@@ -61,12 +62,14 @@ def build_parser(prog: str | None = None) -> argparse.ArgumentParser:
         help="values to read in turn; the last repeats, and one that is no number fails",
     )
 
-    add = parser.add_argument_group("serial (--profile bittle presets all but --port)").add_argument
+    add = parser.add_argument_group(
+        "serial (these override the profile's [serial] table)"
+    ).add_argument
     add("--port", help="the device, such as /dev/ttyUSB0")
     add("--baud", type=int, help="115200 by default; always 8N1")
-    add("--line", type=_line, help=r"what to write for an action ({send}\n)")
+    add("--line", type=with_line_end, help=r"what to write for an action ({send}\n)")
     add("--done-line", metavar="TEXT", help="ends an action; without it, the action's time does")
-    add("--halt-line", metavar="TEXT", help="interrupts an action; without it, none is")
+    add("--halt-line", metavar="TEXT", help="interrupts an action; else a halt waits for its end")
     add("--ready-line", metavar="TEXT", help="the last line of the board's boot output")
     add("--error-pattern", type=_pattern, metavar="REGEX", help="answers that fail the command")
     add("--refuse-pattern", type=_pattern, metavar="REGEX", help="lines that are never written")
@@ -126,14 +129,8 @@ def _pair(text: str) -> tuple[str, str]:
     return name.strip(), value
 
 
-def _line(text: str) -> str:
-    line = text.replace(r"\r", "\r").replace(r"\n", "\n")
-    return line if line.endswith(("\r", "\n")) else line + "\n"
-
-
 def _pattern(text: str) -> str:
     try:
-        re.compile(text)
-    except re.error as error:
-        raise argparse.ArgumentTypeError(f"{text!r} is no regular expression: {error}") from None
-    return text
+        return checked_pattern(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -8,18 +8,20 @@ import time
 from robot_agent.messages import log
 
 MAX_PAUSE_SECONDS = 3.0
-# A cause is named again only if it comes back after this long a time without failures.
+# The same cause is logged again only after this long without a failure.
 _QUIET_SECONDS = 60
 _MAX_CAUSES = 20
 
 
 class Backoff:
+    """Sleeps longer after each failure in a row, and logs each cause once."""
+
     def __init__(self, activity: str) -> None:
         self._activity = activity
         self._failures = 0
         self._last_failure = time.monotonic()
         self._causes: set[str] = set()
-        self._complained = False
+        self._logged = False
 
     def failed(self, cause: str) -> None:
         now = time.monotonic()
@@ -27,7 +29,7 @@ class Backoff:
             self._causes.clear()
         if cause not in self._causes and len(self._causes) < _MAX_CAUSES:
             self._causes.add(cause)
-            self._complained = True
+            self._logged = True
             log(f"{self._activity}: {cause.rstrip('.')}. Trying again.")
         longest = min(MAX_PAUSE_SECONDS, 0.05 * 2 ** min(self._failures, 10))
         self._failures, self._last_failure = self._failures + 1, now
@@ -35,5 +37,5 @@ class Backoff:
 
     def succeeded(self) -> bool:
         """True if this ends an outage that was logged."""
-        complained, self._complained, self._failures = self._complained, False, 0
-        return complained
+        logged, self._logged, self._failures = self._logged, False, 0
+        return logged

@@ -8,26 +8,28 @@ import re
 import signal
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Callable
 
 from robot_agent.agent import supervise
 from robot_agent.arguments import build_parser, split_list
+from robot_agent.dialect_source import DialectSource
+from robot_agent.driver_thread import DriverThread
 from robot_agent.drivers.base import Driver, DriverError
-from robot_agent.drivers.serial import PRESETS, Dialect, SerialDriver
+from robot_agent.drivers.dialect import Dialect
+from robot_agent.drivers.serial import SerialDriver
 from robot_agent.drivers.sim import SimDriver
 from robot_agent.halt import Halt
+from robot_agent.jobs import JobQueue
 from robot_agent.journal import Journal
-from robot_agent.link import Address, Link, parse_url
+from robot_agent.link import Address, Link, LinkError, parse_url
 from robot_agent.messages import StartError, log
-from robot_agent.motor import Motor
-from robot_agent.orders import Orders
 from robot_agent.performer import Abilities, Performer
 from robot_agent.poller import Poller
 from robot_agent.reporter import Reporter
 
-# The service's grace of 30 s, and a margin: the robot outlasts any outage that its command does.
+# Longer than the 30 s that the service waits for a silent robot, so the agent never gives up first.
 _SILENCE_BEYOND_WAIT_SECONDS = 40
 _DRIVER_FLAGS = {
     "sim": ("readings",),
@@ -61,9 +63,15 @@ def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: E
     path = Path(options.journal) if options.journal else _default_journal(address, options.id)
     journal = open_journal(path.expanduser())
     cleanup.callback(journal.close)
-    driver = _driver(options)
-    motor = Motor(driver, timeout=options.timeout, speed=options.speed)
-    cleanup.callback(_close, motor)
+    flags = {name: getattr(options, name) for name in Dialect._fields}
+    dialects = DialectSource(options.profile if options.port else None, flags, journal)
+    # The table says how to open the port, but coming to rest must not wait for the network.
+    if not journal.rest:
+        with suppress(LinkError):  # The poller asks again, and logs the cause.
+            dialects.refresh(polls)
+    driver = _driver(options, dialects)
+    driver_thread = DriverThread(driver, timeout=options.timeout, speed=options.speed)
+    cleanup.callback(_close, driver_thread)
 
     abilities = Abilities(
         options.profile,
@@ -71,21 +79,21 @@ def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: E
         driver.sensors if options.sensors is None else options.sensors,
     )
     silence = options.silence_seconds or options.wait + _SILENCE_BEYOND_WAIT_SECONDS
-    # A healthy poll that is being held must never look like silence.
+    # A poll must end well within the silence limit, or waiting for it would count as silence.
     wait = min(options.wait, silence / 2)
-    orders = Orders(journal)
+    jobs = JobQueue(journal)
     reporter = Reporter(acks, options.id, journal)
     announced = {"agent": journal.agent_id, **abilities.announcement()}
     # After the driver is made, since libraries such as rclpy install handlers of their own.
-    leave = _leave_on_signals()
+    shutdown = _shutdown_on_signals()
     log(f"robot {options.id}, driver {options.driver}, service {address}, journal {path}")
     healthy = supervise(
-        orders,
-        Poller(polls, options.id, announced, wait, orders, reporter),
-        Performer(orders, journal, motor, reporter, abilities, options.speed),
+        jobs,
+        Poller(polls, options.id, announced, wait, jobs, reporter, dialects.refresh),
+        Performer(jobs, journal, driver_thread, reporter, abilities, options.speed),
         reporter,
         silence_seconds=silence,
-        leave=leave,
+        shutdown=shutdown,
     )
     return 0 if healthy else 1
 
@@ -108,7 +116,7 @@ def _default_journal(address: Address, robot_id: str) -> Path:
     return state / "storymotion" / "journals" / f"{robot_id}-{service:08x}.journal"
 
 
-def _driver(options: Namespace) -> Driver:
+def _driver(options: Namespace, dialects: DialectSource) -> Driver:
     kind = options.driver if options.driver in _DRIVER_FLAGS else "module:Class"
     for owner, names in _DRIVER_FLAGS.items():
         for name in names:
@@ -120,10 +128,7 @@ def _driver(options: Namespace) -> Driver:
     if kind == "serial":
         if not options.port:
             raise StartError("--driver serial needs --port, such as /dev/ttyUSB0")
-        given = {name: getattr(options, name) for name in Dialect._fields}
-        overrides = {name: value for name, value in given.items() if value is not None}
-        dialect = PRESETS.get(options.profile, Dialect())._replace(**overrides)
-        return SerialDriver(options.port, dialect)
+        return SerialDriver(options.port, dialects.current)
     # These two are imported only when chosen, to keep the agent small.
     if kind == "exec":
         from robot_agent.drivers.program import ExecDriver
@@ -136,18 +141,18 @@ def _driver(options: Namespace) -> Driver:
     return load_driver(options.driver, dict(options.option or []))
 
 
-def _close(motor: Motor) -> None:
+def _close(driver_thread: DriverThread) -> None:
     try:
-        motor.close()
+        driver_thread.close()
     except DriverError as error:
         log(str(error))
 
 
-def _leave_on_signals() -> Halt:
-    leave = Halt()
+def _shutdown_on_signals() -> Halt:
+    shutdown = Halt()
 
     def handle(number: int, frame: object) -> None:
-        leave.set()
+        shutdown.set()
         if number == signal.SIGINT:
             # A second Ctrl-C does not wait for a driver that cannot halt.
             signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -156,4 +161,4 @@ def _leave_on_signals() -> Halt:
     signal.signal(signal.SIGINT, handle)
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Ignored under nohup.
         signal.signal(signal.SIGHUP, handle)
-    return leave
+    return shutdown

@@ -13,7 +13,7 @@ from typing import Callable
 
 
 class Halt:
-    """Like `threading.Event`, whose waits follow the wall clock before Python 3.11."""
+    """Tells a driver to stop. Not a `threading.Event`, which uses the wall clock before 3.11."""
 
     def __init__(self) -> None:
         self._set = False

@@ -20,21 +20,25 @@ Record = dict[str, Any]
 _MAGIC = b"storymotion-journal "
 _VERSION = 1
 _HEADER = b"%s%d\n" % (_MAGIC, _VERSION)
-_STATE = ("agent_id", "current", "rest", "ended", "unanswered")
+_STATE = ("agent_id", "current", "rest", "ended", "unanswered", "serial_tables")
 _MAX_CHANGES = 500
 _MAX_ENDED = 256
 _MAX_UNANSWERED = 1000
 
 
 class Journal:
+    """The agent's state. Each change is written to the file, which one agent holds at a time."""
+
     def __init__(self, path: Path) -> None:
-        self.agent_id = os.urandom(8).hex()
+        self.agent_id = os.urandom(8).hex()  # tells this agent from others with the same robot id
         # The unfinished command: its id, its latest step, and whether that step is under way.
         self.current: Record | None = None
         # The action that would bring the robot to rest; None while it is at rest.
         self.rest: Record | None = None
-        self.ended: list[str] = []
-        self.unanswered: list[Record] = []
+        self.ended: list[str] = []  # ids of the latest commands that ended here
+        self.unanswered: list[Record] = []  # results that the service has not confirmed
+        # The profile's `[serial]` table as the service last gave it, by the profile's name.
+        self.serial_tables: dict[str, Record | None] = {}
         self._path = path
         self._mutex = threading.Lock()
         self._changes = 0
@@ -57,7 +61,7 @@ class Journal:
             self.current, self.rest = current, rest
 
     def record(self, result: Record, *, ends: bool) -> None:
-        # Unsynced, a lost `done` reads as an interrupted step, which is safe.
+        # A step's `done` needs no sync: if it is lost, the step counts as interrupted.
         self._change({"result": result, "ends": ends}, sync=ends)
 
     def rested(self) -> None:
@@ -65,6 +69,9 @@ class Journal:
 
     def answered(self, result: Record) -> None:
         self._change({"answered": result})
+
+    def keep_serial_tables(self, tables: dict[str, Record | None]) -> None:
+        self._change({"serial_tables": tables}, sync=True)
 
     def close(self) -> None:
         with self._mutex:
@@ -99,7 +106,7 @@ class Journal:
             raise OSError(0, "it is closed")
         if self._changes >= _MAX_CHANGES:
             self._compact()
-        # Nothing may be appended after half a line, so a failure leads to a fresh file.
+        # Nothing may be appended after half a line, so a failed write forces a compaction.
         count, self._changes = self._changes, _MAX_CHANGES
         line = _encode(change)
         if os.write(self._file, line) < len(line):
@@ -148,7 +155,7 @@ class Journal:
         if not data.startswith(_HEADER):
             raise StartError(f"{self._path} is from a newer agent; use that agent, or {remedy}")
         *lines, torn = data[len(_HEADER) :].split(b"\n")
-        # A power cut can leave blocks of zeros in what had not been synced yet.
+        # A power cut can shutdown blocks of zeros in what had not been synced yet.
         if len(lines) > 1 and b"\0" in lines[-1]:
             torn = lines.pop()
         changes = [_decode(line) for line in lines]

@@ -18,16 +18,18 @@ from robot_agent.halt import readable
 from robot_agent.messages import StartError
 
 DEFAULT_PORT = 8765
-# What the network may add to a reply before it is too old to act on.
+# A reply that the network delays by more than this is too old to act on.
 SLACK_SECONDS = 4.0
 _MAX_REPLY_BYTES = 2**20
 
 
 class Address(NamedTuple):
-    scheme: str
-    host: str
-    port: int
-    prefix: str
+    """Where the service is: the parts of --url."""
+
+    scheme: str  # http or https
+    host: str  # a name in ASCII, or an IP address
+    port: int  # the TCP port
+    prefix: str  # the path before every route, behind a proxy
 
     def __str__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
@@ -50,19 +52,24 @@ def parse_url(typed: str) -> Address:
 
 
 class LinkError(Exception):
-    """No reply that can be trusted. `permanent`: the same request will never be accepted."""
+    """A request got no reply that can be used."""
 
-    def __init__(self, message: str, *, permanent: bool = False) -> None:
+    def __init__(self, message: str, *, status: int = 0, permanent: bool = False) -> None:
         super().__init__(message)
-        self.permanent = permanent
+        self.status = status  # the HTTP status; 0 if no reply came
+        self.permanent = permanent  # the same request will never be accepted
 
 
 class Reply(NamedTuple):
-    body: dict[str, Any]
-    told_to_wait: bool
+    """A successful answer from the service."""
+
+    body: dict[str, Any]  # the parsed JSON
+    told_to_wait: bool  # it had Retry-After: the service is busy
 
 
 class Link:
+    """Sends JSON requests to the service, one at a time."""
+
     def __init__(self, address: Address, token: str | None, ca_file: str | None) -> None:
         self._address = address
         self._headers = {"Content-Type": "application/json", "Cache-Control": "no-cache"}
@@ -122,7 +129,7 @@ class Link:
         if isinstance(body, dict) and "error" in body:
             hint = " (give this robot's token with --token or ROBOT_TOKEN)" * (status == 401)
             message = f"the service answered {status}: {body['error']}{hint}"
-            raise LinkError(message, permanent=status in (400, 413, 422))
+            raise LinkError(message, status=status, permanent=status in (400, 413, 422))
         self._connection.close()
         if status >= 500 and status != 511:
             raise LinkError(f"{self._address} answered {status}: the service is not available")
@@ -130,12 +137,13 @@ class Link:
         what = f"a redirect to {target}" if target else "something that is not the service's JSON"
         raise LinkError(
             f"{self._address} answered {status} with {what}; "
-            "check --url, and whether this Wi-Fi has a login page"
+            "check --url, and whether this Wi-Fi has a login page",
+            status=status,
         )
 
     def _explain(self, error: Exception) -> str:
         if cause := getattr(error, "verify_message", None):
-            remedy = "name its authority with --ca-file"
+            remedy = "name its certificate authority with --ca-file"
             if "not yet valid" in cause or "expired" in cause:
                 remedy = "check this board's date"
             elif "mismatch" in cause:
@@ -160,14 +168,14 @@ def _connection(address: Address, ca_file: str | None) -> http.client.HTTPConnec
     except ImportError:
         raise StartError("this Python has no ssl module, so --url must be http://") from None
     except OSError as error:
-        raise StartError(f"--ca-file {ca_file} is no readable PEM file: {error}") from None
+        raise StartError(f"--ca-file {ca_file} is not a readable PEM file: {error}") from None
     return http.client.HTTPSConnection(
         address.host, address.port, timeout=SLACK_SECONDS, context=context
     )
 
 
 class _DeadlineReader(io.RawIOBase):
-    """A socket's time-out restarts with each byte, so it would never end a reply that drips."""
+    """Reads until a deadline. A socket's own time-out restarts with each byte that arrives."""
 
     def __init__(self, sock: socket.socket, deadline: float) -> None:
         self._socket = sock

@@ -7,21 +7,21 @@ from collections.abc import Sequence
 from typing import Any, Callable, NamedTuple
 
 from robot_agent import routine
+from robot_agent.driver_thread import DriverThread
 from robot_agent.drivers.base import DriverError, Sensor, Step
+from robot_agent.jobs import STEP_FIELDS, Job, JobQueue
 from robot_agent.journal import Journal, Record
 from robot_agent.messages import log, one_line
-from robot_agent.motor import Motor
-from robot_agent.orders import Job, Orders
 from robot_agent.reporter import Reporter
 from robot_agent.routine import Node, Outcome
 
 
 class Abilities(NamedTuple):
-    """None stands for not announced."""
+    """What the agent tells the service about its robot. None is not announced."""
 
-    profile: str | None
-    skills: Sequence[str] | None
-    sensors: Sequence[str] | None
+    profile: str | None  # the robot model's name
+    skills: Sequence[str] | None  # the skills that it can run
+    sensors: Sequence[str] | None  # the sensors that it can read
 
     def announcement(self) -> dict[str, str]:
         lists = {"skills": self.skills, "sensors": self.sensors}
@@ -43,18 +43,20 @@ def _has(names: Sequence[str] | None, name: str) -> bool:
 
 
 class Performer:
+    """Runs each job through the driver, and brings the robot to rest after a halt or a failure."""
+
     def __init__(
         self,
-        orders: Orders,
+        jobs: JobQueue,
         journal: Journal,
-        motor: Motor,
+        driver_thread: DriverThread,
         reporter: Reporter,
         abilities: Abilities,
         speed: float,
     ) -> None:
-        self._orders = orders
+        self._jobs = jobs
         self._journal = journal
-        self._motor = motor
+        self._driver_thread = driver_thread
         self._reporter = reporter
         self._abilities = abilities
         self._speed = speed
@@ -62,53 +64,53 @@ class Performer:
     def run(self) -> None:
         if not self._journal.current:
             self._come_to_rest("")
-        while job := self._orders.next_job():
+        while job := self._jobs.next_job():
             try:
                 outcome = self._perform(job)
             except DriverError as error:
                 outcome = Outcome("failed", str(error))
-            self._conclude(job, outcome)
-            self._orders.retire(job)
+            self._report_end(job, outcome)
+            self._jobs.remove(job)
 
     def _perform(self, job: Job) -> Outcome:
-        while self._orders.await_step(job):
-            if not job.done:
+        while self._jobs.await_step(job):
+            if not job.steps_done:
                 self._warn_of_another_profile(job)
             if job.is_routine:
                 return self._run_routine(job)
             self._begin(job)
-            self._motor.perform(_step(job.command_id, job.steps[job.done]), job.halt)
-            if job.verdict:
+            self._driver_thread.perform(_step(job.command_id, job.steps[job.steps_done]), job.halt)
+            if job.early_end:
                 break
-            job.done += 1
+            job.steps_done += 1
             if not job.finished:
-                result = _ack(job, job.done, "done")
+                result = _ack(job, job.steps_done, "done")
                 self._journal.record(result, ends=False)
                 self._reporter.send(result)
-        return job.verdict if job.verdict and not job.finished else Outcome("done")
+        return job.early_end if job.early_end and not job.finished else Outcome("done")
 
     def _begin(self, job: Job) -> None:
         try:
-            self._journal.begin(job.command_id, job.done + 1, job.command["rest"])
+            self._journal.begin(job.command_id, job.steps_done + 1, job.command["rest"])
         except OSError as error:
             raise DriverError(f"the journal cannot be written: {error.strerror}") from None
-        self._reporter.send(_ack(job, job.done + 1, "started"))
+        self._reporter.send(_ack(job, job.steps_done + 1, "started"))
 
     def _run_routine(self, job: Job) -> Outcome:
         tree = job.command["routine"]
         if lacking := self._abilities.lacking(tree):
             return Outcome("failed", f"this robot lacks {', '.join(lacking)}")
         self._begin(job)
-        host = _RoutineHost(job, self._motor, self._reporter, self._speed)
+        host = _RoutineHost(job, self._driver_thread, self._reporter, self._speed)
         outcome = routine.run(tree, host)
-        if outcome.result == "stopped" and job.verdict:
-            return job.verdict
+        if outcome.result == "stopped" and job.early_end:
+            return job.early_end
         if outcome.result == "done" and (failure := self._come_to_rest(job.command_id)):
             return Outcome("failed", failure)
         return outcome
 
-    def _conclude(self, job: Job, outcome: Outcome) -> None:
-        step = job.done if job.finished else job.done + 1
+    def _report_end(self, job: Job, outcome: Outcome) -> None:
+        step = job.steps_done if job.finished else job.steps_done + 1
         result = _ack(job, step, outcome.result, outcome.detail)
         self._journal.record(result, ends=True)
         if outcome.result == "done":
@@ -123,7 +125,7 @@ class Performer:
         if not self._journal.rest:
             return None
         try:
-            self._motor.rest(_step(command_id, self._journal.rest))
+            self._driver_thread.rest(_step(command_id, self._journal.rest))
         except DriverError as error:
             failure = f"the robot could not come to rest: {error}"
             log(failure)
@@ -144,14 +146,18 @@ def _ack(job: Job, step: int, result: str, detail: str = "") -> Record:
 
 
 def _step(command_id: str, fields: dict[str, Any]) -> Step:
-    known = ("step", "segment", "action", "name", "seconds", "send", "finish")
-    return Step(command_id, *(fields.get(name) for name in known))  # type: ignore[arg-type]
+    values: dict[str, Any] = {name: fields.get(name) for name in STEP_FIELDS}
+    return Step(command_id, **values)
 
 
 class _RoutineHost:
-    def __init__(self, job: Job, motor: Motor, reporter: Reporter, speed: float) -> None:
+    """The `routine.Host` of a real run: the clock, the driver and the reporter."""
+
+    def __init__(
+        self, job: Job, driver_thread: DriverThread, reporter: Reporter, speed: float
+    ) -> None:
         self._job = job
-        self._motor = motor
+        self._driver_thread = driver_thread
         self._reporter = reporter
         self._speed = speed
         self._skipped = 0.0
@@ -166,16 +172,18 @@ class _RoutineHost:
         return self._job.halt.is_set()
 
     def sleep(self, seconds: float) -> None:
-        self._taking(seconds, lambda: self._job.halt.wait(seconds / self._speed))
+        self._timed(seconds, lambda: self._job.halt.wait(seconds / self._speed))
 
     def perform(self, node: Node) -> None:
         self._motions += 1
         step = _step(self._job.command_id, {**node, "step": self._motions, "segment": 1})
         step = step._replace(arguments=node.get("arguments") or {}, node=self._path)
-        self._taking(step.seconds, lambda: self._motor.perform(step, self._job.halt))
+        self._timed(step.seconds, lambda: self._driver_thread.perform(step, self._job.halt))
 
     def read(self, node: Node) -> object:
-        return self._motor.read(Sensor(node["sensor"], node["unit"], node["send"]), self._job.halt)
+        return self._driver_thread.read(
+            Sensor(node["sensor"], node["unit"], node["send"]), self._job.halt
+        )
 
     def report(self, path: str, detail: str) -> None:
         self._path = path
@@ -183,8 +191,8 @@ class _RoutineHost:
         ack = _ack(self._job, 1, "started", detail)
         self._reporter.progress({**ack, "progress": self._reports, "node": path})
 
-    def _taking(self, seconds: float, work: Callable[[], object]) -> None:
-        """At another speed, count the stated time. Scaling the clock would magnify overhead."""
+    def _timed(self, seconds: float, work: Callable[[], object]) -> None:
+        """With --speed, the routine's clock advances by `seconds`, however long `work` takes."""
         began = time.monotonic()
         work()
         if self._speed != 1:

@@ -5,42 +5,47 @@ from __future__ import annotations
 import random
 import time
 from collections.abc import Mapping
+from typing import Callable
 from urllib.parse import urlencode
 
 from robot_agent import shapes
 from robot_agent.backoff import MAX_PAUSE_SECONDS, Backoff
+from robot_agent.jobs import JobQueue
 from robot_agent.link import Link, LinkError
 from robot_agent.messages import log
-from robot_agent.orders import Orders
 from robot_agent.reporter import Reporter
 
-# A poll lost on the way hides a stop until it times out, so a busy robot holds shorter ones.
+# A stop goes unseen until a lost poll times out, so a moving robot uses shorter polls.
 _BUSY_WAIT_SECONDS = 5
 _MIN_PERIOD_SECONDS = 1.0
 _REPLY = {"version": shapes.TEXT, "stopped": shapes.FLAG, "command": shapes.OBJECT.or_null()}
 
 
 class Poller:
+    """Asks the service what to do, again and again, and passes each reply to the job queue."""
+
     def __init__(
         self,
         link: Link,
         robot_id: str,
         announced: Mapping[str, str],
         wait: float,
-        orders: Orders,
+        jobs: JobQueue,
         reporter: Reporter,
+        when_idle: Callable[[Link], None],
     ) -> None:
         self._link = link
         self._robot_id = robot_id
         self._announced = announced
         self._wait = wait
-        self._orders = orders
+        self._jobs = jobs
         self._reporter = reporter
+        self._when_idle = when_idle
         self._busy = False
         self._closed = False
 
     def close(self) -> None:
-        """A poll left open would be handed the next command, which no other agent could take."""
+        """Hang up, or the service would give the next command to this agent as it exits."""
         self._closed = True
         self._link.hang_up()
 
@@ -50,6 +55,11 @@ class Poller:
         connected = False
         while not self._closed:
             try:
+                # Never during a command, where another request could delay a stop.
+                if not self._busy:
+                    self._when_idle(self._link)
+                if self._closed:
+                    return
                 seen = self._poll(seen)
             except LinkError as error:
                 seen = None
@@ -75,14 +85,14 @@ class Poller:
             command is not None and shapes.fault(command, {"command_id": shapes.LINE})
         ):
             raise LinkError("the reply is not version 2 of the poll; check --url")
-        if not self._orders.observe(command, reply.body["stopped"], sent=sent, held=bool(wait)):
-            raise LinkError("the reply is an old one")
+        if not self._jobs.apply_reply(command, reply.body["stopped"], sent=sent, held=bool(wait)):
+            raise LinkError("the reply is an old one: it offers a command that has ended")
         self._busy = command is not None
         version: str = reply.body["version"]
-        if wait and self._orders.needs_fresh_expiry:
+        if wait and self._jobs.needs_fresh_expiry:
             return None
         if version == seen:
-            if command and self._orders.idle:
+            if command and self._jobs.idle:
                 self._reporter.repeat(command["command_id"])
             slowly = reply.told_to_wait and not self._busy
             period = MAX_PAUSE_SECONDS if slowly else _MIN_PERIOD_SECONDS

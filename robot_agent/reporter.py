@@ -12,10 +12,12 @@ from robot_agent.messages import log
 
 _PROGRESS_BURST = 20
 _PROGRESS_PER_SECOND = 2
-_MAX_WAITING_NEWS = 40
+_MAX_QUEUED_ACKS = 40
 
 
 class Reporter:
+    """Queues acks, and sends each result until the service confirms it."""
+
     def __init__(self, link: Link, robot_id: str, journal: Journal) -> None:
         self._link = link
         self._path = f"/ack/{robot_id}"
@@ -23,7 +25,7 @@ class Reporter:
         self._changed = threading.Condition()
         self._queue = list(journal.unanswered)
         self._answered: list[Record] = []  # The latest command's results.
-        # Progress beyond the allowance waits here, and later progress takes its place.
+        # Progress is rate-limited. The newest report that is over the limit waits here.
         self._held: Record | None = None
         self._allowance = float(_PROGRESS_BURST)
         self._counted = time.monotonic()
@@ -59,7 +61,7 @@ class Reporter:
                 self._post(ack)
             except LinkError as error:
                 if not error.permanent:
-                    self._drop_old_news()
+                    self._drop_old_progress()
                     backoff.failed(str(error))
                     continue
                 log(f"{ack['command_id']}: its report was refused for good: {error}")
@@ -68,8 +70,8 @@ class Reporter:
                 self._journal.answered(ack)
             with self._changed:
                 self._queue.remove(ack)
-                if len(self._queue) > _MAX_WAITING_NEWS:
-                    self._drop_old_news()
+                if len(self._queue) > _MAX_QUEUED_ACKS:
+                    self._drop_old_progress()
                 self._changed.notify_all()
 
     def _post(self, ack: Record) -> None:
@@ -97,7 +99,7 @@ class Reporter:
         self._held = None
         return True
 
-    def _drop_old_news(self) -> None:
-        """On a poor link, a `started` that a later ack has overtaken only delays the results."""
+    def _drop_old_progress(self) -> None:
+        """Drop each `started` that has a later ack behind it: on a poor link it delays results."""
         with self._changed:
             self._queue[:-1] = [ack for ack in self._queue[:-1] if ack["result"] != "started"]

@@ -13,8 +13,8 @@ from robot_agent.shapes import Check
 
 VERSION = 1
 MAX_DEPTH = 8
-# A routine that was sized to its cap exactly must not fail over a moment's overhead.
-_CAP_SLACK_SECONDS = 0.5
+# A routine that needs exactly its time limit must not fail because of a little overhead.
+_LIMIT_SLACK_SECONDS = 0.5
 
 Node = dict[str, Any]
 
@@ -28,7 +28,8 @@ _COMPARISONS = {
 }
 _COMPARE = Check(" or ".join(_COMPARISONS), lambda value: value in list(_COMPARISONS))
 _MOTION = {"name": shapes.LINE, "seconds": shapes.SECONDS, "send": shapes.LINE}
-_FIELDS: dict[str, dict[str, Check]] = {
+# Each kind of step (its `op`) with its fields. `_Interpreter._<op>` is the kind's handler.
+FIELDS: dict[str, dict[str, Check]] = {
     "action": {"action": shapes.WHOLE, **_MOTION, "finish": shapes.LINE.or_null()},
     "skill": {"arguments": shapes.OBJECT, **_MOTION},
     "wait": {"seconds": shapes.SECONDS},
@@ -44,7 +45,7 @@ _FIELDS: dict[str, dict[str, Check]] = {
     },
     "exit": {},
 }
-_OP = Check("one of " + ", ".join(_FIELDS), lambda value: value in list(_FIELDS))
+_OP = Check("one of " + ", ".join(FIELDS), lambda value: value in list(FIELDS))
 
 
 class RoutineError(ValueError):
@@ -60,7 +61,7 @@ def validate(tree: object) -> None:
     sensors_read = set()
     for path, node in walk(tree):
         _require(node, path, {"op": _OP})
-        _require(node, path, _FIELDS[node["op"]])
+        _require(node, path, FIELDS[node["op"]])
         if _blocks(node) and path.count(".") // 2 >= MAX_DEPTH:
             raise RoutineError(f"{path}: blocks nest at most {MAX_DEPTH} deep")
         if node["op"] == "read":
@@ -82,7 +83,7 @@ def _walk(block: list[Node], prefix: str) -> Iterator[tuple[str, Node]]:
 
 
 def _blocks(node: Node) -> list[str]:
-    return [name for name, check in _FIELDS[node["op"]].items() if check is shapes.LIST]
+    return [name for name, check in FIELDS[node["op"]].items() if check is shapes.LIST]
 
 
 def _require(node: object, path: str, fields: dict[str, Check]) -> None:
@@ -91,12 +92,14 @@ def _require(node: object, path: str, fields: dict[str, Check]) -> None:
 
 
 class Outcome(NamedTuple):
-    result: str
-    detail: str = ""
+    """How a command ended."""
+
+    result: str  # done, failed, stopped or expired
+    detail: str = ""  # the cause, for a person
 
 
 class Host(Protocol):
-    """The world as a routine sees it. `sleep` and `perform` return early on a halt."""
+    """What a routine needs from outside. `sleep` and `perform` return early on a halt."""
 
     def now(self) -> float: ...
     def halted(self) -> bool: ...
@@ -125,7 +128,7 @@ class _Interpreter:
     def __init__(self, host: Host, max_seconds: float) -> None:
         self._host = host
         self._max_seconds = max_seconds
-        self._cap = host.now() + max_seconds
+        self._deadline = host.now() + max_seconds
         self._readings: dict[str, float] = {}
         self._endless = False
 
@@ -138,24 +141,24 @@ class _Interpreter:
     def _checkpoint(self, seconds_needed: float = 0) -> None:
         if self._host.halted():
             raise _End("stopped")
-        if self._host.now() + seconds_needed > self._cap + _CAP_SLACK_SECONDS:
-            raise self._capped()
+        if self._host.now() + seconds_needed > self._deadline + _LIMIT_SLACK_SECONDS:
+            raise self._out_of_time()
 
-    def _capped(self) -> _End:
+    def _out_of_time(self) -> _End:
         limit = f"time limit of {self._max_seconds:g} s"
         if self._endless:
             return _End("done", f"the loop ran until its {limit}")
         return _End("failed", f"the routine was cut short by its {limit}")
 
-    def _sleep_until(self, moment: float, *, reaches_cap: bool = False) -> None:
-        reaches_cap = reaches_cap or moment > self._cap + _CAP_SLACK_SECONDS
-        self._host.sleep(max(0, (self._cap if reaches_cap else moment) - self._host.now()))
+    def _sleep_until(self, moment: float, *, hits_limit: bool = False) -> None:
+        hits_limit = hits_limit or moment > self._deadline + _LIMIT_SLACK_SECONDS
+        self._host.sleep(max(0, (self._deadline if hits_limit else moment) - self._host.now()))
         self._checkpoint()
-        if reaches_cap:
-            raise self._capped()
+        if hits_limit:
+            raise self._out_of_time()
 
     def _action(self, node: Node, path: str) -> None:
-        # Halting mid-move can tip a robot over, so a move that would pass the cap never starts.
+        # Halting mid-move can tip a robot over, so a move that would pass the limit never starts.
         self._checkpoint(node["seconds"])
         self._host.report(path, node["name"])
         self._host.perform(node)
@@ -178,7 +181,7 @@ class _Interpreter:
             if number:
                 # A slow pass delays the next one; missed passes are not made up in a burst.
                 due = max(due + node["seconds"], self._host.now())
-                self._sleep_until(due, reaches_cap=endless and due >= self._cap)
+                self._sleep_until(due, hits_limit=endless and due >= self._deadline)
             self.block(node["body"], f"{path}.body")
 
     def _read(self, node: Node, path: str) -> None:

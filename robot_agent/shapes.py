@@ -6,15 +6,17 @@ from typing import Any, Callable, NamedTuple
 
 
 class Check(NamedTuple):
-    expected: str
-    passes: Callable[[Any], bool]
+    """A rule for one field's value."""
+
+    expected: str  # the rule in words, to follow "must be"
+    passes: Callable[[Any], bool]  # whether a value keeps the rule
 
     def or_null(self) -> Check:
         return Check(f"{self.expected}, or null", lambda value: value is None or self.passes(value))
 
 
 def _is_number(value: Any) -> bool:
-    # The bound also shuts out NaN, infinity and integers that no float can hold.
+    # The bound also rejects NaN, infinity and integers that no float can hold.
     return type(value) in (int, float) and bool(abs(value) < 1e300)
 
 

@@ -7,7 +7,7 @@ from robot_agent.journal import Journal
 
 
 class ForgetfulJournal(Journal):
-    """Keeps the agent's id, without which no command would be offered to it again."""
+    """Writes no change. It keeps the agent's id, or the service would not offer a command again."""
 
     def _write(self, change, *, sync):
         pass

@@ -14,30 +14,32 @@ class DriverError(Exception):
 
 
 class Step(NamedTuple):
-    """One action or skill. In a routine, `step` counts those begun and `node` is the path."""
+    """One action or skill for the driver to perform."""
 
-    command_id: str
-    step: int
-    segment: int
-    action: int | None
-    name: str
-    seconds: float
-    send: str
-    finish: str | None = None
-    arguments: Mapping[str, Any] = MappingProxyType({})
-    node: str | None = None
+    command_id: str  # the command that it belongs to
+    step: int  # its number, from 1; in a routine, among the actions and skills begun
+    segment: int  # the number of the story's segment, from 1
+    action: int | None  # the action's id; None for a skill
+    name: str  # the action's or skill's name in the profile
+    seconds: float  # how long it takes
+    send: str  # the profile's text for the board
+    finish: str | None = None  # sent after `seconds`, to end a gait
+    arguments: Mapping[str, Any] = MappingProxyType({})  # a skill's, by parameter name
+    node: str | None = None  # its path in a routine, such as body.0
 
 
 class Sensor(NamedTuple):
-    name: str
-    unit: str
-    send: str
+    """A sensor for the driver to read."""
+
+    name: str  # its name in the profile
+    unit: str  # the unit of its readings; may be empty
+    send: str  # the profile's text that asks for a reading
 
 
 class Driver:
-    """Only `perform` is required. Calls come one at a time; any exception fails the command."""
+    """Moves a robot. Only `perform` is required, and any exception fails the command."""
 
-    # What the agent announces. None announces nothing, and lets a routine ask for any.
+    # The names that the agent announces. With None it announces none, and tries any.
     skills: Sequence[str] | None = ()
     sensors: Sequence[str] | None = ()
 

@@ -18,11 +18,18 @@ _HINTS: dict[type, str] = {
 }
 
 
+def speed_of(baud: int) -> int:
+    """The system's constant for a baud rate."""
+    if speed := getattr(termios, f"B{baud}", 0):
+        return speed
+    raise DriverError(f"this system has no baud rate {baud}; choose another with --baud")
+
+
 class Port:
+    """An open serial port, locked against other programs."""
+
     def __init__(self, path: str, baud: int) -> None:
-        speed = getattr(termios, f"B{baud}", None)
-        if not speed:
-            raise DriverError(f"--baud {baud} is not a rate that this system has")
+        speed = speed_of(baud)
         self._path = path
         self._buffer = b""
         self._descriptor = -1
@@ -76,7 +83,7 @@ class Port:
                 return None
 
     def waiting(self) -> list[str]:
-        """Drain the input."""
+        """The lines that have already arrived, which are taken out of the input."""
         for _ in range(64):
             if not readable([self._descriptor], 0):
                 break

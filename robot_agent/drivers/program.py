@@ -25,6 +25,8 @@ _KEPT_BYTES = 400
 
 
 class ExecDriver(Driver):
+    """Runs the program of --exec for each step and reading, and ends it on a halt."""
+
     skills = None
     sensors = None
 
@@ -55,14 +57,14 @@ class ExecDriver(Driver):
         return self._run(sensor, halt)
 
     def _finish(self, step: Step, halt: Halt) -> None:
-        """A gait never ends alone, so a halt may not skip or cut off what ends it."""
+        """A gait goes on until `finish` is sent, so send it again if a halt cut it off."""
         self._run(step, halt)
         if halt.is_set():
             self._run(step, Halt(), time.monotonic() + _FINISH_AFTER_HALT_SECONDS)
 
     def _run(self, subject: Step | Sensor, halt: Halt, deadline: float = math.inf) -> str:
         argv = [template.fill(word, subject) for word in self._argv]
-        # Files, not pipes: a program's own background children cannot hold these open on us.
+        # Files, not pipes: reading a pipe would wait for the program's background children.
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             if halt.is_set():
                 return ""

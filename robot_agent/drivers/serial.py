@@ -7,58 +7,41 @@ import math
 import re
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Callable
 
 from robot_agent.drivers import template
 from robot_agent.drivers.base import Driver, DriverError, Sensor, Step
+from robot_agent.drivers.dialect import Dialect
 from robot_agent.drivers.port import Port
 from robot_agent.halt import Halt
 
-_BOOT_SIGN_SECONDS = 1.0
+_BOOT_SIGN_SECONDS = 1.0  # a board that is silent for this long after opening is not booting
 _BOOT_SECONDS = 10.0
-_BANNER_SECONDS = 0.05
+_BANNER_SECONDS = 0.05  # the longest gap between the first two lines of boot output
 _STRAY_ANSWER_SECONDS = 0.3
 _HALT_SECONDS = 3.0
 
 
-class Dialect(NamedTuple):
-    """How a board talks. Each field is the flag of the same name."""
-
-    baud: int = 115200
-    line: str = "{send}\n"
-    done_line: str | None = None
-    error_pattern: str | None = None
-    halt_line: str | None = None
-    ready_line: str | None = None
-    refuse_pattern: str | None = None
-
-
-PRESETS = {
-    "bittle": Dialect(
-        done_line="k",
-        error_pattern=r"^\?.*\?$",
-        halt_line="kbalance",
-        ready_line="Ready!",
-        # A gait with a turn angle has been seen never to stop.
-        refuse_pattern=r"^k\S+\s+[-+]?\d",
-    )
-}
-
-
 class SerialDriver(Driver):
+    """Drives a board on a serial port, in that board's dialect."""
+
     skills = None
     sensors = None
 
-    def __init__(self, path: str, dialect: Dialect) -> None:
-        template.check(dialect.line, "--line")
+    def __init__(self, path: str, current_dialect: Callable[[], Dialect]) -> None:
         self._path = path
-        self._dialect = dialect
+        self._current_dialect = current_dialect
+        self._dialect = current_dialect()
+        template.check(self._dialect.line, "--line")
         self._open()
 
     def perform(self, step: Step, halt: Halt) -> None:
+        self._follow_dialect()
         line = template.fill(self._dialect.line, step)
         if self._dialect.refuse_pattern and re.search(self._dialect.refuse_pattern, line):
-            raise DriverError(f"{line.strip()!r} is not safe to send to this board")
+            raise DriverError(
+                f"{line.strip()!r} is not safe to send: it matches the refuse pattern"
+            )
         self._drain(halt, mid_command=step.step > 1)
         ends = time.monotonic() + step.seconds
         if not halt.unless_set(lambda: self._write(line)):
@@ -82,15 +65,17 @@ class SerialDriver(Driver):
             self._rule_out_restart(halt)
 
     def rest(self, step: Step, halt: Halt) -> None:
+        self._follow_dialect()
         if self._halted_with == template.fill(self._dialect.line, step):
             return
-        unsure = self._unsure
+        may_be_moving = self._may_be_moving
         self.perform(step, halt)
-        if unsure and self._dialect.done_line:
+        if may_be_moving and self._dialect.done_line:
             # That answer may have been for whatever the board was doing before.
             self._listen(time.monotonic() + step.seconds + _STRAY_ANSWER_SECONDS, halt)
 
     def read(self, sensor: Sensor, halt: Halt) -> str:
+        self._follow_dialect()
         request = template.fill(self._dialect.line, sensor)
         self._drain(halt, mid_command=False)
         self._write(request)
@@ -103,12 +88,19 @@ class SerialDriver(Driver):
     def close(self) -> None:
         self._port.close()
 
+    def _follow_dialect(self) -> None:
+        """Only between actions, so that each ends in the dialect that it began in."""
+        if (dialect := self._current_dialect()) != self._dialect:
+            self._dialect = dialect
+            self._port.close()
+            self._open()
+
     def _open(self) -> None:
         self._port = Port(self._path, self._dialect.baud)
-        self._owed = 0
-        self._unsure = True
+        self._answers_due = 0  # done lines that the board has yet to send
+        self._may_be_moving = True
         self._last_line: str | None = None
-        self._halted_with: str | None = None
+        self._halted_with: str | None = None  # the halt line, once the board has confirmed it
         if self._dialect.ready_line:
             first = self._port.line(time.monotonic() + _BOOT_SIGN_SECONDS)
             if first not in (None, self._dialect.ready_line):
@@ -120,7 +112,7 @@ class SerialDriver(Driver):
             lines = [] if self._port.closed else self._port.waiting()
         if self._port.closed:
             self._open()
-        self._owed = 0
+        self._answers_due = 0
         restarted = self._dialect.ready_line in lines
         if self._dialect.ready_line and not restarted and self._dialect.done_line in lines[:-1]:
             restarted = lines[-1] != self._dialect.done_line and self._await_ready(halt)
@@ -129,8 +121,8 @@ class SerialDriver(Driver):
 
     def _write(self, line: str) -> None:
         self._port.write(line)
-        self._last_line, self._halted_with, self._unsure = line, None, False
-        self._owed += bool(self._dialect.done_line)
+        self._last_line, self._halted_with, self._may_be_moving = line, None, False
+        self._answers_due += bool(self._dialect.done_line)
 
     def _finish(self, step: Step, finish: str) -> None:
         self._write(template.fill(self._dialect.line, step._replace(send=finish)))
@@ -141,15 +133,15 @@ class SerialDriver(Driver):
         if line:
             line += self._dialect.line[len(self._dialect.line.rstrip("\r\n")) :]
             if line != self._last_line:
-                # The interrupted action still answers, so two answers may now be owed.
+                # The interrupted action still answers, so two answers may be due.
                 self._write(line)
             action_ends = 0
         if self._dialect.done_line:
             self._await_answers(max(action_ends, time.monotonic()) + _HALT_SECONDS, None)
         else:
             self._listen(action_ends, None)
-        self._unsure = bool(self._owed)
-        self._halted_with = None if self._owed or not self._dialect.done_line else line
+        self._may_be_moving = bool(self._answers_due)
+        self._halted_with = None if self._answers_due or not self._dialect.done_line else line
 
     def _lines(self, deadline: float, halt: Halt | None) -> Iterator[str]:
         while (line := self._port.line(deadline, halt)) is not None:
@@ -158,10 +150,10 @@ class SerialDriver(Driver):
             if self._dialect.error_pattern and re.search(self._dialect.error_pattern, line):
                 # An answer may still follow, and must not pass for the next action's.
                 self._port.line(time.monotonic() + _STRAY_ANSWER_SECONDS)
-                self._unsure = True
+                self._may_be_moving = True
                 raise DriverError(f"the board answered {line!r}")
             if line == self._dialect.done_line:
-                self._owed = max(0, self._owed - 1)
+                self._answers_due = max(0, self._answers_due - 1)
             yield line
             if time.monotonic() > deadline:
                 return
@@ -172,11 +164,11 @@ class SerialDriver(Driver):
 
     def _await_answers(self, deadline: float, halt: Halt | None) -> None:
         lines = self._lines(deadline, halt)
-        while self._owed and next(lines, None):
+        while self._answers_due and next(lines, None):
             pass
 
     def _rule_out_restart(self, halt: Halt) -> None:
-        """Boot output may open with the completion line. What follows at once tells them apart."""
+        """Boot output may begin with the done line too, but more lines then follow at once."""
         if self._dialect.ready_line and self._dialect.done_line:
             following = next(self._lines(time.monotonic() + _BANNER_SECONDS, halt), None)
             if following not in (None, self._dialect.done_line) and self._await_ready(halt):

@@ -11,6 +11,8 @@ from robot_agent.halt import Halt
 
 
 class SimDriver(Driver):
+    """Prints each step, waits its time, and reads sensors from --readings."""
+
     skills = None
     sensors = None
 

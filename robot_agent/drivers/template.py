@@ -10,11 +10,11 @@ from robot_agent.messages import StartError
 
 _NAMES = ("send", "name", "action", "seconds", "arguments")
 # Other braces stay as they are, so that a template can hold JSON.
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 def check(template: str, flag: str) -> None:
-    for name in _PLACEHOLDER.findall(template):
+    for name in PLACEHOLDER.findall(template):
         if name not in _NAMES:
             known = ", ".join(f"{{{one}}}" for one in _NAMES)
             raise StartError(f"{flag} has {{{name}}}; the placeholders are {known}")
@@ -26,4 +26,4 @@ def fill(template: str, subject: Step | Sensor) -> str:
         values["action"] = "" if subject.action is None else str(subject.action)
         values["seconds"] = f"{subject.seconds:g}"
         values["arguments"] = json.dumps(dict(subject.arguments))
-    return _PLACEHOLDER.sub(lambda match: values.get(match[1], ""), template)
+    return PLACEHOLDER.sub(lambda match: values.get(match[1], ""), template)

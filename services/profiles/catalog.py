@@ -19,6 +19,8 @@ Document = dict[str, Any]
 
 
 class Catalog:
+    """Every loaded profile, by name."""
+
     def __init__(self, profiles: Mapping[str, Profile]) -> None:
         self._profiles = dict(sorted(profiles.items()))
 
@@ -49,7 +51,7 @@ def load_catalog(folder: Path | None = None) -> Catalog:
 
 
 def _resolve(texts: Mapping[str, str], bases: Mapping[str, Document]) -> dict[str, Document]:
-    """Parses and checks files by their label, each after the one that it extends."""
+    """Parses and checks texts, keyed by file name, each after the one that it extends."""
     waiting = {label: _parse(label, text) for label, text in texts.items()}
     resolved: dict[str, Document] = {}
     while waiting:
@@ -76,7 +78,7 @@ def _resolve(texts: Mapping[str, str], bases: Mapping[str, Document]) -> dict[st
 
 
 def _is_ready(label: str, waiting: Mapping[str, Document], known: Mapping[str, Document]) -> bool:
-    """A base that another file is about to replace is waited for."""
+    """Whether its base is loaded. If another file replaces that base, that file goes first."""
     base = waiting[label].get("extends")
     replaced = any(one.get("name") == base for other, one in waiting.items() if other != label)
     return base is None or (base in tuple(known) and not replaced)
@@ -90,13 +92,17 @@ def _parse(label: str, text: str) -> Document:
 
 
 def _extend(base: Document, document: Document) -> Document:
-    """Lists add to the base's, and other values replace it. What names it is not inherited."""
+    """Lists are joined, tables merge by key, and other values replace. Names are not inherited."""
     own = ["name", "format_version"]
     if document.get("name") != base["name"]:
         own += ["title", "title_zh"]
     merged = {key: value for key, value in base.items() if key not in own}
     for key, value in document.items():
         inherited = merged.get(key)
-        both_lists = isinstance(value, list) and isinstance(inherited, list)
-        merged[key] = merged[key] + value if both_lists else value
+        if isinstance(value, list) and isinstance(inherited, list):
+            merged[key] = inherited + value
+        elif isinstance(value, dict) and isinstance(inherited, dict):
+            merged[key] = inherited | value
+        else:
+            merged[key] = value
     return merged

@@ -16,22 +16,26 @@ PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 _Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 _Phrase = Annotated[str, Field(min_length=1)]
-_Line = Annotated[str, Field(pattern=r"^[^\r\n\x00]+$")]
+DriverLine = Annotated[str, Field(pattern=r"^[^\r\n\x00]+$")]
 
 
 def plain(number: float) -> str:
-    """With no exponent and no ".0", which a board's parser may not take."""
+    """A number as text, with no exponent and no ".0", which a board's parser may not take."""
     return format(Decimal(str(number + 0)).normalize(), "f")
 
 
 class Parameter(BaseModel):
+    """One value that a skill takes, with its type and range."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    name: _Name
-    type: Literal["boolean", "integer", "number", "choice"]
-    unit: str = ""
-    minimum: FiniteFloat | None = None
-    maximum: FiniteFloat | None = None
+    name: _Name = Field(description="Its name, and its placeholder in `send`.")
+    type: Literal["boolean", "integer", "number", "choice"] = Field(
+        description="Its kind of value."
+    )
+    unit: str = Field("", description="The unit of a number.")
+    minimum: FiniteFloat | None = Field(None, description="The lowest number allowed.")
+    maximum: FiniteFloat | None = Field(None, description="The highest number allowed.")
     choices: dict[Annotated[str, Field(pattern=r"^[\w.-]+$")], tuple[_Phrase, ...]] = Field(
         {}, description="Each value as it is sent, with further words for it."
     )
@@ -84,8 +88,8 @@ class Parameter(BaseModel):
 class _Device(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    name: _Name
-    name_zh: _Phrase
+    name: _Name = Field(description="Its English name, in snake_case.")
+    name_zh: _Phrase = Field(description="Its Chinese name.")
     aliases: tuple[_Phrase, ...] = Field((), description="Further names for it.")
 
     @property
@@ -94,14 +98,16 @@ class _Device(BaseModel):
 
 
 class Skill(_Device):
-    meaning: str = ""
-    meaning_zh: str = ""
-    seconds: float = Field(0, ge=0, le=3600)
-    parameters: tuple[Parameter, ...] = ()
+    """Something that a robot can switch or set, such as a light."""
+
+    meaning: str = Field("", description="What it does, for a language model.")
+    meaning_zh: str = Field("", description="The meaning in Chinese.")
+    seconds: float = Field(0, ge=0, le=3600, description="How long it takes.")
+    parameters: tuple[Parameter, ...] = Field((), description="The values that it takes.")
     orders: tuple[_Phrase, ...] = Field(
         (), description="Further ways to ask for it, each with every {parameter}."
     )
-    send: _Line = Field(description="What the driver writes, with every {parameter}.")
+    send: DriverLine = Field(description="What the driver writes, with every {parameter}.")
 
     @model_validator(mode="after")
     def _check_placeholders(self) -> Skill:
@@ -136,5 +142,7 @@ class Skill(_Device):
 
 
 class Sensor(_Device):
+    """Something that a robot can measure, such as a voltage."""
+
     unit: str = Field(description="The unit of its readings; empty for a bare number.")
-    send: _Line | None = Field(None, description="What asks for a reading; else the name.")
+    send: DriverLine | None = Field(None, description="What asks for a reading; else the name.")

@@ -13,26 +13,28 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, m
 from providers.base import ActionCard, ActionClass, Emotion
 from providers.language.lexicon import concepts
 from services.model import ROBOT_ID_PATTERN, RobotStep
-from services.profiles.devices import Sensor, Skill
+from services.profiles.devices import DriverLine, Sensor, Skill
+from services.profiles.dialect import Dialect
 
 Words = tuple[Annotated[str, Field(pattern=r"\S")], ...]
-DriverLine = Annotated[str, Field(pattern=r"^[^\r\n\x00]+$")]
 
 
 class Action(BaseModel):
+    """One movement that a robot can make, and the words that call for it."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", serialize_by_alias=True)
 
-    id: StrictInt = Field(ge=0, le=9999)
-    name: str = Field(pattern=r"^[a-z][a-z0-9_]*$")
-    name_zh: str = Field(min_length=1)
-    action_class: ActionClass = Field(alias="class")
-    seconds: float = Field(ge=0, le=3600, strict=True)
+    id: StrictInt = Field(ge=0, le=9999, description="The number that a classic robot receives.")
+    name: str = Field(pattern=r"^[a-z][a-z0-9_]*$", description="Its English name, in snake_case.")
+    name_zh: str = Field(min_length=1, description="Its Chinese name.")
+    action_class: ActionClass = Field(alias="class", description="Its kind, for the rules.")
+    seconds: float = Field(ge=0, le=3600, strict=True, description="How long it takes.")
     estimated: bool = Field(False, description="Nobody has timed `seconds` on a robot.")
     moves: StrictInt = Field(0, description="Displacement: forward is positive.")
     steps: StrictInt = Field(2, ge=1, description="Footsteps in one move, for plain commands.")
     finale: bool = Field(False, description="Allowed in a story's last segment only.")
-    meaning: str = ""
-    meaning_zh: str = ""
+    meaning: str = Field("", description="What it expresses, for a language model.")
+    meaning_zh: str = Field("", description="The meaning in Chinese.")
     concepts: Words = Field((), description="Entries of the shipped lexicon that it expresses.")
     cues: Words = Field((), description="Further words that call for it in a story.")
     examples: Words = Field((), description="Sentences that it fits.")
@@ -67,12 +69,14 @@ class Action(BaseModel):
 
 
 class Profile(BaseModel):
+    """A robot model: what it can do, and the rules for putting its actions in order."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    format_version: Literal[1]
-    name: str = Field(pattern=ROBOT_ID_PATTERN)
-    title: str = ""
-    title_zh: str = ""
+    format_version: Literal[1] = Field(description="The version of the file format.")
+    name: str = Field(pattern=ROBOT_ID_PATTERN, description="What requests and agents call it.")
+    title: str = Field("", description="Its name in the console.")
+    title_zh: str = Field("", description="The title in Chinese.")
     figure: str = Field("generic", description="The figure that the console draws.")
     stage: Annotated[StrictInt, Field(ge=0)] | None = Field(
         None, description="How many moves from its start the robot may go."
@@ -83,9 +87,10 @@ class Profile(BaseModel):
     bridges: tuple[StrictInt, ...] = Field(
         (), description="Actions that the director may put between others, best first."
     )
-    actions: tuple[Action, ...]
-    skills: tuple[Skill, ...] = ()
-    sensors: tuple[Sensor, ...] = ()
+    actions: tuple[Action, ...] = Field(description="Its movements; exactly one is the rest.")
+    skills: tuple[Skill, ...] = Field((), description="What it can switch or set.")
+    sensors: tuple[Sensor, ...] = Field((), description="What it can measure.")
+    serial: Dialect | None = Field(None, description="What its serial board says and expects.")
 
     @model_validator(mode="after")
     def _check_references(self) -> Profile:
@@ -118,4 +123,5 @@ class Profile(BaseModel):
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+        """Changes with anything that can change a plan, which the serial table cannot."""
+        return hashlib.sha256(self.model_dump_json(exclude={"serial"}).encode()).hexdigest()

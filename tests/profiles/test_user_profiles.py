@@ -9,10 +9,11 @@ from providers.mock import MockProvider
 from services.choreography.planner import StoryPlanner
 from services.model import SetupError
 from services.profiles import Action, Profile, load_catalog
+from services.profiles.dialect import Dialect
 from services.profiles.request import PlanRequest
 
 PAGE = (Path(__file__).parents[2] / "docs" / "profiles.md").read_text("utf-8")
-PENGUIN, SMALL_DESK = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
+PENGUIN, SMALL_DESK, SERIAL = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
 
 
 def load(folder, text, encoding="utf-8"):
@@ -34,7 +35,7 @@ def test_the_documented_robot_gives_the_documented_plan(tmp_path):
 
 def test_the_page_lists_every_field_and_concept():
     fields = [field.alias or name for name, field in Action.model_fields.items()]
-    names = [*fields, *Profile.model_fields, *concepts()]
+    names = [*fields, *Profile.model_fields, *Dialect.model_fields, *concepts()]
     assert [name for name in names if f"`{name}`" not in PAGE] == []
 
 
@@ -91,3 +92,51 @@ def test_a_file_from_windows_reads_the_same(tmp_path, encoding):
 def test_a_wrong_file_is_refused_with_its_name_and_field(tmp_path, right, wrong, named):
     with pytest.raises(SetupError, match=rf"robot\.toml: .*{named}"):
         load(tmp_path, PENGUIN.replace(right, wrong))
+
+
+def test_an_extension_inherits_the_serial_table_key_by_key(tmp_path):
+    text = 'format_version = 1\nname = "pup"\nextends = "bittle"\n'
+    catalog = load(tmp_path, text + '[serial]\nbaud = 9600\nready_line = ""')
+    changes = {"baud": 9600, "ready_line": ""}
+    assert catalog.get("pup").serial == catalog.get("bittle").serial.model_copy(update=changes)
+    assert catalog.get("bittle").serial.baud == 115200
+
+
+def test_a_file_that_replaces_a_profile_need_not_have_its_serial_table(tmp_path):
+    assert load(tmp_path, PENGUIN.replace('"penguin"', '"bittle"')).get("bittle").serial is None
+
+
+def test_the_documented_serial_table_loads(tmp_path):
+    assert load(tmp_path, PENGUIN + SERIAL).get("penguin").serial.line == "{send}\r\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("line = '{send}\\r\\n'", "{send}\r\n"),
+        ('line = "{send}"', "{send}\n"),
+        ('done_line = "OK\\r\\n"', "OK"),
+    ],
+)
+def test_a_serial_line_means_the_same_however_its_end_is_typed(tmp_path, typed, meant):
+    serial = load(tmp_path, f"{PENGUIN}[serial]\n{typed}").get("penguin").serial
+    assert getattr(serial, typed.split()[0]) == meant
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "baud = 11520",
+        "baud = true",
+        'line = "{sned}"',
+        'line = "PLAY"',
+        "done_line = 1",
+        'halt_line = "STOP\\nWALK"',
+        'error_pattern = "(ERR"',
+        'refuse_pattern = "*"',
+        'done-line = "OK"',
+    ],
+)
+def test_a_wrong_serial_table_is_refused_with_its_file_and_key(tmp_path, wrong):
+    with pytest.raises(SetupError, match=rf"robot\.toml: serial\.{wrong.split()[0]}: "):
+        load(tmp_path, f"{PENGUIN}[serial]\n{wrong}")

@@ -63,6 +63,7 @@ class Stage:
     def __init__(self, tls=None):
         self.polls, self.acks, self.connections = [], [], set()
         self.on_poll = self.on_ack = lambda handler: False
+        self.serial_reply = {"error": "There is no such route."}, 404  # as the first release does
         self._command, self._stopped = None, False
         self._changed = threading.Condition()
         self._server = _Server(("127.0.0.1", 0), _Handler)
@@ -118,6 +119,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         stage = self.server.stage
+        if self.path.startswith("/serial/"):
+            self.reply(*stage.serial_reply)
+            return
         self.query = dict(parse_qsl(urlsplit(self.path).query, keep_blank_values=True))
         stage.connections.add(self.client_address)
         extra = {"at": time.monotonic(), "authorization": self.headers["Authorization"]}

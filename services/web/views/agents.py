@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from flask import Response, request
+from pydantic import BaseModel, Field
 
 from robot_agent.bundle import build_zipapp
 from services.delivery.robot_protocol import Caller
+from services.profiles.dialect import Dialect
 from services.web import polling
-from services.web.context import fleet
+from services.web.context import fleet, planning
 from services.web.routing import Routes
 from services.web.schemas import AckBody, AckReply
 
@@ -17,7 +17,6 @@ routes = Routes(polling.ENDPOINT.tag)
 routes.endpoints.append(polling.ENDPOINT)
 
 _DETAIL_CHARACTERS = 500
-_zipapp = cache(build_zipapp)
 
 
 @routes.add("POST", "/ack/{robot_id}")
@@ -37,7 +36,19 @@ def ack(robot_id: str, body: AckBody) -> AckReply:
     return AckReply(status="success" if found else "not_found")
 
 
+class SerialReply(BaseModel):
+    """What an agent's serial driver needs from a profile."""
+
+    serial: Dialect | None = Field(description="Null if the profile has no `[serial]` table.")
+
+
+@routes.add("GET", "/serial/{profile}", errors=("unknown_profile",))
+def get_serial_table(profile: str) -> SerialReply:
+    """What a profile's serial board says and expects. It needs no key: robots have none."""
+    return SerialReply(serial=planning().catalog.get(profile).serial)
+
+
 @routes.add("GET", "/agent.pyz", media_type="application/zip")
 def download_agent() -> Response:
     """The robot's program as one file, for Python 3.9 or later."""
-    return Response(_zipapp(), mimetype="application/zip")
+    return Response(build_zipapp(), mimetype="application/zip")

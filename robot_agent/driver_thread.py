@@ -22,8 +22,8 @@ class _Call:
         self.error: str | None = None
 
 
-class Motor:
-    """Whatever goes wrong in the driver comes out as a DriverError."""
+class DriverThread:
+    """Runs the driver's calls. Whatever goes wrong in one comes out as a DriverError."""
 
     def __init__(self, driver: Driver, *, timeout: float, speed: float = 1) -> None:
         self._driver = driver

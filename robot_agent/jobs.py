@@ -1,4 +1,4 @@
-"""What the service wants now: written by the poller, followed by the performer."""
+"""The commands that this agent has taken: the poller adds them, and the performer runs them."""
 
 from __future__ import annotations
 
@@ -15,33 +15,25 @@ from robot_agent.messages import log
 
 Command = dict[str, Any]
 
-# With less time than this left to start, it is worth a request to learn exactly how much.
+# When a command may expire this soon, the poller asks again for the exact time left.
 _NEAR_EXPIRY_SECONDS = 30
 _COMMAND = {"expires_in": shapes.NUMBER.or_null(), "complete": shapes.FLAG, "rest": shapes.OBJECT}
-_STEP = {
-    "step": shapes.WHOLE,
-    "action": shapes.WHOLE,
-    "name": shapes.LINE,
-    "seconds": shapes.SECONDS,
-    "segment": shapes.WHOLE,
-    "send": shapes.LINE,
-    "finish": shapes.LINE.or_null(),
-}
+# A step of a sequence is a routine's action, with its place in the sequence.
+STEP_FIELDS = {"step": shapes.WHOLE, "segment": shapes.WHOLE, **routine.FIELDS["action"]}
 
 
 class Job:
     """One command, from when it is first offered until this agent ends it."""
 
-    def __init__(self, command_id: str, done: int = 0) -> None:
-        self.command_id = command_id
-        self.done = done
-        self.begun = done > 0
-        self.command: Command = {}
-        self.halt = Halt()
-        self.verdict: routine.Outcome | None = None
-        # Step 1 is surely in time before this moment. Once `exact`, it is too late after it.
-        self.start_by = -math.inf
-        self.exact = False
+    def __init__(self, command_id: str, steps_done: int = 0) -> None:
+        self.command_id = command_id  # the service's id for the command
+        self.steps_done = steps_done  # how many steps have finished
+        self.begun = steps_done > 0  # once it has, the command cannot expire
+        self.command: Command = {}  # as the service last sent it
+        self.halt = Halt()  # set when the job is ended early
+        self.early_end: routine.Outcome | None = None  # why it was ended early, if it was
+        self.start_by = -math.inf  # until this monotonic time, step 1 is surely in time
+        self.start_by_is_exact = False  # if so, the command has expired after `start_by`
 
     @property
     def steps(self) -> list[dict[str, Any]]:
@@ -54,11 +46,11 @@ class Job:
 
     @property
     def finished(self) -> bool:
-        return bool(self.command.get("complete")) and 0 < len(self.steps) <= self.done
+        return bool(self.command.get("complete")) and 0 < len(self.steps) <= self.steps_done
 
     def end(self, result: str, detail: str) -> None:
-        if self.verdict is None:
-            self.verdict = routine.Outcome(result, detail)
+        if self.early_end is None:
+            self.early_end = routine.Outcome(result, detail)
             self.halt.set()
 
     def update(self, command: Command, sent: float, held: bool) -> None:
@@ -68,16 +60,16 @@ class Job:
         # Steps only grow: a reply with fewer is an old one.
         if len(command.get("steps") or []) >= len(self.steps) and not self.command.get("complete"):
             self.command = command
-        # The service counted at some moment after `sent`. After a held poll, that is a loose bound.
+        # The service measured `expires_in` after `sent`: long after it, if the poll was held.
         expires_in = command.get("expires_in") or 0
         self.start_by = max(self.start_by, sent + expires_in) if expires_in > 0 else -math.inf
-        self.exact = not held or expires_in <= 0
+        self.start_by_is_exact = not held or expires_in <= 0
 
 
 def _fault(command: Command) -> str | None:
     if fault := shapes.fault(command, _COMMAND):
         return fault
-    if fault := shapes.fault(command["rest"], _STEP):
+    if fault := shapes.fault(command["rest"], STEP_FIELDS):
         return f"rest: {fault}"
     if command.get("routine") is not None:
         try:
@@ -88,17 +80,21 @@ def _fault(command: Command) -> str | None:
     if not isinstance(command.get("steps"), list) or (command["complete"] and not command["steps"]):
         return "it has no steps"
     for number, step in enumerate(command["steps"], 1):
-        if fault := shapes.fault(step, _STEP) or (step["step"] != number and "it is out of order"):
+        if fault := shapes.fault(step, STEP_FIELDS) or (
+            step["step"] != number and "it is out of order"
+        ):
             return f"step {number}: {fault}"
     return None
 
 
-class Orders:
+class JobQueue:
+    """The jobs that are not yet reported, shared by the poller's and the performer's threads."""
+
     def __init__(self, journal: Journal) -> None:
-        self.heard = time.monotonic()
+        self.last_reply_at = time.monotonic()  # when a poll was last answered
         self._journal = journal
         self._changed = threading.Condition()
-        # Only the last can be live. Those before it are halted, and wait to be reported.
+        # Only the last can be active. Those before it are halted, and wait to be reported.
         self._jobs: deque[Job] = deque()
         self._stopped = False
         self._closed = False
@@ -116,20 +112,22 @@ class Orders:
     def needs_fresh_expiry(self) -> bool:
         soon = time.monotonic() + _NEAR_EXPIRY_SECONDS
         with self._changed:
-            job = self._live()
-            return bool(job and not job.begun and not job.exact and job.start_by < soon)
+            job = self._active()
+            return bool(job and not job.begun and not job.start_by_is_exact and job.start_by < soon)
 
-    def observe(self, command: Command | None, stopped: bool, *, sent: float, held: bool) -> bool:
-        """Take in a poll's reply. False if it is plainly an old one, which changes nothing."""
+    def apply_reply(
+        self, command: Command | None, stopped: bool, *, sent: float, held: bool
+    ) -> bool:
+        """Take in a poll's reply. False if it is out of date, and so was ignored."""
         with self._changed:
             offered = None if stopped or command is None else command["command_id"]
-            job = self._live()
+            job = self._active()
             over = offered in self._journal.ended or any(
-                one.command_id == offered and one.verdict for one in self._jobs
+                one.command_id == offered and one.early_end for one in self._jobs
             )
             if job and over and job.command_id != offered:
                 return False
-            self.heard = time.monotonic()
+            self.last_reply_at = time.monotonic()
             if job and job.command_id != offered:
                 job.end("stopped", "the robot was stopped" if stopped else "it was cancelled")
                 if not stopped and not job.finished:
@@ -137,7 +135,7 @@ class Orders:
                 job = None
             if stopped != self._stopped:
                 self._stopped = stopped
-                log("stop seen: nothing moves until resume" if stopped else "resumed")
+                log("stop seen: nothing moves until the robot is resumed" if stopped else "resumed")
             if command and offered and not over and not self._closed:
                 if job is None:
                     job = Job(offered)
@@ -149,33 +147,33 @@ class Orders:
     def halt(self, reason: str, *, close: bool = False) -> None:
         with self._changed:
             self._closed |= close
-            if job := self._live():
+            if job := self._active():
                 job.end("stopped", reason)
             self._changed.notify_all()
 
     def next_job(self) -> Job | None:
-        """Waits for one. None once closed, with every job reported."""
+        """Waits for a job. None once the queue is closed and every job has been reported."""
         with self._changed:
             self._changed.wait_for(lambda: self._jobs or self._closed)
             return self._jobs[0] if self._jobs else None
 
     def await_step(self, job: Job) -> bool:
-        """True when the job's next step may start; False when it is finished or has a verdict."""
+        """True when the job's next step may start; False when it is finished or ended early."""
         with self._changed:
-            while not job.finished and job.verdict is None:
-                if job.is_routine or len(job.steps) > job.done:
+            while not job.finished and job.early_end is None:
+                if job.is_routine or len(job.steps) > job.steps_done:
                     if job.begun or time.monotonic() < job.start_by:
                         job.begun = True
                         return True
-                    if job.exact:
+                    if job.start_by_is_exact:
                         job.end("expired", "its time to live ended before it could start")
                         break
                 self._changed.wait()
             return False
 
-    def retire(self, job: Job) -> None:
+    def remove(self, job: Job) -> None:
         with self._changed:
             self._jobs.remove(job)
 
-    def _live(self) -> Job | None:
-        return self._jobs[-1] if self._jobs and self._jobs[-1].verdict is None else None
+    def _active(self) -> Job | None:
+        return self._jobs[-1] if self._jobs and self._jobs[-1].early_end is None else None
