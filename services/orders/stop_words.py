@@ -1,0 +1,122 @@
+"""Turns a text into its shape: one letter for the part that each word can play in a cry to stop."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from importlib import resources
+
+import tomli
+
+from providers.language.normalize import fold
+
+# The letter for each list of stop_words.toml.
+_LETTERS = {
+    "cry": "S",
+    "cease": "C",
+    "weak_cry": "W",
+    "alarm": "A",
+    "correction": "R",
+    "filler": "f",
+    "you": "Y",
+    "danger": "D",
+    "order": "O",
+    "later": "L",
+    "place": "P",
+    "amount": "9",
+    "then": "T",
+    "and": "&",
+    "negation": "N",
+    "lead_in": "I",
+    "character": "H",
+    "speech": "V",
+    "narration": "E",
+    "other": "X",
+}
+# Words in no list: x is an English word, g one in -ing, e one in -ed, and z a Chinese character.
+# Punctuation is a comma, except for these.
+_MARKS = {"!": "!"} | dict.fromkeys("\"'“”‘’「」『』«»《》", '"')
+
+_HAN = "\u3400-\u9fff"
+_TOKEN = re.compile(rf"[{_HAN}]|[0-9]+|[^\W0-9_{_HAN}]+|[^\w \t]")
+_UNSEEN = re.compile(r"(?<=[a-z])['’`](?=[a-z])|[\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]")
+_HYPHEN = re.compile(r"(?<=[a-z])-(?=[a-z])")
+_HELD_KEY = re.compile(rf"([^0-9{_HAN}])\1+")
+_RUN_TOGETHER = re.compile(r"(stop|wait|no)\1+")
+_LIST_NUMBER = re.compile(r"^\W*(?:step ?|第)?1[步.、):]")
+# 别转了 asks for an end to whatever the verb is, unless it comforts or says to go on.
+_NO_MORE = re.compile(
+    rf"(?<![特告分区性离类个级识辨差道送要])(?:别|不要|不许|不准|不用|唔好)再?"
+    rf"(?!再|[停忘人的哭怕]|难过|担心|伤心|害怕|客气)[{_HAN}0-9]{{1,9}}?[了啦喇]"
+)
+_CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
+
+
+def shape(text: str) -> str:
+    """For one, "Um, Maya, stop!" is "f,x,S!"."""
+    words = _words(_NO_MORE.sub(",停住,", _LIST_NUMBER.sub("", fold(text))))
+    letters, start = [], 0
+    while start < len(words):
+        phrase = words[start]
+        letter, end = _PHRASES.get(phrase), start + 1
+        reach = end
+        while phrase in _OPENINGS and reach < len(words):
+            phrase, reach = f"{phrase} {words[reach]}", reach + 1
+            if phrase in _PHRASES:
+                letter, end = _PHRASES[phrase], reach
+        letters.append(letter or _unlisted(words[start]))
+        start = end
+    return "".join(letters)
+
+
+def _words(folded: str) -> list[str]:
+    plain = _HELD_KEY.sub(r"\1", _HYPHEN.sub(" ", _UNSEEN.sub("", folded)))
+    return _TOKEN.findall(_RUN_TOGETHER.sub(r"\1 \1", plain))
+
+
+def _unlisted(word: str) -> str:
+    if "\u3400" <= word <= "\u9fff":
+        return "z"
+    if word.isdigit():
+        return "9"
+    if not word.isalpha():
+        return _MARKS.get(word, ",")
+    if len(word) > 4 and word.endswith(("ing", "ed")):
+        return "g" if word.endswith("ing") else "e"
+    return "x"
+
+
+def _spelled_out(pattern: str) -> Iterator[str]:
+    choice = _CHOICE.search(pattern)
+    if not choice:
+        yield pattern
+        return
+    for option in (choice[1] or f"{choice[2]}|").split("|"):
+        yield from _spelled_out(f"{pattern[: choice.start()]} {option} {pattern[choice.end() :]}")
+
+
+def _alternatives(line: str) -> list[str]:
+    """Cuts at each bar that is outside brackets."""
+    found, depth = [""], 0
+    for character in line:
+        depth += (character in "([") - (character in ")]")
+        if character == "|" and not depth:
+            found.append("")
+        else:
+            found[-1] += character
+    return found
+
+
+def _load() -> dict[str, str]:
+    lists = tomli.loads((resources.files(__package__) / "stop_words.toml").read_text("utf-8"))
+    phrases: dict[str, str] = {}
+    for name, lines in lists.items():
+        for pattern in _alternatives("|".join(lines)):
+            for phrase in _spelled_out(pattern):
+                phrases.setdefault(" ".join(_words(phrase)), _LETTERS[name])
+    return phrases
+
+
+# Loaded on import, so that the first stop waits for nothing.
+_PHRASES = _load()
+_OPENINGS = {one[:at] for one in _PHRASES for at, space in enumerate(one) if space == " "}
