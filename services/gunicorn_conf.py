@@ -54,7 +54,7 @@ os.environ["MAX_HELD_POLLS"] = str(min(_held, worker_connections * 3 // 4))
 backlog = 4096
 # The default of 2 s is exactly the classic poll's period, so each poll would race a close.
 keepalive = 75
-# Held polls would use all of a longer wait. Robots reconnect, and stories pass to other planners.
+# Held polls would use up any longer wait. Robots reconnect, and stories pass to other planners.
 graceful_timeout = 3
 loglevel = "warning"
 control_socket_disable = True

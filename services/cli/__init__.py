@@ -21,7 +21,7 @@ SUBCOMMANDS = {
     "eval": "Measure a provider on labelled text.",
     "mcp": "Offer the robots to an MCP host, over stdio.",
 }
-# These call a model, whose deadline only gevent can enforce on a reply that drips.
+# These call a model. Only gevent can time out a reply that keeps arriving slowly.
 _PLANNING = {"plan", "preview", "worker", "doctor", "eval"}
 
 

@@ -28,7 +28,7 @@ def service_options(command: _F) -> _F:
 
 
 def configured_client(url: str | None = None, key: str | None = None) -> Client:
-    """Reads its own settings alone: a fault in another must not keep a stop from being sent."""
+    """Reads only the settings that it needs, so that another, wrong one cannot block a stop."""
     try:
         environment = read_environment()
     except SetupError:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from services.cli._terminal import counted, say
-from services.client.following import Report, Snapshot, Update
+from services.client.following import RoutineReport, Snapshot, Update
 from services.client.http import Json
 
 EXIT_CODES = {"done": 0, "failed": 3, "cancelled": 4, "expired": 5, "unconfirmed": 6}
@@ -14,14 +14,16 @@ EXIT_CODES = {"done": 0, "failed": 3, "cancelled": 4, "expired": 5, "unconfirmed
 _LONGEST_TEXT = 200
 
 
-class Progress:
+class ProgressPrinter:
+    """Prints what is new in each update of a command."""
+
     def __init__(self, profiles: dict[str, Json], *, err: bool = False) -> None:
         self._profiles = profiles
         self._say = partial(say, err=err)
         self._steps_shown = 0
         self._segments_shown = 0
         self._outline: dict[str, str] = {}
-        self._report: Report | None = None
+        self._report: RoutineReport | None = None
         self._notes: set[str] = set()
         self._connected = self._online = True
 
@@ -29,12 +31,12 @@ class Progress:
         """Returns the ended command."""
         command: Json = {}
         for update in updates:
-            self._show_connection(isinstance(update, Snapshot | Report))
+            self._show_connection(isinstance(update, Snapshot | RoutineReport))
             if isinstance(update, Snapshot):
                 command = update.command
                 self._show_robot(update.robot, command)
                 self._show_command(command)
-            elif isinstance(update, Report):
+            elif isinstance(update, RoutineReport):
                 self._show_report(update)
         self._show_end(command)
         return command
@@ -48,7 +50,7 @@ class Progress:
     def _show_robot(self, robot: Json, command: Json) -> None:
         name, waits = robot["id"], command["state"] == "queued"
         if self._online and not robot["online"] and command["state"] not in EXIT_CODES:
-            self._say(offline_note(name) if waits else f"{name} has gone silent.", fg="yellow")
+            self._say(offline_note(name) if waits else f"{name} has gone offline.", fg="yellow")
         elif robot["online"] and not self._online:
             self._say(f"{name} is online.")
         self._online = robot["online"]
@@ -86,8 +88,8 @@ class Progress:
             self._say(f"Segment {number} [{segment['emotion']}] {excerpt}", bold=True)
             self._segments_shown = number
 
-    def _show_report(self, report: Report) -> None:
-        if report.again and self._report and self._report[:2] == report[:2]:
+    def _show_report(self, report: RoutineReport) -> None:
+        if report.repeated and self._report and self._report[:2] == report[:2]:
             return
         self._report = report
         line, detail = self._outline.get(report.node or "", ""), report.detail or ""

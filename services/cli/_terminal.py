@@ -1,4 +1,4 @@
-"""Output that no story or robot can steer."""
+"""Prints text safely: control characters from a story or a robot never reach the terminal."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def tolerate_any_character() -> None:
 
 
 def say(text: object, *, label: str = "", err: bool = False, **style: Any) -> None:
-    """`text` may be anyone's. `label` is ours, and keeps its spaces."""
+    """`text` is untrusted, and is cleaned. `label` is printed before it as it is."""
     tolerate_any_character()
     click.secho(label + printable(text), err=err, **style)
 

@@ -13,7 +13,7 @@ import click
 from pydantic import SecretStr
 
 from services.cli._input import check_text
-from services.cli._progress import EXIT_CODES, Progress
+from services.cli._progress import EXIT_CODES, ProgressPrinter
 from services.cli._terminal import say
 from services.client.following import Follower
 from services.client.http import Client
@@ -36,7 +36,7 @@ _STORY_ZH = (
 )
 _ROBOT = "demo"
 _SPEED = 10
-# The user's model and profiles are shown. Settings that could shut the demo's robot out are not.
+# The demo keeps the user's model and profiles, but no setting that could lock its robot out.
 _KEPT = (
     *("emotion_provider", "dashscope_", "llama_", "semantic_", "model_", "plan_timeout_"),
     *("default_profile", "profiles_dir", "routine_max_seconds"),
@@ -62,9 +62,9 @@ def command(text: str | None) -> None:
             client = Client(running.url, reveal(settings.api_auth_key))
             stack.enter_context(_simulated_robot(client, folder))
             with Follower(client, _ROBOT) as follower:
-                progress = Progress(client.profiles())
+                printer = ProgressPrinter(client.profiles())
                 command_id = client.submit(_ROBOT, text=text)["command_id"]
-                ended = progress.show(follower.updates(command_id))
+                ended = printer.show(follower.updates(command_id))
     except KeyboardInterrupt:
         sys.exit(130)
     sys.exit(EXIT_CODES[ended["state"]])

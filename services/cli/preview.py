@@ -28,7 +28,7 @@ def command(port: int | None) -> None:
     settings = load_settings(webhook_port=port)
     port = settings.webhook_port
     app = create_preview_app(settings)
-    # The access rules read the listening address there, where gevent would put a host name.
+    # The access rules need the listening address in SERVER_NAME; gevent would put a host name.
     server = WSGIServer((_HOST, port), app, log=None, environ={"SERVER_NAME": _HOST})
     try:
         server.start()

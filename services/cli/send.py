@@ -8,7 +8,7 @@ import click
 
 from services.cli._connection import configured_client, service_options
 from services.cli._input import check_text, read_input
-from services.cli._progress import EXIT_CODES, Progress, offline_note
+from services.cli._progress import EXIT_CODES, ProgressPrinter, offline_note
 from services.cli._terminal import print_json, say
 from services.client.following import Follower
 from services.client.http import Client, Json, Unreachable
@@ -66,12 +66,12 @@ def command(
         if not online:
             say(offline_note(robot), err=True, fg="yellow")
         return
-    progress = Progress(client.profiles(), err=as_json)
+    printer = ProgressPrinter(client.profiles(), err=as_json)
     with Follower(client, robot) as follower:
         command_id = _submit(client, robot, body)["command_id"]
         try:
             say(f"Sent {command_id} to {robot}. Ctrl-C cancels it.", err=as_json)
-            ended = progress.show(follower.updates(command_id))
+            ended = printer.show(follower.updates(command_id))
         except KeyboardInterrupt:
             _cancel(client, robot, command_id)
     if as_json:

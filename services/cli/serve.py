@@ -11,7 +11,7 @@ from services.client.http import Client
 from services.model import Refusal
 from services.runtime.children import require_posix
 from services.runtime.interrupts import interrupt_on_signals
-from services.runtime.launcher import Running, launch
+from services.runtime.launcher import RunningService, launch
 from services.runtime.logs import configure_logging
 from services.runtime.network import reachable_url
 from services.runtime.redis_probe import redis_address
@@ -43,7 +43,7 @@ def command(host: str | None, port: int | None, data_dir: Path | None) -> None:
             running.supervise()
 
 
-def _facts(settings: Settings, running: Running) -> list[tuple[str, str]]:
+def _facts(settings: Settings, running: RunningService) -> list[tuple[str, str]]:
     url = reveal(settings.redis_url)
     facts = [
         ("Console", running.url),
@@ -66,7 +66,7 @@ def _facts(settings: Settings, running: Running) -> list[tuple[str, str]]:
     return facts
 
 
-def _asks_for_a_key(running: Running) -> bool:
+def _asks_for_a_key(running: RunningService) -> bool:
     try:
         Client(running.url).default_robot()
     except Refusal as refusal:

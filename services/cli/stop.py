@@ -40,7 +40,7 @@ def command(
     say(_stop(client, robot))
     say(f"To lift the stop: storymotion stop {robot} --resume")
     with suppress(SetupError, Refusal):
-        _warn_if_unheard(client.without_retries(), robot)
+        _warn_if_it_may_still_move(client.without_retries(), robot)
 
 
 def _for_all(client: Client, resume: bool) -> None:
@@ -76,7 +76,7 @@ def _resume(client: Client, robot_id: str) -> str:
     return f"Resumed {robot_id}."
 
 
-def _warn_if_unheard(client: Client, robot_id: str) -> None:
+def _warn_if_it_may_still_move(client: Client, robot_id: str) -> None:
     """A stop under a mistyped id succeeds, while the robot that was meant goes on."""
     robot = client.robot(robot_id)
     if not robot["online"]:

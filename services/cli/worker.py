@@ -22,7 +22,7 @@ def command() -> None:
     settings = with_running_redis(load_settings())
     configure_logging(settings.log_level)
     planning, fleet = build_service(settings)
-    # The service's 0 must not idle a worker that reads the same .env.
+    # PLANNER_SLOTS=0 is meant for the service, but a worker may read the same .env.
     slots = settings.planner_slots or Settings.model_fields["planner_slots"].default
     greenlets = start_background(fleet.store, fleet.worker, slots)
     for number in (signal.SIGINT, signal.SIGTERM):

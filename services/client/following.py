@@ -1,4 +1,4 @@
-"""Follows one command by server-sent events, through lost connections."""
+"""Follows one command by server-sent events, and reconnects when the connection is lost."""
 
 from __future__ import annotations
 
@@ -20,16 +20,16 @@ _GIVE_UP_SECONDS = 300
 class Snapshot:
     """The command and its robot as they are now."""
 
-    command: Json
-    robot: Json
+    command: Json  # as GET /v1/robots/<id>/commands/<command_id> gives it
+    robot: Json  # as GET /v1/robots/<id> gives it
 
 
-class Report(NamedTuple):
+class RoutineReport(NamedTuple):
     """Where a routine is."""
 
-    node: str | None
-    detail: str | None
-    again: bool = False  # read from the command, so the stream may have told it already
+    node: str | None  # a path in the routine's tree
+    detail: str | None  # the robot's own words, such as a sensor's reading
+    repeated: bool = False  # read from the command, so the stream may have told it already
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,11 @@ class Outage:
     """The service cannot be read for now."""
 
 
-Update = Snapshot | Report | Outage
+Update = Snapshot | RoutineReport | Outage
 
 
 class Follower:
-    """Enter it before submitting: a routine's reports are not kept, and its first come at once."""
+    """Follows a command. Enter it before submitting, or a routine's first reports are lost."""
 
     def __init__(self, client: Client, robot_id: str) -> None:
         self._client = client.without_retries()
@@ -58,10 +58,10 @@ class Follower:
 
     def updates(self, command_id: str) -> Iterator[Update]:
         """The last is the Snapshot of the ended command."""
-        heard, settled = time.monotonic(), self._lines is None
+        heard, caught_up = time.monotonic(), self._lines is None
         while True:
             try:
-                for update in self._while_connected(command_id, settled):
+                for update in self._while_connected(command_id, caught_up):
                     heard = time.monotonic()
                     yield update
                     if isinstance(update, Snapshot) and _has_ended(update.command):
@@ -74,7 +74,7 @@ class Follower:
                 yield Outage()
             time.sleep(_PAUSE_SECONDS)
             self._connect()
-            settled = True
+            caught_up = True
 
     def _connect(self) -> None:
         """Without a stream, as when the service holds too many, it reads once a second."""
@@ -86,29 +86,29 @@ class Follower:
             if any(line.startswith(b"data:") for line in lines):
                 self._lines, self._stream = lines, opening.pop_all()
 
-    def _while_connected(self, command_id: str, settled: bool) -> Iterator[Update]:
+    def _while_connected(self, command_id: str, caught_up: bool) -> Iterator[Update]:
         with self._stream:
-            yield from self._read(command_id, settled)
+            yield from self._read(command_id, caught_up)
             for line in self._lines or ():
                 # A heartbeat or a snapshot has no type.
                 event = _event(line) if line.startswith((b"data:", b":")) else None
                 if event is None or event.get("command_id") not in (None, command_id):
                     continue
                 if event.get("type") == "progress":
-                    yield Report(event.get("node"), event.get("detail"))
+                    yield RoutineReport(event.get("node"), event.get("detail"))
                 else:
                     yield from self._read(command_id, "type" not in event or _has_ended(event))
 
-    def _read(self, command_id: str, settled: bool) -> Iterator[Update]:
-        """Unless `settled`, the stream may hold a routine's reports, which come before its end."""
+    def _read(self, command_id: str, caught_up: bool) -> Iterator[Update]:
+        """Until `caught_up`, holds back a routine's end: the stream may have earlier reports."""
         command = self._client.command(self._robot_id, command_id)
         robot, progress = self._client.robot(self._robot_id), command["progress"]
         ended = _has_ended(command)
         if not ended or command["kind"] == "routine":
             yield Snapshot(command | {"state": "running"} if ended else command, robot)
-        if settled and progress["node"]:
-            yield Report(progress["node"], progress["detail"], again=True)
-        if ended and (settled or command["kind"] != "routine"):
+        if caught_up and progress["node"]:
+            yield RoutineReport(progress["node"], progress["detail"], repeated=True)
+        if ended and (caught_up or command["kind"] != "routine"):
             yield Snapshot(command, robot)
 
 

@@ -41,7 +41,7 @@ def printable(text: object) -> str:
 
 
 class Client:
-    """`patience` is the time for which a request is tried again."""
+    """Calls the HTTP API. It retries a temporary failure for `patience` seconds."""
 
     def __init__(self, url: str, key: str | None = None, *, patience: float = 20) -> None:
         self.url = url.rstrip("/")
@@ -108,7 +108,7 @@ class Client:
     def event_lines(self, robot_id: str) -> Iterator[Iterator[bytes]]:
         path = _path(robot_id) + "/events"
         with self._request("GET", path, seconds=_STREAM_SECONDS, stream=True) as reply:
-            # A larger piece would be waited for, behind a proxy that does not send chunks.
+            # Behind a proxy that sends no chunks, a larger read would block until it is full.
             yield reply.iter_lines(chunk_size=1)
 
     def _call(self, method: str, path: str, **options: Any) -> Json:
@@ -117,17 +117,17 @@ class Client:
                 return self._parse(reply)
 
         return Retrying(
-            retry=retry_if_exception(self._may_pass),
+            retry=retry_if_exception(self._is_temporary),
             wait=_pause,
-            # One reply that is lost in silence may take longer than all the patience.
+            # Try at least twice: waiting for one lost reply can use up all the time.
             stop=stop_after_delay(self._patience) & stop_after_attempt(2 if self._patience else 1),
             reraise=True,
         )(attempt)
 
-    def _may_pass(self, error: BaseException) -> bool:
+    def _is_temporary(self, error: BaseException) -> bool:
         if isinstance(error, Refusal):
             return error.code in ("overloaded", "store_unavailable")
-        # On this machine a closed port is no bad Wi-Fi: the service is not running.
+        # A closed port on this machine means that the service is not running, so don't retry.
         return isinstance(error, Unreachable) and not (self._local and _was_refused(error))
 
     @contextmanager
@@ -135,7 +135,7 @@ class Client:
         self, method: str, path: str, *, seconds: float = _REPLY_SECONDS, **options: Any
     ) -> Iterator[requests.Response]:
         with requests.Session() as session:
-            session.trust_env = not self._local  # A proxy has another loopback.
+            session.trust_env = not self._local  # Through a proxy, localhost is another machine.
             if self._key:
                 session.headers["X-API-Key"] = self._key
             # A redirect would carry the key to wherever it points.
@@ -161,7 +161,7 @@ class Client:
             return Unreachable(f"The proxy at {self.url} cannot reach the service.")
         body = self._parse(reply)
         if not {"code", "error"} <= body.keys():
-            return self._stranger(reply)
+            return self._not_storymotion(reply)
         message = printable(body["error"])
         if body["code"] == "api_key_required":
             fault = "wrong" if self._key else "missing"
@@ -176,10 +176,10 @@ class Client:
         except ValueError:
             body = None
         if not isinstance(body, dict):
-            raise self._stranger(reply)
+            raise self._not_storymotion(reply)
         return body
 
-    def _stranger(self, reply: requests.Response) -> SetupError:
+    def _not_storymotion(self, reply: requests.Response) -> SetupError:
         return SetupError(
             f"What answers at {self.url} is not storymotion (HTTP {reply.status_code}). "
             "Check the address, http or https, and whether the Wi-Fi wants a login."

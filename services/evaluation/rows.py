@@ -48,18 +48,30 @@ _Text = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
 
 
 class Row(BaseModel):
+    """One labelled text to measure a provider on."""
+
     model_config = ConfigDict(frozen=True)
 
-    line: int
-    split: Annotated[Literal["tune", "report"], BeforeValidator(_tidy)]
-    text: _Text
-    lang: _Word = ""
-    label: _Word | None = None
-    named: _ActionNames = ()
-    implied: _ActionNames = ()
-    forbidden: _ActionNames = ()
-    boundaries: tuple[int, ...] | None = None
-    frames: list[Any] | None = None
+    line: int = Field(description="Its line in the file.")
+    split: Annotated[Literal["tune", "report"], BeforeValidator(_tidy)] = Field(
+        description="The half that it is in: for tuning, or for reported figures."
+    )
+    text: _Text = Field(description="The text to plan.")
+    lang: _Word = Field("", description="Its language; guessed from the text if empty.")
+    label: _Word | None = Field(None, description="The right emotion.")
+    named: _ActionNames = Field(
+        (), description="Actions that the text names. Performing any one counts."
+    )
+    implied: _ActionNames = Field(
+        (), description="Actions that the text implies. Performing any one counts."
+    )
+    forbidden: _ActionNames = Field((), description="Actions that must not be performed.")
+    boundaries: tuple[int, ...] | None = Field(
+        None, description="The offsets at which a story should be cut."
+    )
+    frames: list[Any] | None = Field(
+        None, description="If present, the text is a command, scored on how it is routed."
+    )
 
     @field_validator("text")
     @classmethod

@@ -56,5 +56,5 @@ if __name__ == "__main__":
     finally:
         if _job["scratch"]:
             shutil.rmtree(_job["scratch"], ignore_errors=True)
-        # Its own group, so no process id is ever trusted after its owner may have gone.
+        # Kill by our own group: a child's process id may have been reused by now.
         os.killpg(os.getpid(), signal.SIGKILL)

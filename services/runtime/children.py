@@ -24,7 +24,10 @@ def require_posix() -> None:
 
 
 class Child:
-    """`grace` is its time between SIGTERM and SIGKILL. `scratch` is removed when it ends."""
+    """A running program, watched by _keeper.py.
+
+    `grace` is the seconds between SIGTERM and SIGKILL. The folder `scratch` is removed at its end.
+    """
 
     def __init__(
         self,

@@ -16,6 +16,8 @@ _SOCKET = "redis.sock"
 
 
 class DataFolder:
+    """The paths, locks and Redis socket under DATA_DIR."""
+
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self.redis = self.path / "redis"
@@ -56,16 +58,18 @@ class DataFolder:
         return file
 
     def existing_sockets(self) -> list[Path]:
-        sockets = [folder / _SOCKET for folder in (self.runtime, self._spare) if _private(folder)]
+        sockets = [
+            folder / _SOCKET for folder in (self.runtime, self._spare) if _is_private(folder)
+        ]
         return [path for path in sockets if path.exists()]
 
     def choose_socket(self) -> Path:
         """The same path at every start, so that a worker finds Redis again."""
-        if _private(self.runtime) and _can_bind(self.runtime / _SOCKET):
+        if _is_private(self.runtime) and _can_bind(self.runtime / _SOCKET):
             return self.runtime / _SOCKET
         with suppress(OSError):
             self._spare.mkdir(mode=0o700)
-        if _private(self._spare) and _can_bind(self._spare / _SOCKET):
+        if _is_private(self._spare) and _can_bind(self._spare / _SOCKET):
             return self._spare / _SOCKET
         raise SetupError(
             f"Neither {self.runtime} nor {self._spare} can hold a private socket for Redis. "
@@ -80,12 +84,12 @@ class DataFolder:
 
     @property
     def _spare(self) -> Path:
-        """A socket's path has at most 104 bytes, which TMPDIR on macOS nearly uses up."""
+        """A short folder for the socket, whose path may have 104 bytes. macOS's TMPDIR is long."""
         digest = hashlib.sha256(os.fsencode(self.path)).hexdigest()[:16]
         return Path(f"/tmp/storymotion-{os.getuid()}-{digest}")
 
 
-def _private(folder: Path) -> bool:
+def _is_private(folder: Path) -> bool:
     try:
         found = folder.lstat()
     except OSError:

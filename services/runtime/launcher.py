@@ -30,16 +30,18 @@ from services.wiring import build_catalog, build_provider, reveal
 SETTING_NAMES = (*map(str.upper, Settings.model_fields), "ROBOT_BEHAVIOR_PROVIDER")
 
 _GUNICORN = ("-m", "gunicorn", "-c", "python:services.gunicorn_conf", "services.web:create_app()")
-# Held polls would use all of a longer wait, and whatever was accepted is on disk already.
+# Shutdown is quick: held polls would use up any longer wait, and accepted work is on disk.
 _GRACE_SECONDS = 1.5
 _PORT_PATIENCE_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class Running:
-    url: str
-    address: str
-    port: int
+class RunningService:
+    """A service that `launch` has started."""
+
+    url: str  # for a client on this machine
+    address: str  # the address that it listens on
+    port: int  # the port that it listens on
     had_key: bool  # an earlier start made an API key
     _web: Child
     _redis: PrivateRedis | None
@@ -51,9 +53,9 @@ class Running:
 
     def _check(self) -> None:
         if not self._web.running:
-            raise SetupError("The web server ended. Any cause that it gave is above.")
+            raise SetupError("The web server exited. Its output above may say why.")
         if self._redis:
-            self._redis.revive()
+            self._redis.restart_if_exited()
 
     def _wait_until_ready(self) -> None:
         client = Client(self.url, patience=0)
@@ -66,8 +68,8 @@ class Running:
 
 
 @contextmanager
-def launch(settings: Settings, *, any_port: bool = False) -> Iterator[Running]:
-    _check(settings)
+def launch(settings: Settings, *, any_port: bool = False) -> Iterator[RunningService]:
+    _check_settings(settings)
     folder = DataFolder(settings.data_dir)
     with ExitStack() as stack:
         redis, url = None, reveal(settings.redis_url)
@@ -77,7 +79,7 @@ def launch(settings: Settings, *, any_port: bool = False) -> Iterator[Running]:
             redis = PrivateRedis(folder)
         folder.prepare()
         if redis:  # With REDIS_URL the folder holds nothing, so replicas may share it.
-            stack.enter_context(_owning(folder))
+            stack.enter_context(_lock_folder(folder))
         wanted = 0 if any_port else settings.webhook_port
         with listen(settings.webhook_host, wanted, patience=_PORT_PATIENCE_SECONDS) as listener:
             address, port = listener.getsockname()[:2]
@@ -90,13 +92,13 @@ def launch(settings: Settings, *, any_port: bool = False) -> Iterator[Running]:
             resolved = {"redis_url": SecretStr(url), "webhook_port": port}
             web = _start_gunicorn(settings.model_copy(update=resolved), folder, listener)
             stack.callback(web.stop)
-        running = Running(local_url(address, port), address, port, had_key, web, redis)
+        running = RunningService(local_url(address, port), address, port, had_key, web, redis)
         running._wait_until_ready()
         yield running
 
 
-def _check(settings: Settings) -> None:
-    """In a worker, the same fault would be a traceback."""
+def _check_settings(settings: Settings) -> None:
+    """Reports a wrong profile or provider in one line; a worker would show a traceback."""
     build_catalog(settings)
     for name in settings.providers:
         if close := getattr(build_provider(name, settings), "close", None):
@@ -104,7 +106,7 @@ def _check(settings: Settings) -> None:
 
 
 @contextmanager
-def _owning(folder: DataFolder) -> Iterator[None]:
+def _lock_folder(folder: DataFolder) -> Iterator[None]:
     if not (lock := folder.try_lock("serve")):
         raise SetupError(
             f"Another `storymotion serve` is running on the data folder {folder.path}. "

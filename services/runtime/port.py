@@ -1,4 +1,4 @@
-"""Takes the port before anything is started, so that a fault is one line and no race."""
+"""Opens the port before anything starts, so that a taken port gives one clear error."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from services.model import SetupError
 
 
 class PortTaken(SetupError):
-    pass
+    """Another program listens on the port."""
 
 
 def listen(host: str, port: int, *, patience: float = 0) -> socket.socket:
-    """`patience` is for the workers of a killed service, which hold the port for a moment."""
+    """Retries for `patience` seconds: a killed service's workers hold the port for a moment."""
     deadline = time.monotonic() + patience
     while True:
         try:
@@ -40,6 +40,6 @@ def _explain(host: str, port: int, code: int | None) -> str:
     if code in (errno.EACCES, errno.EPERM):
         return f"Port {port} may not be used ({os.strerror(code)}): {another}"
     return (
-        f"{host!r} is no address of this machine. "
+        f"{host!r} is not an address of this machine. "
         "Set --host or WEBHOOK_HOST to 127.0.0.1, or to 0.0.0.0 for robots on the network."
     )

@@ -63,7 +63,7 @@ def _url(socket: Path) -> str:
 
 
 class PrivateRedis:
-    """Its caller holds the folder's `serve` lock."""
+    """Starts, restarts and stops redis-server. The caller must hold the folder's `serve` lock."""
 
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
@@ -74,7 +74,7 @@ class PrivateRedis:
         self.url = ""
 
     def start(self) -> None:
-        # Redis inherits the lock, which so says that it lives, whatever became of its launcher.
+        # Redis inherits the lock, so it is held while Redis runs, even if the launcher is killed.
         with self._take_lock() as lock, self._log_file.open("wb") as output:
             socket = self._folder.choose_socket()
             self.url = _url(socket)
@@ -91,7 +91,7 @@ class PrivateRedis:
             )
         self._wait_until_loaded(self._child)
 
-    def revive(self) -> None:
+    def restart_if_exited(self) -> None:
         """Meanwhile the service answers 503, and it recovers by itself."""
         if not self._child or self._child.running or time.monotonic() < self._next_restart:
             return
@@ -116,7 +116,7 @@ class PrivateRedis:
                     f"A Redis from an earlier start still uses {self._folder.path}, and does not "
                     "answer. End that redis-server, or name another folder with --data-dir."
                 )
-            # An orphan is asked through its own socket: a recorded process id may be another's.
+            # Shut a leftover Redis down through its socket: a saved process id may be reused.
             for path in self._folder.existing_sockets():
                 with suppress(SetupError), connected(_url(path)) as orphan:
                     orphan.shutdown()

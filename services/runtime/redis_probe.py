@@ -33,14 +33,14 @@ def connected(url: str) -> Iterator[Redis]:
         yield redis
     except AuthenticationError:
         raise SetupError(
-            f"Redis at {address} wants another password. "
+            f"Redis at {address} needs another password. "
             "Put it in REDIS_URL, as in redis://:password@host:6379/0."
         ) from None
     except TypeError:
         raise SetupError("REDIS_URL has an option after its ? that is not known.") from None
     except RedisError as error:
         raise SetupError(
-            f"Redis at {address} does not answer ({type(error).__name__}). Start it, mend "
+            f"Redis at {address} does not answer ({type(error).__name__}). Start it, correct "
             "REDIS_URL, or leave REDIS_URL out to have `storymotion serve` start its own."
         ) from None
     finally:

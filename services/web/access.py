@@ -1,4 +1,4 @@
-"""Who may call: the API key, other sites' pages, and Host names. Robots' tokens are the store's."""
+"""Who may call: the API key, other sites' pages, and Host names. Redis checks robots' tokens."""
 
 from __future__ import annotations
 
@@ -26,6 +26,8 @@ _PORT = re.compile(r":\d*$")
 
 
 class Access:
+    """Checks a request's API key, origin and Host name against the settings."""
+
     def __init__(self, settings: Settings, store: Store | None) -> None:
         self._settings = settings
         self._store = store
@@ -86,7 +88,7 @@ class Access:
                 )
 
     def _check_host(self, host: str) -> None:
-        """Another site can point its own name at this address, and then count as our origin."""
+        """Guards against DNS rebinding: another site's name, pointed at this address."""
         name = _host_name(host)
         if name not in self._hosts and "*" not in self._hosts and _address(name) is None:
             raise Refusal(

@@ -15,9 +15,11 @@ EXTENSION = "storymotion"
 
 @dataclass(frozen=True)
 class Context:
-    planning: Planning
-    fleet: Fleet | None
-    load: Load
+    """The parts of one app."""
+
+    planning: Planning  # settings, profiles and the text planner
+    fleet: Fleet | None  # the store and robots; None under `storymotion preview`
+    load: Load  # how busy this process is
 
 
 def context() -> Context:
@@ -36,7 +38,7 @@ def fleet() -> Fleet:
 
 
 def admit() -> None:
-    """Comes before new work, and never before a stop or an ack."""
+    """Refuses new work under overload or over the rate limit. Never call it for a stop or ack."""
     here = context()
     here.load.refuse_if_behind()
     if here.fleet:

@@ -34,15 +34,17 @@ ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "needs_agent": (422, "A classic robot cannot run this routine."),
     "queue_full": (429, "The robot has 50 commands already. See Retry-After."),
     "rate_limited": (429, "Too many submissions from this address. See Retry-After."),
-    "internal_error": (500, "A fault in the service. Its log has the place."),
-    "overloaded": (503, "The service takes no new work for now. See Retry-After."),
+    "internal_error": (500, "Internal error. The service's log has the details."),
+    "overloaded": (503, "The service is too busy for new work. See Retry-After."),
     "store_unavailable": (503, "Redis does not answer. The service recovers by itself."),
 }
 
 
 class Error(BaseModel):
+    """The body of every error reply."""
+
     error: str = Field(description="What is wrong, in words.")
-    code: ErrorCode
+    code: ErrorCode = Field(description="A stable name for the cause, for programs to test.")
 
 
 def render(refusal: Refusal) -> tuple[bytes, int, list[tuple[str, str]]]:
@@ -56,7 +58,7 @@ def render(refusal: Refusal) -> tuple[bytes, int, list[tuple[str, str]]]:
 
 
 def write_protocol_error(connection: socket, status: int, reason: str, message: str) -> None:
-    """Stands in for gunicorn's HTML page, for a request that never reaches the app."""
+    """Replaces gunicorn's HTML error page, for a request too malformed to reach the app."""
     code: ErrorCode = "invalid_request" if status < 500 else "internal_error"
     body, status, _ = render(Refusal(code, message or reason))
     head = (

@@ -74,7 +74,7 @@ def _assemble(planning: Planning, fleet: Fleet | None, groups: tuple[Routes, ...
 
     def listening(address: str) -> None:
         """The server calls this at start, so that a key that must be made is shown at once."""
-        with suppress(Refusal):  # Without Redis, the first request makes it.
+        with suppress(Refusal):  # If Redis is down, the first request makes the key.
             if access.needs_key(address):
                 access.key_digest()
 

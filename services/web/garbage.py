@@ -17,6 +17,8 @@ _GROWTH_BEFORE_A_FULL_COLLECTION = 1.3
 
 
 class Collector:
+    """Runs Python's garbage collector often, so that each run is short."""
+
     def __init__(self) -> None:
         self._fewest_blocks = sys.getallocatedblocks()
 

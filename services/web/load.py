@@ -12,13 +12,15 @@ from providers.threadpool import longest_wait
 from services.model import Refusal
 
 _SAMPLE_SECONDS = 0.1
-# One long pause (a collection, a burst of reconnects) is no overload; several in a row are.
+# One long pause (garbage collection, a burst of reconnects) is no overload; several in a row are.
 _LATE_SECONDS = 0.25
 _LATE_SAMPLES = 3
 _LONGEST_READING_WAIT_SECONDS = 1
 
 
 class Load:
+    """Counts held polls and streams, and notices when the event loop falls behind."""
+
     def __init__(self, max_held: int) -> None:
         self._max_held = max_held
         self._held = 0

@@ -38,7 +38,9 @@ class _StoreCollector(Collector):
         ends = {
             end: totals.get(end, 0) for end in get_args(CommandState) if end not in ACTIVE_STATES
         }
-        ended = CounterMetricFamily("storymotion_commands_ended", "By end.", labels=["state"])
+        ended = CounterMetricFamily(
+            "storymotion_commands_ended", "By final state.", labels=["state"]
+        )
         for end, count in ends.items():
             ended.add_metric([end], count)
         yield ended

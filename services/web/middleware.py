@@ -10,7 +10,7 @@ from typing import Any
 
 from services.model import Refusal
 from services.web.access import Access, Environ
-from services.web.errors import render
+from services.web.errors import ERRORS, render
 from services.web.metrics import request_counter
 from services.web.polling import Polling
 
@@ -34,10 +34,12 @@ _PREFLIGHT = [
 
 def internal_error() -> Refusal:
     _log.exception("request failed")
-    return Refusal("internal_error", "A fault in the service. Its log has the place.")
+    return Refusal("internal_error", ERRORS["internal_error"][1])
 
 
 class PollMiddleware:
+    """Checks access, answers polls itself, and passes every other request to Flask."""
+
     def __init__(self, app: WsgiApp, access: Access, polling: Polling | None) -> None:
         self._app = app
         self._access = access

@@ -42,6 +42,8 @@ def bearer_token(environ: Environ) -> str | None:
 
 
 class Polling:
+    """Answers classic and version 2 polls from a WSGI environment."""
+
     def __init__(self, planning: Planning, fleet: Fleet, load: Load) -> None:
         self._catalog = planning.catalog
         self._classic_status = planning.settings.classic_poll_status
@@ -51,7 +53,7 @@ class Polling:
     def answer(self, environ: Environ, headers: list[tuple[str, str]]) -> bytes:
         if environ["REQUEST_METHOD"] != "GET":
             headers.append(("Allow", "GET"))
-            raise Refusal("method_not_allowed", "A poll is a GET.")
+            raise Refusal("method_not_allowed", "A poll must use GET.")
         robot_id = check_robot_id(environ["PATH_INFO"].removeprefix("/poll/"))
         token = bearer_token(environ)
         text = environ.get("QUERY_STRING")

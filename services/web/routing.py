@@ -17,6 +17,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from services.model import ROBOT_ID_PATTERN, ErrorCode, Refusal
 from services.model.validation import describe
+from services.web.errors import ERRORS
 
 MAX_BODY_BYTES = 256 * 1024
 
@@ -28,21 +29,25 @@ _ROBOT_ID = re.compile(ROBOT_ID_PATTERN)
 
 @dataclass(frozen=True)
 class Endpoint:
-    method: str
+    """One route: what serves it, and what the OpenAPI document says of it."""
+
+    method: str  # such as GET
     path: str  # with {name} for a parameter
-    name: str
-    tag: str
-    description: str
+    name: str  # its operation id, and its label in the metrics
+    tag: str  # the heading that /docs lists it under
+    description: str  # a summary, then perhaps a blank line and more
     reply: Any  # a model, a union of models, or a media type
-    body: type[BaseModel] | None = None
-    query: type[BaseModel] | None = None
-    status: int = 200
-    errors: tuple[ErrorCode, ...] = ()
+    body: type[BaseModel] | None = None  # the model of its JSON body
+    query: type[BaseModel] | None = None  # the model of its query parameters
+    status: int = 200  # the status of a success
+    errors: tuple[ErrorCode, ...] = ()  # its own errors, besides those that its path and body imply
     headers: tuple[tuple[str, str], ...] = ()  # request headers, with what each does
     view: Callable[..., Any] | None = None  # None where it is answered ahead of Flask
 
 
 class Routes:
+    """A group of endpoints that /docs lists under one heading."""
+
     def __init__(self, tag: str) -> None:
         self.tag = tag
         self.endpoints: list[Endpoint] = []
@@ -82,7 +87,7 @@ def mount(app: Flask, endpoint: Endpoint) -> None:
 
 def check_robot_id(robot_id: str) -> str:
     if not _ROBOT_ID.fullmatch(robot_id):
-        raise Refusal("invalid_robot_id", "A robot id is 1 to 64 of A-Z, a-z, 0-9, _, . and -.")
+        raise Refusal("invalid_robot_id", ERRORS["invalid_robot_id"][1])
     return robot_id
 
 

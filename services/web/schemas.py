@@ -29,52 +29,79 @@ Actions = Annotated[
     list[int | Name],
     Field(max_length=MAX_SEQUENCE_ACTIONS, description='Action ids; "3" is taken for 3.'),
 ]
-PageSize = Annotated[int, Field(ge=1, le=200)]
+PageSize = Annotated[int, Field(ge=1, le=200, description="The most to return.")]
+_STAGE = (
+    "How many moves the robot may go from its start. "
+    "`profile` takes the profile's limit, and null lifts it."
+)
 
 
 class EmotionBody(BaseModel):
-    content: Text = Field(examples=["小明走进教室，老师表扬了他，他激动地跑去告诉朋友"])
+    """A text for a robot to perform."""
+
+    content: Text = Field(
+        examples=["小明走进教室，老师表扬了他，他激动地跑去告诉朋友"],
+        description=f"A story or a command, of at most {MAX_TEXT_CHARACTERS:,} characters.",
+    )
     session_id: Any = Field(None, description="Ignored.")
     client_id: str | None = Field(None, description="The robot; by default DEFAULT_CLIENT_ID.")
 
 
 class EmotionReply(BaseModel):
-    status: Literal["success"] = "success"
-    emotion: str
-    action_sequence: list[int]
-    command_id: str
-    client_id: str
+    """The plan that was queued for the text."""
+
+    status: Literal["success"] = Field(default="success", description="Always `success`.")
+    emotion: str = Field(description="The text's overall emotion.")
+    action_sequence: list[int] = Field(
+        description="The action ids that the robot will perform, in order."
+    )
+    command_id: str = Field(description="The command's id.")
+    client_id: str = Field(description="The robot's id.")
 
 
 class ActionBody(BaseModel):
+    """A sequence of actions for a robot to perform."""
+
     action_sequence: Actions = Field(examples=[[1, 8, 0]])
-    emotion: Name | None = None
+    emotion: Name | None = Field(None, description="Passed on to the robot; by default `calm`.")
 
 
 class ActionReply(BaseModel):
-    status: Literal["success"] = "success"
-    command_id: str
+    """The sequence was queued."""
+
+    status: Literal["success"] = Field(default="success", description="Always `success`.")
+    command_id: str = Field(description="The command's id.")
 
 
 class Health(BaseModel):
-    status: Literal["ok"] = "ok"
-    timestamp: str
-    service: str
+    """The service and its Redis both answer."""
+
+    status: Literal["ok"] = Field(default="ok", description="Always `ok`.")
+    timestamp: str = Field(description="The service's time.")
+    service: str = Field(description="Always `storymotion`.")
 
 
 class CleanupPolicy(BaseModel):
-    interval_hours: float
-    max_age_hours: int
+    """When old commands are forgotten."""
+
+    interval_hours: float = Field(description="How often the service looks for them.")
+    max_age_hours: int = Field(description="How long they are kept: HISTORY_MAX_HOURS.")
 
 
 class CleanupReply(BaseModel):
-    status: Literal["success"] = "success"
-    message: str
-    cleanup_policy: CleanupPolicy
+    """Old commands were forgotten."""
+
+    status: Literal["success"] = Field(default="success", description="Always `success`.")
+    message: str = Field(description="A note for people.")
+    cleanup_policy: CleanupPolicy = Field(description="When this happens by itself.")
 
 
 class PollQuery(BaseModel):
-    v: Literal["1", "2"] = Field("1", description="1 is the classic poll, which reads no other.")
+    """What a robot says when it polls."""
+
+    v: Literal["1", "2"] = Field(
+        "1", description="The protocol. With 1, the classic poll, other parameters are ignored."
+    )
     agent: Id | None = Field(None, description="The id of the agent's journal. Version 2 needs it.")
     wait: float = Field(
         0,
@@ -82,49 +109,81 @@ class PollQuery(BaseModel):
         allow_inf_nan=False,
         description=f"Seconds to wait for news; more than {MAX_POLL_WAIT_SECONDS} counts as that.",
     )
-    seen: Name = Field("", description="The `version` that the agent has.")
-    profile: Name | None = Field(None, description="Applies if the robot has none set.")
-    skills: str | None = Field(None, max_length=2000, description="Names, with commas between.")
-    sensors: str | None = Field(None, max_length=2000, description="Names, with commas between.")
+    seen: Name = Field("", description="The `version` of the agent's latest reply.")
+    profile: Name | None = Field(
+        None, description="The robot's model. It applies if none is set for the robot."
+    )
+    skills: str | None = Field(
+        None, max_length=2000, description="The robot's skills, with commas between."
+    )
+    sensors: str | None = Field(
+        None, max_length=2000, description="The robot's sensors, with commas between."
+    )
 
 
 class ClassicCommand(BaseModel):
-    command_id: str
-    action_sequence: list[int]
-    emotion: str
-    created_at: str
+    """A command as classic firmware receives it."""
+
+    command_id: str = Field(description="The id to ack once all of it is performed.")
+    action_sequence: list[int] = Field(description="The action ids to perform, in order.")
+    emotion: str = Field(description="The command's overall emotion.")
+    created_at: str = Field(description="When it was submitted.")
     status: str = Field(description="CLASSIC_POLL_STATUS, by default `pending`.")
 
 
 class NoAction(BaseModel):
-    status: Literal["no_action"] = "no_action"
-    message: str = "No pending actions"
+    """The reply to a classic poll when there is nothing to do."""
+
+    status: Literal["no_action"] = Field(default="no_action", description="Always `no_action`.")
+    message: str = Field(default="No pending actions", description="A note for people.")
 
 
 class AgentCommand(BaseModel):
-    command_id: str
-    profile: str
+    """A command as a version 2 agent receives it."""
+
+    command_id: str = Field(description="The id to name in each ack.")
+    profile: str = Field(description="The robot model that it was planned for.")
     expires_in: float = Field(description="Seconds within which step 1 may start.")
-    complete: bool
-    steps: list[RobotStep] | None = Field(None, description="Grows as segments are planned.")
-    routine: dict[str, Any] | None = Field(None, description="In place of `steps`.")
+    complete: bool = Field(description="False while more steps may follow.")
+    steps: list[RobotStep] | None = Field(
+        None, description="The steps to perform. It grows as segments are planned."
+    )
+    routine: dict[str, Any] | None = Field(
+        None, description="A routine's tree, in place of `steps`."
+    )
     rest: RobotStep = Field(description="What to perform after a halt.")
 
 
 class PollReply(BaseModel):
-    version: str
-    stopped: bool
-    command: AgentCommand | None
+    """What a version 2 agent should be doing."""
+
+    version: str = Field(
+        description="Changes when this reply does. Send it as `seen` in the next poll."
+    )
+    stopped: bool = Field(description="If true, halt and come to rest.")
+    command: AgentCommand | None = Field(
+        description="The command to perform; null if there is none."
+    )
 
 
 class AckBody(BaseModel):
-    command_id: Name
-    agent: Id | None = Field(None, description="Without it this is a classic ack, of the whole.")
-    step: int | None = Field(None, ge=1, le=1_000_000)
-    result: StepResult | None = None
-    detail: str | None = Field(None, description="Only its first 500 characters are kept.")
+    """A robot's report on a command."""
+
+    command_id: Name = Field(description="The command's id.")
+    agent: Id | None = Field(
+        None, description="The id of the agent's journal. Without it, the whole command is done."
+    )
+    step: int | None = Field(
+        None, ge=1, le=1_000_000, description="The step's number, counting from 1."
+    )
+    result: StepResult | None = Field(None, description="How the step went.")
+    detail: str | None = Field(
+        None, description="The cause or a reading. Its first 500 characters are kept."
+    )
     progress: int | None = Field(None, ge=0, le=10**12, description="Rises as a routine runs.")
-    node: str | None = Field(None, max_length=200)
+    node: str | None = Field(
+        None, max_length=200, description="Where a routine is, as a path in its tree."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -141,15 +200,25 @@ class AckBody(BaseModel):
 
 
 class AckReply(BaseModel):
-    status: Literal["success", "not_found"]
+    """The report arrived, and need not be sent again."""
+
+    status: Literal["success", "not_found"] = Field(
+        description="`not_found` if the robot holds no such command or step."
+    )
 
 
 class _Options(BaseModel):
-    profile: Name | None = None
-    mode: Mode = "auto"
-    max_seconds: Seconds | None = None
-    stage: Stage = Field("profile", description="Moves from the start; null lifts the limit.")
-    return_to_start: bool = False
+    profile: Name | None = Field(
+        None, description="The robot model to plan for. It must not contradict the robot's own."
+    )
+    mode: Mode = Field(
+        "auto", description="Read the text as a story, as a command, or as whichever it looks like."
+    )
+    max_seconds: Seconds | None = Field(
+        None, description="The longest that the performance may take."
+    )
+    stage: Stage = Field("profile", description=_STAGE)
+    return_to_start: bool = Field(False, description="Walk back to the start at the end.")
 
     def limits(self) -> Limits:
         return Limits(
@@ -158,6 +227,8 @@ class _Options(BaseModel):
 
 
 class PlanBody(_Options):
+    """A text to plan without queueing it."""
+
     text: Text = Field(examples=["Mia ran home, and her mother thanked her."])
     robot_id: Id | None = Field(
         None, description="Plan with this robot's profile, limits and disabled actions."
@@ -167,11 +238,19 @@ class PlanBody(_Options):
 class CommandBody(_Options):
     """Exactly one of `text`, `action_sequence` and `plan`. A robot's own limits still hold."""
 
-    text: Text | None = Field(None, examples=["wave three times"])
-    action_sequence: Actions | None = None
-    plan: Plan | None = None
-    queue: Literal["append", "replace"] = "append"
-    ttl_seconds: Seconds | None = Field(None, description="By default COMMAND_TTL_SECONDS.")
+    text: Text | None = Field(
+        None,
+        examples=["wave three times"],
+        description=f"A story, orders or a routine, of at most {MAX_TEXT_CHARACTERS:,} characters.",
+    )
+    action_sequence: Actions | None = Field(None, description='Action ids; "3" is taken for 3.')
+    plan: Plan | None = Field(None, description="A plan from POST /v1/plans, perhaps edited.")
+    queue: Literal["append", "replace"] = Field(
+        "append", description="`replace` first cancels the robot's other commands."
+    )
+    ttl_seconds: Seconds | None = Field(
+        None, description="How long it may wait for the robot; by default COMMAND_TTL_SECONDS."
+    )
 
     @model_validator(mode="after")
     def _one_source(self) -> CommandBody:
@@ -181,74 +260,104 @@ class CommandBody(_Options):
 
 
 class Receipt(BaseModel):
-    command_id: str
-    state: CommandState
+    """The answer to submitting or cancelling a command."""
+
+    command_id: str = Field(description="The command's id.")
+    state: CommandState = Field(
+        description="`queued` for a submission; after a cancel, how the command ended."
+    )
 
 
 class CommandsQuery(BaseModel):
+    """Which page of a robot's commands to read."""
+
     before: int | None = Field(None, ge=0, le=10**12, description="The previous page's `next`.")
     limit: PageSize = 20
 
 
 class CommandsPage(BaseModel):
+    """One page of a robot's queue and history."""
+
     commands: list[CommandSummary] = Field(description="Newest first.")
-    next: int | None
+    next: int | None = Field(description="Send it as `before` for the next page; null on the last.")
 
 
 class RobotsQuery(BaseModel):
+    """Which page of the fleet to read."""
+
     after: Id | None = Field(None, description="The previous page's `next`.")
     limit: PageSize = 50
 
 
 class RobotsPage(BaseModel):
-    robots: list[Robot]
-    next: str | None
+    """One page of the fleet."""
+
+    robots: list[Robot] = Field(description="In the order of their ids.")
+    next: str | None = Field(description="Send it as `after` for the next page; null on the last.")
 
 
 class RobotSettings(BaseModel):
-    """Fields that are left out stay as they are."""
+    """Changes to a robot's settings. Fields that are left out stay as they are."""
 
-    profile: Name | None = Field(None, description="Null: the announced one, or the default.")
-    disabled_actions: list[int] = Field([], max_length=1000)
-    stage: Stage = Field("profile", description="Moves from the start; null lifts the limit.")
-    max_seconds: Seconds | None = None
-    return_to_start: bool = False
+    profile: Name | None = Field(
+        None, description="The robot's model. With null, the announced one or the default holds."
+    )
+    disabled_actions: list[int] = Field(
+        [], max_length=1000, description="Ids of actions that it must not perform."
+    )
+    stage: Stage = Field("profile", description=_STAGE)
+    max_seconds: Seconds | None = Field(None, description="The longest that one command may take.")
+    return_to_start: bool = Field(False, description="Walk back to the start at the end.")
     redeliver: bool = Field(False, description="Repeat a command to a classic poll until its ack.")
 
 
 class StopReply(BaseModel):
-    stop_id: str
-    stopped: Literal[True] = True
+    """The robot is stopped until it is resumed."""
+
+    stop_id: str = Field(description="Name it when resuming, so as not to lift a later stop.")
+    stopped: Literal[True] = Field(default=True, description="Always true.")
     cancelled: int = Field(description="How many commands it ended.")
 
 
 class ResumeBody(BaseModel):
+    """Which stop to lift."""
+
     stop_id: Name | None = Field(None, description="If given, it must be the latest stop's.")
 
 
 class ResumeReply(BaseModel):
-    stopped: Literal[False] = False
+    """The robot takes commands again."""
+
+    stopped: Literal[False] = Field(default=False, description="Always false.")
 
 
 class TokenReply(BaseModel):
+    """A robot's new token."""
+
     token: str = Field(description="Shown this once: only its digest is stored.")
 
 
 class Success(BaseModel):
-    status: Literal["success"] = "success"
+    """The change was made."""
+
+    status: Literal["success"] = Field(default="success", description="Always `success`.")
 
 
 class ProfilesReply(BaseModel):
-    profiles: list[Profile]
-    default: str
+    """The robot models that this service knows."""
+
+    profiles: list[Profile] = Field(description="The shipped ones, and those in PROFILES_DIR.")
+    default: str = Field(description="The name in DEFAULT_PROFILE.")
 
 
 class ServiceReply(BaseModel):
-    version: str
-    provider: str
+    """How this service is set up."""
+
+    version: str = Field(description="The version of storymotion.")
+    provider: str = Field(description="The provider that plans stories.")
     robots: bool = Field(description="False under `storymotion preview`, which only plans.")
-    default_robot_id: str
-    require_robot_tokens: bool
+    default_robot_id: str = Field(description="The robot in DEFAULT_CLIENT_ID.")
+    require_robot_tokens: bool = Field(description="Whether robots without a token are refused.")
     lan_url: str | None = Field(
         description="Where a board on the same network would reach this service. "
         "Null if it listens on loopback alone."

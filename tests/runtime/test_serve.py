@@ -122,7 +122,7 @@ def test_it_ends_with_an_error_when_the_web_server_does(tmp_path):
         [keeper] = [one for one in children if "-I" in one.cmdline() and "-m" in one.cmdline()]
         keeper.children()[0].kill()
         assert serve.popen.wait() == 1
-        assert "The web server ended" in serve.stderr
+        assert "The web server exited" in serve.stderr
         wait_until(lambda: not alive(children), "the children to end")
 
 

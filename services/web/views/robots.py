@@ -1,3 +1,5 @@
+"""The routes for robots' settings, stops, tokens and event streams."""
+
 from __future__ import annotations
 
 from collections.abc import Iterator
@@ -44,7 +46,7 @@ def get_robot(robot_id: str) -> Robot:
 
 @routes.add("PATCH", _ROBOT, errors=("unknown_profile", "unknown_action"))
 def configure_robot(robot_id: str, body: RobotSettings) -> Robot:
-    """Change a robot's settings. Its commands that no longer fit them fail."""
+    """Change a robot's settings. Queued commands that the new ones rule out fail."""
     robots, catalog = fleet().store.robots, planning().catalog
     changes = body.model_dump(exclude_unset=True)
     if body.profile or body.disabled_actions:
@@ -88,7 +90,7 @@ def resume_robot(robot_id: str, body: ResumeBody) -> ResumeReply:
 
 @routes.add("POST", _ROBOT + "/token")
 def issue_token(robot_id: str) -> TokenReply:
-    """Issue or rotate a robot's token. From now on its polls and acks must carry it."""
+    """Issue or rotate a robot's token. Its polls and acks must then carry it."""
     return TokenReply(token=fleet().store.robots.issue_token(robot_id))
 
 
@@ -118,7 +120,7 @@ def stream_events(robot_id: str) -> Response:
 
 
 def _events(store: Store, load: Load, robot_id: str) -> Iterator[str]:
-    """Ends if Redis is away, so that the client reconnects."""
+    """Ends if Redis is unreachable, so that the client reconnects."""
     watching = store.listener.watch(robot_id, keep_events=True)
     with load.holding(), watching as watch, suppress(Refusal):
         watch.missed = True
