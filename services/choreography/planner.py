@@ -19,8 +19,11 @@ from services.choreography.proposals import Proposal, ProposalReader
 from services.choreography.questions import Advice, ProviderQuestions, StoryProviders, ask_for_spans
 from services.choreography.rulebook import Rulebook, seconds_of
 from services.choreography.segments import scenes_from
-from services.model import MAX_SEGMENTS, Plan, Segment
+from services.model import MAX_SEGMENTS, Limits, Plan, Segment
+from services.model.steps import Move, Span
+from services.model.views import plan_of
 from services.profiles import Profile
+from services.profiles.check import check, final_rest
 from services.profiles.request import PlanRequest
 
 _NOT_ASKED = Advice(Proposal(()), "director")
@@ -31,6 +34,7 @@ class Release:
     """A segment that will never change. `degraded_cause` is the story's first, up to here."""
 
     segment: Segment
+    moves: tuple[Move, ...]
     checkpoint: str
     degraded_cause: str | None
 
@@ -46,6 +50,8 @@ class StoryPlanner:
         return assemble(
             request.profile,
             [release.segment for release in releases],
+            [move for release in releases for move in release.moves],
+            request.limits,
             provider=self._provider.name,
             degraded_cause=releases[-1].degraded_cause if releases else None,
         )
@@ -80,24 +86,24 @@ class StoryPlanner:
 def assemble(
     profile: Profile,
     segments: Sequence[Segment],
+    moves: Sequence[Move],
+    limits: Limits,
     *,
     provider: str,
     degraded_cause: str | None = None,
     complete: bool = True,
 ) -> Plan:
     """A plan that is not `complete` has no final rest yet."""
-    rest = [profile.rest] if complete else []
+    rest = final_rest(profile, len(segments)) if complete else None
     feelings = {segment.emotion for segment in segments} - {"calm"}
-    return Plan(
+    return plan_of(
+        check(moves, profile, limits, rest=rest),
+        segments,
         profile=profile.name,
         provider=provider,
         degraded=degraded_cause is not None,
         degraded_cause=degraded_cause,
         emotion="mixed" if len(feelings) > 1 else next(iter(feelings), "calm"),
-        action_sequence=[one for segment in segments for one in segment.actions]
-        + [action.id for action in rest],
-        seconds=round(sum(segment.seconds for segment in segments) + seconds_of(rest), 6),
-        segments=list(segments),
     )
 
 
@@ -106,9 +112,16 @@ def _perform(
 ) -> Iterator[Release]:
     scenes, progress, cause = saved.scenes, saved.progress, saved.degraded_cause
 
-    def release(segment: Segment) -> Release:
+    def release(segment: Segment, number: int, span: Span | None) -> Release:
         checkpoint = Checkpoint(scenes=scenes, progress=progress, degraded_cause=cause)
-        return Release(segment, checkpoint.model_dump_json(), cause)
+        bridges = [repair.action for repair in segment.repairs if repair.change == "inserted"]
+        moves = tuple(
+            Move(action=one, segment=number, reason="bridge")
+            if span is None or one in bridges
+            else Move(action=one, segment=number, reason="implied", span=span)
+            for one in segment.actions
+        )
+        return Release(segment, moves, checkpoint.model_dump_json(), cause)
 
     for index in range(progress.index, len(scenes)):
         advice, progress = _consult(progress, director, questions)
@@ -124,12 +137,18 @@ def _perform(
                 seconds=seconds_of(actions),
                 source=advice.source,
                 repairs=list(repairs),
-            )
+            ),
+            index + 1,
+            (start, scene.end),
         )
     if way_back := director.rulebook.way_back(progress.position):
         progress = replace(progress, position=0)
         ids = [action.id for action in way_back]
-        yield release(Segment(actions=ids, seconds=seconds_of(way_back), source="director"))
+        yield release(
+            Segment(actions=ids, seconds=seconds_of(way_back), source="director"),
+            len(scenes) + 1,
+            None,
+        )
 
 
 def _consult(

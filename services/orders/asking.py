@@ -8,9 +8,9 @@ from typing import Any
 
 from providers.base import Answer, CommandRequest, Match, Provider, ProviderError, SkillCard
 from services.model import Refusal
+from services.model.steps import spoken
 from services.orders import values
 from services.orders.orders import UNKNOWN, Order, quoted
-from services.orders.outline import spoken
 from services.orders.patterns import Captures, Matcher
 from services.orders.tokens import Tokens
 from services.orders.units import convert
@@ -24,6 +24,8 @@ _LONGEST_PHRASE = 200
 
 
 class PhraseQuestions:
+    """The questions to the model about one text's unknown phrases."""
+
     def __init__(self, request: PlanRequest, provider: Provider, deadline: float) -> None:
         self._profile = request.profile
         self._disabled = request.limits.disabled_actions

@@ -6,23 +6,11 @@ import math
 from dataclasses import replace
 
 from services.model import MAX_PLAN_SECONDS
+from services.model.bounds import bounds
+from services.model.limits import SHORTEST_PERIOD
+from services.model.steps import Every, Exit, If, Move, Read, Repeat, Step, UseSkill, Wait, walk
 from services.orders import values
-from services.orders.bounds import bounds
 from services.orders.conditions import condition, exclude_each_other
-from services.orders.nodes import (
-    SHORTEST_PERIOD,
-    Act,
-    Every,
-    Exit,
-    If,
-    Node,
-    Read,
-    Repeat,
-    Use,
-    Wait,
-    skill_named,
-    walk,
-)
 from services.orders.orders import Order
 from services.orders.phrasing import (
     CLOSE,
@@ -34,12 +22,13 @@ from services.orders.phrasing import (
 )
 from services.orders.scopes import Scope, Scopes
 from services.profiles import Profile
+from services.profiles.check import fill, skill_named
 
 # A pass that takes longer is followed by the next at once.
 _FOREVER_PERIOD = 1.0
 
 
-def build(orders: list[Order], profile: Profile) -> list[Node]:
+def build(orders: list[Order], profile: Profile) -> list[Step]:
     says_end = any(order.kind in ENDS for order in orders)
     builder = _Builder(profile, says_end=says_end)
     for order, following in with_following(in_reading_order(orders, says_end=says_end)):
@@ -66,34 +55,34 @@ class _Builder:
             self._scopes.innermost.is_listing = True
         getattr(self, f"_{order.kind}")(order)
 
-    def finish(self) -> list[Node]:
+    def finish(self) -> list[Step]:
         self._scopes.close_inside(self._scopes.stack[0])
-        for _, node in reversed(walk(self._scopes.innermost.nodes)):
-            if isinstance(node, Every) and id(node) in self._lasting:
-                node.times = _passes(node, *self._lasting[id(node)], self._profile)
-        return self._scopes.innermost.nodes
+        for _, step in reversed(list(walk(self._scopes.innermost.steps))):
+            if isinstance(step, Every) and id(step) in self._lasting:
+                step.times = _passes(step, *self._lasting[id(step)], self._profile)
+        return self._scopes.innermost.steps
 
     def _end_what_is_over(self, order: Order) -> None:
         scopes = self._scopes
         if scopes.innermost.dead_after and isinstance(scopes.innermost.owner, If):
             scopes.close()
         while "finally" in order.links and (scope := scopes.innermost).owner:
-            if scope.is_listing or scope.is_endless or not scope.nodes:
+            if scope.is_listing or scope.is_endless or not scope.steps:
                 break
             scopes.close()
 
-    def _add(self, node: Node, order: Order, times: int) -> None:
-        repeat = Repeat(times=times, body=[node])
-        if times > 1 and (self._scopes.fits(repeat) or isinstance(node, Repeat | Every | If)):
+    def _add(self, step: Step, order: Order, times: int) -> None:
+        repeat = Repeat(times=times, body=[step])
+        if times > 1 and (self._scopes.fits(repeat) or isinstance(step, Repeat | Every | If)):
             self._scopes.add(repeat, order)
             return
         for _ in range(times):  # "wave twice" is no ninth level
-            self._scopes.add(node, order)
+            self._scopes.add(step, order)
 
     def _deed(self, order: Order) -> None:
         action = self._profile.by_id[order.captures["action"]]
-        node = Act.asked(action.id, order.source, order.phrase)
-        self._add(node, order, values.times(order, action))
+        step = Move(action=action.id, span=order.span)
+        self._add(step, order, values.times(order, action))
 
     def _use(self, order: Order) -> None:
         name = order.captures.get("skill", self._last_switch)
@@ -102,11 +91,13 @@ class _Builder:
         skill = skill_named(name, self._profile)
         if [parameter.type for parameter in skill.parameters] == ["boolean"]:
             self._last_switch = name
-        node = Use(name=name, arguments=values.arguments(order, skill))
-        self._add(node, order, values.times(order))
+        step = UseSkill(name=name, arguments=values.arguments(order, skill), span=order.span)
+        self._add(step, order, values.times(order))
 
     def _read(self, order: Order) -> None:
-        self._add(Read(sensor=order.captures["sensor"]), order, values.times(order))
+        self._add(
+            Read(sensor=order.captures["sensor"], span=order.span), order, values.times(order)
+        )
 
     def _wait(self, order: Order) -> None:
         loop = self._scopes.endless_loop_at_hand
@@ -133,36 +124,36 @@ class _Builder:
         elif self._scopes.endless_loop_at_hand and not self._following:
             raise order.refusal('does not say when the loop ends. Say "stop after 10 seconds".')
         elif self._following and order.kind == "stop":
-            self._scopes.add(Act.asked(self._profile.rest.id, order.source, order.phrase), order)
+            self._scopes.add(Move(action=self._profile.rest.id), order)
 
     _cease = _stop
 
-    def _previous(self, order: Order) -> Node:
-        if not self._scopes.innermost.nodes:
+    def _previous(self, order: Order) -> Step:
+        if not self._scopes.innermost.steps:
             raise order.refusal("has nothing before it to repeat.")
-        return self._scopes.innermost.nodes[-1]
+        return self._scopes.innermost.steps[-1]
 
     def _again(self, order: Order) -> None:
-        node = self._previous(order)
+        step = self._previous(order)
         # "wave twice, then once more" is three waves, and "wave twice, do it again" is four.
-        if isinstance(node, Repeat) and len(node.body) == 1 and order.captures.keys() - {"order"}:
-            node = node.body[0]
-        self._add(node, order, values.times(order))
+        if isinstance(step, Repeat) and len(step.body) == 1 and order.captures.keys() - {"order"}:
+            step = step.body[0]
+        self._add(step, order, values.times(order))
 
     def _counted(self, order: Order) -> None:
-        node = self._previous(order)
+        step = self._previous(order)
         if "then" not in order.links:
             self._scopes.take_back(1)
-        self._add(node, order, values.times(order))
+        self._add(step, order, values.times(order))
 
     def _repeat(self, order: Order) -> None:
-        nodes = self._scopes.innermost.nodes
-        if not (nodes and self._looks_back()):
+        steps = self._scopes.innermost.steps
+        if not (steps and self._looks_back()):
             self._scopes.open(Repeat(times=values.times(order), body=[]), order)
         elif any(scope.is_endless for scope in self._scopes.stack):
             self._total(order)
         else:
-            body = self._scopes.take_back(len(nodes))
+            body = self._scopes.take_back(len(steps))
             self._scopes.add(Repeat(times=values.times(order), body=body), order)
 
     def _looks_back(self) -> bool:
@@ -174,13 +165,13 @@ class _Builder:
 
     def _every(self, order: Order) -> None:
         duration = order.captures.get("period", order.captures)
-        node = Every(seconds=values.seconds(order, duration, SHORTEST_PERIOD), body=[])
+        step = Every(period=values.seconds(order, duration, SHORTEST_PERIOD), body=[])
         if "total" in order.captures:
-            self._bound(node, order.captures["total"])
-        self._scopes.open(node, order)
+            self._bound(step, order.captures["total"])
+        self._scopes.open(step, order)
 
     def _forever(self, order: Order) -> None:
-        self._scopes.open(Every(seconds=_FOREVER_PERIOD, body=[]), order)
+        self._scopes.open(Every(period=_FOREVER_PERIOD, body=[]), order)
 
     def _total(self, order: Order) -> None:
         scope = next((one for one in reversed(self._scopes.stack) if one.is_endless), None)
@@ -200,13 +191,13 @@ class _Builder:
 
     def _if(self, order: Order) -> None:
         scope = self._scopes.innermost
-        if "bare" in order.captures and scope.awaits_else and not scope.nodes:
+        if "bare" in order.captures and scope.awaits_else and not scope.steps:
             raise order.refusal('is a second comparison in one condition. Give it its own "if".')
-        node = condition(order, self._scopes.readings, self._profile)
+        step = condition(order, self._scopes.readings, self._profile)
         # "If above 1 V, light on, if below 0.5 V, exit": inside the first, the second never holds.
-        if not self._says_end and scope.awaits_else and scope.nodes and _rules_out(scope, node):
+        if not self._says_end and scope.awaits_else and scope.steps and _rules_out(scope, step):
             self._scopes.close()
-        self._scopes.open(node, order)
+        self._scopes.open(step, order)
 
     def _else(self, order: Order) -> None:
         self._scopes.open_else(order)
@@ -230,9 +221,9 @@ class _Builder:
     def _until(self, order: Order) -> None:
         loop = self._only_loop(order)
         self._scopes.close_inside(loop)
-        node = condition(order, self._scopes.readings, self._profile)
-        node.then.append(Exit())
-        self._scopes.add(node, order)
+        step = condition(order, self._scopes.readings, self._profile)
+        step.then.append(Exit())
+        self._scopes.add(step, order)
         if not self._says_end:
             self._scopes.close()
 
@@ -249,12 +240,13 @@ class _Builder:
 
 def _passes(loop: Every, seconds: float, total: Order, profile: Profile) -> int:
     """As many as start within `seconds`. A pass outlasts its period if its body is slow."""
-    one_pass = max(loop.seconds, bounds(loop.body, profile, MAX_PLAN_SECONDS).seconds.low)
+    body = fill(loop.body, profile, read=[sensor.name for sensor in profile.sensors])
+    one_pass = max(loop.period, bounds(body, MAX_PLAN_SECONDS).seconds.low)
     passes = max(1, math.ceil(round(seconds / one_pass, 6)))
     values.check_times(passes, total)
     return passes
 
 
-def _rules_out(scope: Scope, node: If) -> bool:
-    reads_again = any(isinstance(one, Read) for _, one in walk(scope.nodes))
-    return isinstance(scope.owner, If) and not reads_again and exclude_each_other(scope.owner, node)
+def _rules_out(scope: Scope, step: If) -> bool:
+    reads_again = any(isinstance(one, Read) for _, one in walk(scope.steps))
+    return isinstance(scope.owner, If) and not reads_again and exclude_each_other(scope.owner, step)

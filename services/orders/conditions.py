@@ -6,11 +6,12 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 
-from services.orders.nodes import Compare, If, sensor_named
+from services.model.steps import Compare, If
 from services.orders.orders import Order
 from services.orders.units import convert
 from services.orders.values import quantity
 from services.profiles import Profile
+from services.profiles.check import sensor_named
 
 _OPPOSITES: dict[Compare, Compare] = {
     ">": "<=",
@@ -54,5 +55,5 @@ def exclude_each_other(one: If, other: If) -> bool:
     low, high = sorted((one.value, other.value))
     samples = (-math.inf, low, (low + high) / 2, high, math.inf)
     return one.sensor == other.sensor and not any(
-        all(_HOLDS[node.compare](sample, node.value) for node in (one, other)) for sample in samples
+        all(_HOLDS[step.compare](sample, step.value) for step in (one, other)) for sample in samples
     )

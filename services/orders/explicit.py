@@ -1,4 +1,4 @@
-"""Action sequences and edited plans. They are the operator's choice: refused, never altered."""
+"""Lists of action ids, and plans that come back from a client."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ import reprlib
 from collections.abc import Sequence
 
 from services.model import MAX_SEQUENCE_ACTIONS, Limits, Plan, Refusal, Segment
-from services.orders.edited import read_tree
-from services.orders.limits import check_length
-from services.orders.routine import routine_plan
-from services.orders.sequence import sequence_plan, without_final_rest
+from services.model.steps import Move, Step, walk
+from services.model.tree import from_tree
+from services.model.views import moves_of
+from services.orders.plans import routine_plan, sequence_plan
 from services.profiles import Catalog, Profile
+from services.profiles.check import action_with_id, check_length
 
 _WRITTEN_ID = re.compile(r"\s*-?\d{1,9}\s*")
 
@@ -25,7 +26,7 @@ def plan_sequence(
     emotion: str = "calm",
 ) -> Plan:
     segments = _one_segment(actions, profile, catalog, emotion)
-    return sequence_plan(segments, profile, limits).model_copy(update={"emotion": emotion})
+    return sequence_plan(moves_of(segments), segments, profile, limits, emotion=emotion)
 
 
 def plan_from_edit(
@@ -40,21 +41,33 @@ def plan_from_edit(
         )
     kept = plan.model_dump(include={"provider", "degraded", "degraded_cause", "emotion"})
     if plan.routine is not None:
-        body = read_tree(plan.routine, profile, lambda one: _known_id(one, profile, catalog))
-        rebuilt = routine_plan(body, profile, limits, routine_max_seconds)
+        steps = _routine_steps(plan, from_tree(plan.routine), profile, catalog)
+        rebuilt = routine_plan(steps, [], profile, limits, routine_max_seconds, **kept)
         if _actions(plan.segments) == _actions(rebuilt.segments):
             for segment, sent in zip(rebuilt.segments, plan.segments, strict=True):
                 segment.text, segment.emotion, segment.source = sent.text, sent.emotion, sent.source
-        return rebuilt.model_copy(update=kept)
+        return rebuilt
     if plan.kind == "routine":
         raise Refusal("invalid_plan", "The plan's kind is routine, but it has no routine.")
     if plan.segments:
         segments = _checked_segments(plan, profile, catalog)
     else:
         segments = _one_segment(plan.action_sequence, profile, catalog, plan.emotion)
-    if plan.kind == "stop" and any(segment.actions for segment in segments):
+    moves = moves_of(segments, plan.performance)
+    if plan.kind == "stop" and moves:
         raise Refusal("invalid_plan", "The plan's kind is stop, but it has actions.")
-    return sequence_plan(segments, profile, limits).model_copy(update={**kept, "kind": plan.kind})
+    return sequence_plan(moves, segments, profile, limits, kind=plan.kind, **kept)
+
+
+def _routine_steps(plan: Plan, steps: list[Step], profile: Profile, catalog: Catalog) -> list[Step]:
+    """A tree has no spans, so a step takes that of the same kind of step in the same place."""
+    earlier = dict(walk(plan.performance.steps)) if plan.performance else {}
+    for path, step in walk(steps):
+        if isinstance(step, Move):
+            _known_id(step.action, profile, catalog)
+        if path in earlier and earlier[path].kind == step.kind:
+            step.span = earlier[path].span
+    return steps
 
 
 def _actions(segments: Sequence[Segment]) -> list[list[int]]:
@@ -87,9 +100,10 @@ def _checked_segments(plan: Plan, profile: Profile, catalog: Catalog) -> list[Se
             "The plan's action_sequence disagrees with its segments, which give "
             f"{[*ids, profile.rest.id]}. Change both, or leave the segments out.",
         )
-    return (
-        without_final_rest(plan.segments, profile) if plan.action_sequence == ids else plan.segments
-    )
+    *earlier, last = plan.segments
+    if plan.action_sequence == ids and last.actions[-1:] == [profile.rest.id]:
+        last = last.model_copy(update={"actions": last.actions[:-1]})  # it is the final rest
+    return [*earlier, last]
 
 
 def _known_id(value: object, profile: Profile, catalog: Catalog) -> int:
@@ -97,15 +111,4 @@ def _known_id(value: object, profile: Profile, catalog: Catalog) -> int:
         value = int(value)
     if type(value) is not int:
         raise Refusal("unknown_action", f"{reprlib.repr(value)} is not an action id.")
-    if value in profile.by_id:
-        return value
-    others = [other.name for other in catalog if value in other.by_id]
-    remedy = (
-        f"It is in the profile {' and in '.join(others)}."
-        if others
-        else f"Its ids are {', '.join(map(str, profile.by_id))}."
-    )
-    raise Refusal(
-        "unknown_action",
-        f"The profile {profile.name} has no action {reprlib.repr(value)}. {remedy}",
-    )
+    return action_with_id(value, profile, catalog).id

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from services.model import Refusal
+from services.model.steps import Span
 from services.orders.patterns import Captures, Matcher, Rule
 from services.orders.tokens import PAUSE, Tokens
 
@@ -23,12 +24,15 @@ _MOST_PIECES = 4 * MAX_ORDERS
 
 @dataclass(frozen=True)
 class Order:
+    """One phrase of a text, and what the grammar found in it."""
+
     kind: str  # a key of the grammar's `order` table, or UNKNOWN
-    phrase: str
-    captures: Captures = field(default_factory=dict)
+    phrase: str  # as it was typed
+    captures: Captures = field(default_factory=dict)  # its counts, times and names
     links: frozenset[str] = frozenset()  # the kinds of joining words before it
     gap: Literal["none", "line", "word", "pause"] = "pause"  # what parts it from the one before
-    source: str = "rules"
+    source: str = "rules"  # who understood it: the rules, or a provider
+    span: Span | None = None  # where the phrase is in the text
 
     def refusal(self, cause: str) -> Refusal:
         return Refusal("invalid_routine", f"{quoted(self.phrase)} {cause}")
@@ -95,6 +99,7 @@ class _Reader:
                 self._tokens.written(piece.start, piece.end),
                 piece.captures,
                 frozenset(one.kind for one in joining),
+                span=self._tokens.span(piece.start, piece.end),
             )
             if not joining and piece.start:
                 on_new_line = piece.start in self._tokens.line_starts

@@ -4,31 +4,24 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from robot_agent.routine import MAX_DEPTH
-from services.orders.nodes import (
-    MAX_NODES,
-    Every,
-    Exit,
-    If,
-    Node,
-    Repeat,
-    blocks,
-    certain_readings,
-    walk,
-)
+from services.model.limits import MAX_ROUTINE_STEPS
+from services.model.steps import Every, Exit, If, Repeat, Step, certain_readings, walk
+from services.model.tree import MAX_DEPTH
 from services.orders.orders import Order, quoted
 
 
 @dataclass
 class Scope:
-    opening: Order
-    owner: Repeat | Every | If | None = None
-    nodes: list[Node] = field(default_factory=list)
+    """A block that later orders are still added to."""
+
+    opening: Order  # the order that opened it
+    owner: Repeat | Every | If | None = None  # None for the routine itself
+    steps: list[Step] = field(default_factory=list)  # what it holds so far
     is_else_if: bool = False  # it ends together with the `if` whose else it is
     is_listing: bool = False  # it had a "first", so a "finally" is its own
-    may_be_empty: bool = False
+    may_be_empty: bool = False  # it was told to do nothing
     is_left: bool = False  # a loop that is left by ending the routine
-    dead_after: Order | None = None
+    dead_after: Order | None = None  # nothing after this order could ever run
 
     @property
     def is_loop(self) -> bool:
@@ -40,10 +33,12 @@ class Scope:
 
     @property
     def awaits_else(self) -> bool:
-        return isinstance(self.owner, If) and self.nodes is self.owner.then
+        return isinstance(self.owner, If) and self.steps is self.owner.then
 
 
 class Scopes:
+    """The open blocks, outermost first."""
+
     def __init__(self) -> None:
         self.stack = [Scope(Order("", ""))]
         self._left_loop: Order | None = None
@@ -59,26 +54,26 @@ class Scopes:
         return [
             sensor
             for scope in self.stack
-            for sensor in certain_readings(scope.nodes[: None if scope is self.innermost else -1])
+            for sensor in certain_readings(scope.steps[: None if scope is self.innermost else -1])
         ]
 
     @property
     def endless_loop_at_hand(self) -> Every | None:
         """The one that the next order would be in, or would directly follow."""
-        for node in (*self.innermost.nodes[-1:], self.innermost.owner):
-            if isinstance(node, Every) and node.times is None:
-                return node
+        for step in (*self.innermost.steps[-1:], self.innermost.owner):
+            if isinstance(step, Every) and step.times is None:
+                return step
         return None
 
     def bound(self, loop: Every, times: int) -> None:
         loop.times = times
-        if any(node is loop for node in self.innermost.nodes[-1:]):
+        if any(step is loop for step in self.innermost.steps[-1:]):
             self.innermost.dead_after = None
 
-    def fits(self, node: Node) -> bool:
-        return len(self.stack) - 1 + _depth(node) <= MAX_DEPTH
+    def fits(self, step: Step) -> bool:
+        return len(self.stack) - 1 + _depth(step) <= MAX_DEPTH
 
-    def add(self, node: Node, order: Order) -> None:
+    def add(self, step: Step, order: Order) -> None:
         if self._left_loop:
             raise order.refusal(
                 f"would not run: leaving {quoted(self._left_loop.phrase)} ends the routine."
@@ -87,25 +82,28 @@ class Scopes:
             raise order.refusal(
                 f"would never run: it comes after {quoted(self.innermost.dead_after.phrase)}."
             )
-        if not self.fits(node):
+        if not self.fits(step):
             raise order.refusal(f"is nested too deeply: blocks go at most {MAX_DEPTH} deep.")
-        self._size += len(walk([node]))
-        if self._size > MAX_NODES:
-            raise order.refusal(f"makes the routine too long: it has at most {MAX_NODES:,} parts.")
-        self.innermost.nodes.append(node)
-        if isinstance(node, Exit):
+        self._size += _size([step])
+        if self._size > MAX_ROUTINE_STEPS:
+            raise order.refusal(
+                f"makes the routine too long: it has at most {MAX_ROUTINE_STEPS:,} steps."
+            )
+        step.span = step.span or order.span
+        self.innermost.steps.append(step)
+        if isinstance(step, Exit):
             self.innermost.dead_after = order
 
-    def take_back(self, count: int) -> list[Node]:
-        """The innermost scope's last nodes, which a later order puts into a loop."""
-        taken = self.innermost.nodes[-count:]
-        del self.innermost.nodes[-count:]
-        self._size -= len(walk(taken))
+    def take_back(self, count: int) -> list[Step]:
+        """The innermost scope's last steps, which a later order puts into a loop."""
+        taken = self.innermost.steps[-count:]
+        del self.innermost.steps[-count:]
+        self._size -= _size(taken)
         return taken
 
-    def open(self, node: Repeat | Every | If, order: Order) -> None:
-        self.add(node, order)
-        self.stack.append(Scope(order, node, node.then if isinstance(node, If) else node.body))
+    def open(self, step: Repeat | Every | If, order: Order) -> None:
+        self.add(step, order)
+        self.stack.append(Scope(order, step, step.then if isinstance(step, If) else step.body))
 
     def open_else(self, order: Order) -> None:
         """For the nearest `if` that has none. Whatever was opened inside that `if` ends."""
@@ -127,7 +125,7 @@ class Scopes:
 
     def _pop(self) -> Scope:
         scope = self.stack.pop()
-        if not scope.nodes and (scope.is_loop or not scope.may_be_empty):
+        if not scope.steps and (scope.is_loop or not scope.may_be_empty):
             raise scope.opening.refusal('has nothing to do. To end the routine there, say "exit".')
         if scope.is_left:
             self._left_loop = scope.opening
@@ -136,6 +134,10 @@ class Scopes:
         return scope
 
 
-def _depth(node: Node) -> int:
-    inner = blocks(node).values()
+def _size(steps: list[Step]) -> int:
+    return sum(1 for _ in walk(steps))
+
+
+def _depth(step: Step) -> int:
+    inner = step.blocks().values()
     return 1 + max((_depth(one) for block in inner for one in block), default=0) if inner else 0

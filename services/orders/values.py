@@ -7,12 +7,13 @@ from collections.abc import Mapping
 
 from providers.base import SlotValue
 from services.model import MAX_PLAN_SECONDS, Refusal
-from services.orders.nodes import MAX_TIMES
+from services.model.limits import MAX_TIMES
+from services.model.steps import plain
 from services.orders.orders import Order, quoted
 from services.orders.patterns import Captures
 from services.orders.units import Quantity, convert
 from services.profiles import Action
-from services.profiles.devices import Parameter, Skill, plain
+from services.profiles.devices import Parameter, Skill
 
 _COUNTS = ("times", "moves", "few", "couple")
 _STEPS = ("steps", "single_step", "pair_of_steps")

@@ -1,19 +1,21 @@
-"""What is asked of the choreography."""
+"""What is asked of a planner."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 
 from services.model import MAX_TEXT_CHARACTERS, Limits, Mode, Refusal
-from services.profiles import Profile
+from services.profiles.profile import Profile
 
 
 @dataclass(frozen=True)
 class PlanRequest:
-    text: str
+    """A text to plan, with the profile and the limits that hold for it."""
+
+    text: str  # as it was submitted
     profile: Profile
     limits: Limits = field(default_factory=Limits)
-    mode: Mode = "auto"
+    mode: Mode = "auto"  # whether the text is a story, orders, or either
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_TEXT_CHARACTERS:

@@ -13,6 +13,8 @@ from services.usecases.text_planner import TextPlanner
 
 
 class PlanCache:
+    """Whole plans in Redis, by everything that shaped them."""
+
     def __init__(self, store: Store | None, text_planner: TextPlanner, size: int) -> None:
         # `mock` plans faster than Redis syncs a write.
         self._store = store if size and text_planner.provider.name != "mock" else None
@@ -25,7 +27,8 @@ class PlanCache:
 
     def get(self, request: PlanRequest) -> Plan | None:
         stored = self._store and self._store.cached_plan(self._digest(request))
-        return Plan.model_validate_json(stored) if stored else None
+        plan = Plan.model_validate_json(stored) if stored else None
+        return plan if plan and plan.performance else None  # an older release's has none
 
     def put(self, request: PlanRequest, plan: Plan) -> None:
         if self._store and not plan.degraded:

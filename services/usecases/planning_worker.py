@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import math
 from contextlib import closing, suppress
+from itertools import chain
 from typing import Literal
 
 import gevent
@@ -18,6 +19,7 @@ from services.delivery.jobs import Job
 from services.delivery.listener import JOBS, Watch
 from services.delivery.store import Store
 from services.model import Limits, Plan, Refusal
+from services.model.views import moves_of
 from services.profiles import Catalog
 from services.profiles.request import PlanRequest
 from services.usecases.plan_cache import PlanCache
@@ -25,7 +27,7 @@ from services.usecases.text_planner import TextPlanner
 
 _log = logging.getLogger(__name__)
 
-# A story that outlives its planners may be what ends them: first drop the model, then give up.
+# If planners keep dying on one story, it may be the cause: first drop the model, then give up.
 _LEASES_WITH_MODEL = 3
 _MOST_LEASES = 10
 _LOOK_FOR_ORPHANS_SECONDS = 1
@@ -33,6 +35,8 @@ _NOT_AN_END = frozenset({"queued", "planned", "running", "step", "progress", "pr
 
 
 class StoredRequest(BaseModel):
+    """What a planner needs to take up a queued story."""
+
     format_version: Literal[1] = 1
     text: str
     profile: str
@@ -44,6 +48,8 @@ def _gave_up_on_model(job: Job) -> bool:
 
 
 class PlanningWorker:
+    """Takes queued stories one by one, and plans them while their robots already perform."""
+
     def __init__(
         self, store: Store, text_planner: TextPlanner, catalog: Catalog, cache: PlanCache
     ) -> None:
@@ -103,7 +109,7 @@ class PlanningWorker:
     ) -> Exception | None:
         """Returns an error instead of raising it, as gevent would print it with the story."""
         planner = (
-            StoryPlanner(MockProvider()) if _gave_up_on_model(job) else self._text_planner.planner
+            StoryPlanner(MockProvider()) if _gave_up_on_model(job) else self._text_planner.stories
         )
         try:
             releases = planner.releases(request, checkpoint=job.checkpoint, deadline=deadline)
@@ -140,6 +146,8 @@ class PlanningWorker:
             plan = assemble(
                 request.profile,
                 [*plan.segments, *(release.segment for release in releases)],
+                [*moves_of(plan.segments, plan.performance), *chain(*(r.moves for r in releases))],
+                request.limits,
                 provider=self._text_planner.provider.name,
                 degraded_cause=next(filter(None, causes), None),
                 complete=complete,

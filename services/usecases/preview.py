@@ -11,6 +11,8 @@ from services.usecases.text_planner import TextPlanner
 
 
 class Previewer:
+    """Plans whole texts, at most `backlog` of them at once."""
+
     def __init__(self, text_planner: TextPlanner, cache: PlanCache, backlog: int) -> None:
         self._text_planner = text_planner
         self.cache = cache
@@ -27,6 +29,6 @@ class Previewer:
             deadline = self._text_planner.deadline()
             plan = self._text_planner.route(request, deadline) or self.cache.get(request)
             if plan is None:
-                plan = self._text_planner.planner.plan(request, deadline=deadline)
+                plan = self._text_planner.stories.plan(request, deadline=deadline)
                 self.cache.put(request, plan)
             return plan

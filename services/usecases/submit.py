@@ -4,52 +4,28 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from services.choreography.planner import assemble
 from services.delivery.commands import QueueOptions
 from services.delivery.content import content_of
 from services.delivery.jobs import Job
-from services.delivery.records import Command, Robot
+from services.delivery.records import Command
 from services.delivery.store import Store
-from services.model import ACTIVE_STATES, Limits, Mode, Plan, Refusal
+from services.model import ACTIVE_STATES, Mode, Plan, Refusal
 from services.orders.explicit import plan_from_edit, plan_sequence
-from services.orders.router import opens_with_stop
-from services.profiles import Catalog, Profile
+from services.orders.stops import opens_with_stop
+from services.profiles import Catalog
 from services.profiles.request import PlanRequest
 from services.usecases.plan_cache import PlanCache
 from services.usecases.planning_worker import PlanningWorker, StoredRequest
+from services.usecases.target import Target
 from services.usecases.text_planner import TextPlanner
 
 
-@dataclass(frozen=True)
-class Target:
-    """A robot, with the profile and the limits that hold for one submission to it."""
-
-    robot: Robot
-    profile: Profile
-    limits: Limits
-
-
-def target_for(robot: Robot, catalog: Catalog, profile: str | None, asked: Limits) -> Target:
-    """A request may tighten a robot's own limits, and never loosen them: they may be a desk."""
-    chosen = catalog.get(profile or robot.profile)
-    if robot.profile_source != "default" and chosen.name != robot.profile:
-        raise Refusal(
-            "invalid_plan",
-            f"This robot's profile is {robot.profile} ({robot.profile_source}), not {chosen.name}.",
-        )
-    stages = [stage for stage in (robot.stage, asked.stage) if isinstance(stage, int)]
-    limits = Limits(
-        max_seconds=min(filter(None, (robot.max_seconds, asked.max_seconds)), default=None),
-        stage=min(stages) if stages else robot.stage if asked.stage == "profile" else None,
-        return_to_start=robot.return_to_start or asked.return_to_start,
-        disabled_actions=tuple(robot.disabled_actions),
-    )
-    return Target(robot, chosen, limits)
-
-
 class Submitter:
+    """Plans what a person sent, and queues it. A cry to stop takes another way: see stop.py."""
+
     def __init__(
         self,
         store: Store,
@@ -65,14 +41,14 @@ class Submitter:
         self._worker = worker
 
     def sequence(
-        self, target: Target, envelope: QueueOptions, actions: Sequence[int | str], emotion: str
+        self, target: Target, options: QueueOptions, actions: Sequence[int | str], emotion: str
     ) -> str:
         plan = plan_sequence(
             actions, target.profile, target.limits, catalog=self._catalog, emotion=emotion
         )
-        return self._queue(target, envelope, plan)
+        return self._queue(target, options, plan)
 
-    def edited(self, target: Target, envelope: QueueOptions, edited: Plan) -> str:
+    def edited(self, target: Target, options: QueueOptions, edited: Plan) -> str:
         plan = plan_from_edit(
             edited,
             target.profile,
@@ -80,56 +56,61 @@ class Submitter:
             catalog=self._catalog,
             routine_max_seconds=self._text_planner.routine_max_seconds,
         )
-        return self._queue(target, envelope, plan, "".join(one.text for one in plan.segments))
+        return self._queue(target, options, plan, "".join(one.text for one in plan.segments))
 
-    def text(self, target: Target, envelope: QueueOptions, text: str, mode: Mode) -> str:
+    def text(self, target: Target, options: QueueOptions, text: str, mode: Mode) -> str:
         """Returns at once for a story, which a planner then takes up."""
         request = PlanRequest(text, target.profile, target.limits, mode)
         began = time.monotonic()
         if plan := self._ready_plan(request, self._text_planner.deadline()):
-            # Only the model can say whether such a command is refused, so it had no place yet.
+            # It was not queued while the model read it, so check for a stop sent meanwhile.
             if mode == "command" and plan.provider != "rules":
-                envelope = replace(envelope, held_seconds=time.monotonic() - began)
-            if plan.kind != "story" and opens_with_stop(text, target.profile):
-                envelope = replace(envelope, replace=True)
-            return self._queue(target, envelope, plan, text)
-        return self._queue_story(envelope, request, leased=False).id
+                options = replace(options, held_seconds=time.monotonic() - began)
+            if plan.kind != "story" and opens_with_stop(text):
+                options = replace(options, replace=True)
+            return self._queue(target, options, plan, text)
+        return self._queue_story(options, request, leased=False).id
 
-    def text_and_wait(self, target: Target, envelope: QueueOptions, text: str) -> tuple[str, Plan]:
+    def text_and_wait(self, target: Target, options: QueueOptions, text: str) -> tuple[str, Plan]:
         """Plans here and now, so that the caller's deadline does not depend on a free planner."""
         request = PlanRequest(text, target.profile, target.limits)
         deadline = self._text_planner.deadline()
         if plan := self._ready_plan(request, deadline):
             if plan.classic_refusal and not target.robot.announced:
                 raise Refusal("needs_agent", plan.classic_refusal)
-            return self._queue(target, envelope, plan, text), plan
-        job = self._queue_story(envelope, request, leased=True)
+            return self._queue(target, options, plan, text), plan
+        job = self._queue_story(options, request, leased=True)
         return job.id, self._worker.work(job, deadline) or self._await_successor(job, deadline)
 
     def _ready_plan(self, request: PlanRequest, deadline: float) -> Plan | None:
-        return self._text_planner.route(request, deadline) or self._cache.get(request)
+        return self._text_planner.plan_orders(request, deadline) or self._cache.get(request)
 
-    def _queue(self, target: Target, envelope: QueueOptions, plan: Plan, text: str = "") -> str:
+    def _queue(self, target: Target, options: QueueOptions, plan: Plan, text: str = "") -> str:
         announced = target.robot.announced
         if plan.classic_refusal and announced and announced.protocol == "classic":
             raise Refusal("needs_agent", plan.classic_refusal)
-        return self._store.commands.submit(envelope, content_of(plan, target.profile), text=text)
+        return self._store.commands.submit(options, content_of(plan, target.profile), text=text)
 
-    def _queue_story(self, envelope: QueueOptions, request: PlanRequest, *, leased: bool) -> Job:
+    def _queue_story(self, options: QueueOptions, request: PlanRequest, *, leased: bool) -> Job:
         profile = request.profile
         nothing_yet = assemble(
-            profile, [], provider=self._text_planner.provider.name, complete=False
+            profile,
+            [],
+            [],
+            request.limits,
+            provider=self._text_planner.provider.name,
+            complete=False,
         )
         stored = StoredRequest(text=request.text, profile=profile.name, limits=request.limits)
         job = stored.model_dump_json()
         command_id = self._store.commands.submit(
-            envelope,
+            options,
             content_of(nothing_yet, profile, complete=False),
             text=request.text,
             job=job,
             leased=leased,
         )
-        return Job(command_id, envelope.robot_id, job, nothing_yet.model_dump_json())
+        return Job(command_id, options.robot_id, job, nothing_yet.model_dump_json())
 
     def _await_successor(self, job: Job, deadline: float) -> Plan:
         with self._store.listener.watch(job.robot) as watch:

@@ -8,18 +8,20 @@ from providers.base import Provider
 from providers.mock import MockProvider
 from services.choreography.planner import StoryPlanner
 from services.model import Plan
-from services.orders.router import route
+from services.orders.router import plan_orders, route
 from services.profiles import Profile
 from services.profiles.request import PlanRequest
 
 
 class TextPlanner:
+    """Plans any text, as orders if it reads as orders and else as a story."""
+
     def __init__(
         self, provider: Provider, *, parallel: bool, timeout: float, routine_max_seconds: float
     ) -> None:
         self.provider = provider
         self.parallel = parallel
-        self.planner = StoryPlanner(provider, parallel=parallel)
+        self.stories = StoryPlanner(provider, parallel=parallel)
         self._timeout = timeout
         self.routine_max_seconds = routine_max_seconds
 
@@ -39,6 +41,10 @@ class TextPlanner:
             request, self.provider, deadline=deadline, routine_max_seconds=self.routine_max_seconds
         )
 
+    def plan_orders(self, request: PlanRequest, deadline: float) -> Plan | None:
+        """As `route`, for a text that is known to be no cry to stop."""
+        return plan_orders(request, self.provider, deadline, self.routine_max_seconds)
+
     def plan(self, request: PlanRequest) -> Plan:
         deadline = self.deadline()
-        return self.route(request, deadline) or self.planner.plan(request, deadline=deadline)
+        return self.route(request, deadline) or self.stories.plan(request, deadline=deadline)

@@ -2,7 +2,7 @@
 
 from providers.base import ProposedSegment
 from services.choreography.planner import StoryPlanner
-from services.model import Limits
+from services.model import Limits, Plan
 from services.profiles import load_catalog
 from services.profiles.request import PlanRequest
 from tests.support.rules import broken_rules
@@ -26,6 +26,18 @@ def checked_plan(provider, request, **options):
     plan = StoryPlanner(provider, **options).plan(request, deadline=deadline)
     assert broken_rules(plan, request.profile, request.limits, request.text) == set()
     return plan
+
+
+def unchecked_plan(profile, segments):
+    """A plan that performs exactly these segments, legal or not."""
+    ids = [one for segment in segments for one in segment.actions]
+    return Plan(
+        profile=profile.name,
+        provider="test",
+        action_sequence=[*ids, profile.rest.id],
+        seconds=sum(segment.seconds for segment in segments) + profile.rest.seconds,
+        segments=segments,
+    )
 
 
 def direct(proposals, **options):

@@ -1,8 +1,7 @@
 import pytest
 
-from services.choreography.planner import assemble
 from services.model import Limits, Segment
-from tests.choreography.stories import DUOS
+from tests.choreography.stories import DUOS, unchecked_plan
 from tests.support.rules import broken_rules
 
 
@@ -12,7 +11,7 @@ def plan_of(parts):
         Segment(text="a", actions=ids, seconds=sum(seconds.get(one, 0) for one in ids))
         for ids in parts
     ]
-    return assemble(DUOS, segments, provider="test")
+    return unchecked_plan(DUOS, segments)
 
 
 @pytest.mark.parametrize(

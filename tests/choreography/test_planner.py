@@ -9,6 +9,7 @@ from providers.mock import MockProvider
 from providers.resilience.chain import Chain
 from services.choreography.planner import StoryPlanner, assemble
 from services.model import Limits, Segment
+from services.model.views import moves_of
 from services.profiles.request import PlanRequest
 from tests.choreography.stories import DUOS, JOY, SAD, actions_of, checked_plan, direct, story
 from tests.support.scripted import ScriptedChat, ScriptedProvider
@@ -160,4 +161,6 @@ def test_a_storys_emotion_sums_up_its_segments(moods, emotion):
 
 def test_an_incomplete_plan_has_no_final_rest():
     segments = [Segment(actions=[9], seconds=10.5)]
-    assert assemble(DUOS, segments, provider="mock", complete=False).action_sequence == [9]
+    assert assemble(
+        DUOS, segments, moves_of(segments), Limits(), provider="mock", complete=False
+    ).action_sequence == [9]

@@ -6,11 +6,18 @@ from hypothesis import strategies as st
 
 from providers.mock import MockProvider
 from providers.resilience.chain import Chain
-from services.choreography.planner import StoryPlanner, assemble
+from services.choreography.planner import StoryPlanner
 from services.model import Limits, Segment
 from services.profiles.request import PlanRequest
 from tests.choreography import strategies as any_
-from tests.choreography.stories import DUOS, actions_of, checked_plan, repairs_of, story
+from tests.choreography.stories import (
+    DUOS,
+    actions_of,
+    checked_plan,
+    repairs_of,
+    story,
+    unchecked_plan,
+)
 from tests.support.rules import broken_rules
 from tests.support.scripted import ScriptedChat, ScriptedProvider
 
@@ -40,7 +47,7 @@ def faults_of(parts, request):
         Segment(text=text, actions=ids, seconds=sum(known[one].seconds for one in ids))
         for text, ids in zip(texts, parts, strict=True)
     ]
-    plan = assemble(request.profile, segments, provider="test")
+    plan = unchecked_plan(request.profile, segments)
     return broken_rules(plan, request.profile, request.limits, request.text)
 
 

@@ -9,7 +9,8 @@ from services.delivery.policy import FORMAT_VERSION, Policy
 from services.delivery.records import Announcement
 from services.delivery.robot_protocol import Caller
 from services.delivery.store import Store
-from services.model import Segment
+from services.model import Limits, Segment
+from services.model.views import moves_of
 from services.profiles import load_catalog
 
 CLOCK_KEY = "test-clock"
@@ -20,7 +21,9 @@ WAVE, SQUAT = 1, 8  # 8.5 s and 7 s
 
 def content(actions, complete=True):
     segments = [Segment(actions=[one], seconds=DUOS.by_id[one].seconds) for one in actions]
-    plan = assemble(DUOS, segments, provider="mock", complete=complete)
+    plan = assemble(
+        DUOS, segments, moves_of(segments), Limits(), provider="mock", complete=complete
+    )
     return content_of(plan, DUOS, complete=complete)
 
 

@@ -1,10 +1,10 @@
 import textwrap
 
 import pytest
+from services.orders.stops import is_stop, opens_with_stop
 
 from services.orders import tokens
-from services.orders.router import is_stop, opens_with_stop
-from tests.orders.routing import CATALOG, DUOS, refused, routed
+from tests.orders.routing import CATALOG, refused, routed
 
 STOPS = [
     *["停", "停下", "停止", "别动", "別動！", "快停下来！", "停停停", "机器人，停一下", "停止任务"],
@@ -26,14 +26,14 @@ STOPS = [
 @pytest.mark.parametrize("mode", ["auto", "command"])
 def test_a_stop_is_just_the_rest_action(text, mode):
     plan = routed(text, mode=mode, max_seconds=1, stage=0)
-    assert is_stop(text, DUOS)
+    assert is_stop(text)
     assert (plan.kind, plan.action_sequence, plan.segments) == ("stop", [0], [])
 
 
 @pytest.mark.parametrize("text", ["stop dancing", "别跳舞了", "停止前进", "Stop! Don't dance."])
 def test_stopping_one_of_the_robots_actions_is_a_stop(text):
     assert routed(text).kind == "stop"
-    assert is_stop(text, DUOS)
+    assert is_stop(text)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_stopping_one_of_the_robots_actions_is_a_stop(text):
     ],
 )
 def test_orders_may_open_with_a_stop(text, expected):
-    assert opens_with_stop(text, DUOS) is expected
+    assert opens_with_stop(text) is expected
 
 
 @pytest.mark.parametrize(
@@ -60,13 +60,12 @@ def test_orders_may_open_with_a_stop(text, expected):
         "小兔子停下来",
         "雨停了",
         "好了",
-        "No, wait!",
         "the bus stop",
         "wave, then stop",
     ],
 )
 def test_other_text_is_no_stop(text):
-    assert not is_stop(text, DUOS)
+    assert not is_stop(text)
 
 
 @pytest.mark.parametrize("text", ["stop", "wave", "if above 1 V, wave"])

@@ -9,9 +9,10 @@ from flask import Response, after_this_request
 
 from services.delivery.commands import QueueOptions
 from services.model import Limits, Plan
-from services.orders.router import is_stop
+from services.orders.stops import is_stop
 from services.usecases.background import SWEEP_SECONDS
-from services.usecases.submit import Target, target_for
+from services.usecases.stop import stop_by_text
+from services.usecases.target import Target, target_for
 from services.web.context import admit, fleet, planning
 from services.web.routing import Routes, check_robot_id
 from services.web.schemas import (
@@ -41,11 +42,14 @@ def emotion(body: EmotionBody) -> EmotionReply:
     """
     settings = planning().settings
     robot_id = check_robot_id(body.client_id or settings.default_client_id)
-    target = _target(robot_id)
-    if not is_stop(body.content, target.profile):
+    options = QueueOptions(robot_id, settings.command_ttl_seconds, replace=True)
+    if is_stop(body.content):
+        store, catalog = fleet().store, planning().catalog
+        robot = store.robots.get(robot_id)
+        command_id, plan = stop_by_text(store, catalog, robot, options, body.content)
+    else:
         admit()
-    envelope = QueueOptions(robot_id, settings.command_ttl_seconds, replace=True)
-    command_id, plan = fleet().submitter.text_and_wait(target, envelope, body.content)
+        command_id, plan = fleet().submitter.text_and_wait(_target(robot_id), options, body.content)
     after_this_request(lambda response: _name_the_provider(response, plan))
     return EmotionReply(
         emotion=plan.emotion,
@@ -59,9 +63,9 @@ def emotion(body: EmotionBody) -> EmotionReply:
 def action(robot_id: str, body: ActionBody) -> ActionReply:
     """Append a sequence of actions to a robot's queue."""
     admit()
-    envelope = QueueOptions(robot_id, planning().settings.command_ttl_seconds)
+    options = QueueOptions(robot_id, planning().settings.command_ttl_seconds)
     command_id = fleet().submitter.sequence(
-        _target(robot_id), envelope, body.action_sequence, body.emotion or "calm"
+        _target(robot_id), options, body.action_sequence, body.emotion or "calm"
     )
     return ActionReply(command_id=command_id)
 

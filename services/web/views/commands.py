@@ -5,8 +5,10 @@ from flask import request
 from services.delivery.commands import QueueOptions
 from services.delivery.records import Command
 from services.model import Refusal
-from services.orders.router import is_stop
-from services.usecases.submit import target_for
+from services.orders.stops import is_stop
+from services.usecases.read_command import read_command
+from services.usecases.stop import stop_by_text
+from services.usecases.target import target_for
 from services.web.context import admit, fleet, planning
 from services.web.routing import Routes
 from services.web.schemas import CommandBody, CommandsPage, CommandsQuery, Receipt
@@ -39,25 +41,25 @@ def submit_command(robot_id: str, body: CommandBody) -> Receipt:
     if command_id:
         return Receipt(command_id=command_id, state="queued")
     catalog = planning().catalog
-    # Neither the rate limit nor a wrong `profile` may hold up a stop.
-    stops = body.mode != "story" and is_stop(body.text or "", catalog.get(robot.profile))
-    if not stops:
-        admit()
-    target = target_for(robot, catalog, None if stops else body.profile, body.limits())
-    envelope = QueueOptions(
+    options = QueueOptions(
         robot_id,
         body.ttl_seconds or planning().settings.command_ttl_seconds,
         replace=body.queue == "replace",
         idempotency_key=key,
         pinned=bool(body.profile),
     )
-    submitter = fleet().submitter
+    # Neither the rate limit nor a wrong `profile` may hold up a stop.
+    if body.text and body.mode != "story" and is_stop(body.text):
+        command_id, _ = stop_by_text(fleet().store, catalog, robot, options, body.text)
+        return Receipt(command_id=command_id, state="queued")
+    admit()
+    target, submitter = target_for(robot, catalog, body.profile, body.limits()), fleet().submitter
     if body.plan is not None:
-        command_id = submitter.edited(target, envelope, body.plan)
+        command_id = submitter.edited(target, options, body.plan)
     elif body.action_sequence is not None:
-        command_id = submitter.sequence(target, envelope, body.action_sequence, "calm")
+        command_id = submitter.sequence(target, options, body.action_sequence, "calm")
     else:
-        command_id = submitter.text(target, envelope, body.text or "", body.mode)
+        command_id = submitter.text(target, options, body.text or "", body.mode)
     return Receipt(command_id=command_id, state="queued")
 
 
@@ -72,7 +74,7 @@ def list_commands(robot_id: str, query: CommandsQuery) -> CommandsPage:
 @routes.add("GET", _COMMAND, errors=("not_found",))
 def get_command(robot_id: str, command_id: str) -> Command:
     """One command, with its plan, progress and timeline."""
-    return fleet().store.commands.get(robot_id, command_id)
+    return read_command(fleet().store, planning().catalog, robot_id, command_id)
 
 
 @routes.add("DELETE", _COMMAND, errors=("not_found",))

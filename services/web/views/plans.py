@@ -9,7 +9,7 @@ from flask import request
 from services.model import Plan
 from services.profiles.request import PlanRequest
 from services.runtime.network import reachable_url
-from services.usecases.submit import target_for
+from services.usecases.target import target_for
 from services.web.access import is_public
 from services.web.context import admit, context, fleet, planning
 from services.web.routing import Routes

@@ -1,22 +1,12 @@
-"""How long a routine can take and how far it can go, whatever its sensors read."""
+"""How long steps can take and how far they can go, whatever the sensors read."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from services.orders.nodes import (
-    Act,
-    Every,
-    Exit,
-    If,
-    Node,
-    Repeat,
-    Use,
-    Wait,
-    skill_named,
-)
-from services.profiles import Profile
+from services.model.steps import Every, Exit, If, Move, Repeat, Step
 
 _NEVER = math.inf
 
@@ -26,6 +16,10 @@ class Range(NamedTuple):
 
     low: float
     high: float
+
+    @property
+    def exact(self) -> float | None:
+        return round(self.low, 6) if self.low == self.high else None
 
     def plus(self, other: Range) -> Range:
         if self.low > self.high or other.low > other.high:
@@ -44,10 +38,12 @@ _ZERO = Range(0, 0)
 
 
 class Bounds(NamedTuple):
-    seconds: Range = _ZERO  # when the next node is reached; empty if it never is
+    """What some steps can come to, in time and in place."""
+
+    seconds: Range = _ZERO  # when the next step is reached; empty if it never is
     ended: Range = _EMPTY  # when the routine ends in here, by an exit or in an endless loop
-    moves: Range = _ZERO  # where the robot is when the next node is reached
-    visited: Range = _ZERO
+    moves: Range = _ZERO  # where the robot is when the next step is reached
+    visited: Range = _ZERO  # everywhere that it may be meanwhile
 
     @property
     def goes_on(self) -> bool:
@@ -73,39 +69,30 @@ class Bounds(NamedTuple):
 _ENDS = Bounds(_EMPTY, _ZERO, _EMPTY)
 
 
-def bounds(block: list[Node], profile: Profile, cap: float) -> Bounds:
+def bounds(steps: Sequence[Step], cap: float) -> Bounds:
+    """For steps that the profile has filled in. An endless loop runs for `cap` seconds."""
     total = Bounds()
-    for node in block:
-        total = total.followed_by(_of_node(node, profile, cap))
+    for step in steps:
+        total = total.followed_by(bounds_of(step, cap))
     return total
 
 
-def _of_node(node: Node, profile: Profile, cap: float) -> Bounds:
-    if isinstance(node, Act):
-        action = profile.by_id[node.action]
-        moved = Range(action.moves, action.moves)
-        return _lasting(action.seconds)._replace(moves=moved, visited=moved.union(_ZERO))
-    if isinstance(node, Use):
-        return _lasting(skill_named(node.name, profile).seconds)
-    if isinstance(node, Wait):
-        return _lasting(node.seconds)
-    if isinstance(node, If):
-        branches = bounds(node.then, profile, cap), bounds(node.otherwise, profile, cap)
-        return Bounds(*map(Range.union, *branches))
-    if isinstance(node, Repeat):
-        return _looped(bounds(node.body, profile, cap), node.times, 0)
-    if isinstance(node, Every):
-        body = bounds(node.body, profile, cap)
-        if node.times is not None or not body.goes_on:
-            return _looped(body, node.times or 1, node.seconds)
-        passes = math.ceil(cap / max(node.seconds, body.seconds.low))
-        visited = _looped(body, passes, node.seconds).visited
-        return Bounds(_EMPTY, Range(0, cap), _EMPTY, visited)
-    return _ENDS if isinstance(node, Exit) else Bounds()
-
-
-def _lasting(seconds: float) -> Bounds:
-    return Bounds(Range(seconds, seconds))
+def bounds_of(step: Step, cap: float) -> Bounds:
+    if isinstance(step, If):
+        return Bounds(*map(Range.union, bounds(step.then, cap), bounds(step.otherwise, cap)))
+    if isinstance(step, Repeat):
+        return _looped(bounds(step.body, cap), step.times, 0)
+    if isinstance(step, Every):
+        body = bounds(step.body, cap)
+        if step.times is not None or not body.goes_on:
+            return _looped(body, step.times or 1, step.period)
+        passes = math.ceil(cap / max(step.period, body.seconds.low))
+        return Bounds(_EMPTY, Range(0, cap), _EMPTY, _looped(body, passes, step.period).visited)
+    if isinstance(step, Exit):
+        return _ENDS
+    seconds = step.seconds or 0.0
+    moved = Range(step.moves, step.moves) if isinstance(step, Move) else _ZERO
+    return Bounds(Range(seconds, seconds), moves=moved, visited=moved.union(_ZERO))
 
 
 def _looped(body: Bounds, times: int, period: float) -> Bounds:

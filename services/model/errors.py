@@ -1,0 +1,49 @@
+"""What goes wrong, in words for a person and with a code for a program."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+ErrorCode = Literal[
+    "invalid_json",
+    "invalid_request",
+    "invalid_robot_id",
+    "api_key_required",
+    "robot_token_required",
+    "origin_refused",
+    "host_refused",
+    "not_found",
+    "method_not_allowed",
+    "robot_stopped",
+    "stale_stop",
+    "command_cancelled",
+    "body_too_large",
+    "text_too_long",
+    "unreadable_file",
+    "unknown_profile",
+    "unknown_action",
+    "disabled_action",
+    "limit_exceeded",
+    "unsupported_command",
+    "invalid_routine",
+    "invalid_plan",
+    "needs_agent",
+    "queue_full",
+    "rate_limited",
+    "overloaded",
+    "store_unavailable",
+    "internal_error",
+]
+
+
+class Refusal(Exception):
+    """A request that is not carried out. The message names the cause, for a person to read."""
+
+    def __init__(self, code: ErrorCode, message: str, *, retry_after: int | None = None) -> None:
+        super().__init__(message)
+        self.code: ErrorCode = code
+        self.retry_after = retry_after
+
+
+class SetupError(Exception):
+    """A setting, file or program is wrong or missing. The message is one line, with the remedy."""

@@ -1,0 +1,93 @@
+"""A routine's steps as the JSON tree that agents run and saved plans hold, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, get_args
+
+from pydantic import TypeAdapter, ValidationError
+
+from services.model.errors import Refusal
+from services.model.limits import MAX_ROUTINE_STEPS
+from services.model.steps import CHOSEN, FILLED, BaseStep, Step
+from services.model.validation import describe
+
+TREE_VERSION = 1
+MAX_DEPTH = 8
+
+# The tree is older than the performance, and has other words for two things.
+_OPS = {"move": "action"}
+_KEYS = {"period": "seconds"}
+_BLOCKS = ("body", "then", "else", "otherwise")
+_LONGEST_CAUSE = 400
+_STEPS: TypeAdapter[list[Step]] = TypeAdapter(list[Step])
+
+Node = dict[str, Any]
+
+
+@cache
+def kinds_by_op() -> dict[str, type[BaseStep]]:
+    kinds = {one.model_fields["kind"].default: one for one in get_args(get_args(Step)[0])}
+    return {_OPS.get(name, name): kind for name, kind in kinds.items()}
+
+
+@cache
+def node_keys(kind: type[BaseStep], marks: tuple[str, ...] = (CHOSEN, FILLED)) -> dict[str, str]:
+    """The fields that have one of these marks, each with its key in a node."""
+    return {
+        name: _KEYS.get(name, name)
+        for name, field in kind.model_fields.items()
+        if any(mark in field.metadata for mark in marks)
+    }
+
+
+def to_tree(steps: Sequence[Step], max_seconds: float) -> Node:
+    return {"version": TREE_VERSION, "max_seconds": max_seconds, "body": list(map(to_node, steps))}
+
+
+def to_node(step: Step) -> Node:
+    node = {"op": _OPS.get(step.kind, step.kind)}
+    node |= {key: getattr(step, name) for name, key in node_keys(type(step)).items()}
+    if node.get("finish", "") is None:
+        del node["finish"]
+    return node | {name: list(map(to_node, block)) for name, block in step.blocks().items()}
+
+
+def from_tree(tree: Node) -> list[Step]:
+    """The steps of a tree that a client sent. Only what is chosen is read from it."""
+    if type(tree.get("version")) is not int or tree["version"] != TREE_VERSION:
+        raise wrong_routine(f"version must be {TREE_VERSION}")
+    if not isinstance(tree.get("body"), list) or not tree["body"]:
+        raise wrong_routine("body must be a list of one node or more")
+    count = 0
+
+    def choices(node: Any, depth: int) -> Any:
+        nonlocal count
+        if (count := count + 1) > MAX_ROUTINE_STEPS:
+            raise wrong_routine(f"it has more than {MAX_ROUTINE_STEPS:,} nodes")
+        op = node.get("op") if isinstance(node, dict) else None
+        if not (isinstance(op, str) and (kind := kinds_by_op().get(op))):
+            raise wrong_routine(f"op must be one of {', '.join(kinds_by_op())}, not {op!r:.40}")
+        fields = {"kind": kind.model_fields["kind"].default}
+        fields |= {
+            name: node[key] for name, key in node_keys(kind, (CHOSEN,)).items() if key in node
+        }
+        for name in _BLOCKS:
+            if isinstance(node.get(name), list) and depth == MAX_DEPTH:
+                raise wrong_routine(f"blocks nest at most {MAX_DEPTH} deep")
+            if isinstance(node.get(name), list):
+                fields[name] = [choices(inner, depth + 1) for inner in node[name]]
+            elif name in node:
+                fields[name] = node[name]
+        return fields
+
+    try:
+        return _STEPS.validate_python([choices(node, 0) for node in tree["body"]], strict=True)
+    except ValidationError as error:
+        raise wrong_routine(f"body.{describe(error)}".replace(".period:", ".seconds:")) from None
+
+
+def wrong_routine(cause: str) -> Refusal:
+    cause = cause[:_LONGEST_CAUSE].encode(errors="replace").decode()
+    return Refusal("invalid_routine", f"The plan's routine is wrong: {cause}.")

@@ -1,0 +1,185 @@
+"""The one check. Nothing reaches a robot until it has been held against its profile and limits."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from services.model import MAX_SEQUENCE_ACTIONS, Limits, Performance, Refusal
+from services.model.bounds import Bounds, bounds_of
+from services.model.steps import If, Loop, Move, Read, Step, UseSkill, certain_readings, walk
+from services.model.tree import wrong_routine
+from services.profiles.devices import Sensor, Skill
+from services.profiles.profile import Action, Profile
+
+_ROUNDING = 1e-6  # in sums of seconds
+_Fields = dict[str, Any]
+
+
+def check(
+    steps: Sequence[Step],
+    profile: Profile,
+    limits: Limits,
+    *,
+    routine_max_seconds: float | None = None,
+    rest: Move | None,
+) -> Performance:
+    """The steps as a performance, with their times and what the profile says of them, or a Refusal.
+
+    It never alters a choice. A routine comes with `routine_max_seconds`, its cap where the limits
+    set none. `rest` ends the performance, and is None while a story is still being planned.
+    """
+    cap = routine_max_seconds and (limits.max_seconds or routine_max_seconds)
+    filled = fill(steps, profile)
+    for _, step in walk(filled):
+        if isinstance(step, Move):
+            _check_enabled(step, profile, limits)
+    total = Bounds()
+    for step in filled:
+        own = bounds_of(step, cap or 0)
+        step.at = total.seconds.exact
+        if step.blocks():
+            step.seconds = own.duration.exact
+        total = total.followed_by(own)
+    ending = fill([rest], profile) if rest else []
+    for step in ending:
+        step.at = total.duration.exact
+    if cap:
+        seconds = _routine_seconds(total, cap, limits)
+    else:
+        seconds = round(total.seconds.high + sum(step.seconds or 0 for step in ending), 6)
+        if steps:
+            _check_seconds(seconds, limits)
+    _check_reach(total.reach, limits)
+    return Performance(seconds=seconds, max_seconds=cap, steps=[*filled, *ending])
+
+
+def final_rest(profile: Profile, segments: int | None = None) -> Move:
+    """It belongs to the last of these many segments."""
+    segment = None if segments is None else max(segments, 1)
+    return Move(action=profile.rest.id, reason="rest", segment=segment)
+
+
+def fill(
+    steps: Sequence[Step], profile: Profile, path: str = "body", read: Iterable[str] = ()
+) -> list[Step]:
+    """Copies of the steps, with what the profile says of each. `read`: the sensors read by then."""
+    filled, sensors = [], set(read)
+    for index, step in enumerate(steps):
+        here = f"{path}.{index}"
+        try:
+            fields = _FROM_PROFILE[type(step)](step, profile) if type(step) in _FROM_PROFILE else {}
+        except ValueError as error:
+            raise wrong_routine(f"{here}: {error}") from None
+        if isinstance(step, If) and step.sensor not in sensors:
+            raise wrong_routine(f"{here}: {step.sensor!r} is compared with no reading before it")
+        if isinstance(step, Loop) and not step.body:
+            raise wrong_routine(f"{here}: the loop is empty")
+        for name, block in step.blocks().items():
+            inner = fill(block, profile, f"{here}.{name}", sensors)
+            fields["otherwise" if name == "else" else name] = inner
+        filled.append(step.model_copy(update=fields))
+        sensors.update(certain_readings([step]))
+    return filled
+
+
+def _move(step: Move, profile: Profile) -> _Fields:
+    action = action_with_id(step.action, profile)
+    fields = {name: getattr(action, name) for name in ("name", "name_zh", "seconds", "moves")}
+    return fields | {"send": action.send or str(action.id), "finish": action.finish}
+
+
+def _skill(step: UseSkill, profile: Profile) -> _Fields:
+    skill = skill_named(step.name, profile)
+    return {
+        "arguments": skill.checked(step.arguments),
+        "seconds": skill.seconds,
+        "send": skill.line(step.arguments),
+        "name_zh": skill.name_zh,
+        "units": {parameter.name: parameter.unit for parameter in skill.parameters},
+    }
+
+
+def _sensor(step: Read | If, profile: Profile) -> _Fields:
+    sensor = sensor_named(step.sensor, profile)
+    fields = {"name_zh": sensor.name_zh, "unit": sensor.unit}
+    return fields | {"send": sensor.send or sensor.name} if isinstance(step, Read) else fields
+
+
+# What the profile adds to each kind of step. A kind that needs nothing from it has no line.
+_FROM_PROFILE: dict[type, Callable[[Any, Profile], _Fields]] = {
+    Move: _move,
+    UseSkill: _skill,
+    Read: _sensor,
+    If: _sensor,
+}
+
+
+def action_with_id(action_id: int, profile: Profile, others: Iterable[Profile] = ()) -> Action:
+    """A refusal names those of the `others` that have it."""
+    if action_id in profile.by_id:
+        return profile.by_id[action_id]
+    remedy = f"Its ids are {', '.join(map(str, profile.by_id))}."
+    if owners := [other.name for other in others if action_id in other.by_id]:
+        remedy = f"It is in the profile {' and in '.join(owners)}."
+    raise Refusal(
+        "unknown_action",
+        f"The profile {profile.name} has no action {reprlib.repr(action_id)}. {remedy}",
+    )
+
+
+def skill_named(name: str, profile: Profile) -> Skill:
+    for skill in profile.skills:
+        if skill.name == name:
+            return skill
+    raise ValueError(f"the profile {profile.name} has no skill {reprlib.repr(name)}")
+
+
+def sensor_named(name: str, profile: Profile) -> Sensor:
+    for sensor in profile.sensors:
+        if sensor.name == name:
+            return sensor
+    raise ValueError(f"the profile {profile.name} has no sensor {reprlib.repr(name)}")
+
+
+def check_length(count: int) -> None:
+    """For a person's list of actions. It is called on the count, before the list is made."""
+    if count > MAX_SEQUENCE_ACTIONS:
+        raise Refusal(
+            "limit_exceeded",
+            f"That is {count:,} actions; a sequence has at most {MAX_SEQUENCE_ACTIONS}.",
+        )
+
+
+def _check_enabled(move: Move, profile: Profile, limits: Limits) -> None:
+    if move.action in limits.disabled_actions and move.action != profile.rest.id:
+        raise Refusal(
+            "disabled_action", f"Action {move.action} ({move.name}) is disabled for this robot."
+        )
+
+
+def _routine_seconds(total: Bounds, cap: float, limits: Limits) -> float:
+    shortest, longest = (round(seconds, 3) for seconds in total.duration)
+    if shortest > cap:
+        setting = "max_seconds" if limits.max_seconds else "ROUTINE_MAX_SECONDS"
+        raise Refusal(
+            "limit_exceeded", f"The routine takes at least {shortest:g} s; {setting} is {cap:g}."
+        )
+    return min(longest, cap)
+
+
+def _check_seconds(seconds: float, limits: Limits) -> None:
+    if limits.max_seconds is not None and seconds > limits.max_seconds + _ROUNDING:
+        raise Refusal(
+            "limit_exceeded", f"That takes {seconds:g} s; max_seconds is {limits.max_seconds:g}."
+        )
+
+
+def _check_reach(moves: int, limits: Limits) -> None:
+    if isinstance(limits.stage, int) and moves > limits.stage:
+        raise Refusal(
+            "limit_exceeded",
+            f"That can take the robot {moves:,} move{'s' * (moves != 1)} from its start; "
+            f"stage is {limits.stage}.",
+        )

@@ -1,0 +1,25 @@
+"""The robot that a request is for, with what holds for it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from services.delivery.records import Robot
+from services.model import Limits
+from services.profiles import Catalog, Profile
+from services.profiles.choice import choose_profile, tighten
+
+
+@dataclass(frozen=True)
+class Target:
+    """A robot, with the profile and the limits that hold for one request."""
+
+    robot: Robot
+    profile: Profile
+    limits: Limits
+
+
+def target_for(robot: Robot, catalog: Catalog, profile: str | None, asked: Limits) -> Target:
+    own = Limits(**robot.model_dump(include=set(Limits.model_fields)))
+    chosen = choose_profile(catalog, robot.profile, robot.profile_source, profile)
+    return Target(robot, chosen, tighten(own, asked))
