@@ -6,9 +6,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from providers import process as process_module
 from providers.base import ProviderError
 from providers.process import ModelProcess
-from providers.semantic import process as process_module
 from tests.providers.semantic.scripts import run_script
 
 ECHO = str(Path(__file__).with_name("echo.py"))
