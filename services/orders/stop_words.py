@@ -46,8 +46,8 @@ _RUN_TOGETHER = re.compile(r"(stop|wait|no)\1+")
 _LIST_NUMBER = re.compile(r"^\W*(?:step ?|第)?1[步.、):]")
 # 别转了 asks for an end to whatever the verb is, unless it comforts or says to go on.
 _NO_MORE = re.compile(
-    rf"(?<![特告分区性离类个级识辨差道送要])(?:别|不要|不许|不准|不用|唔好)再?"
-    rf"(?!再|[停忘人的哭怕]|难过|担心|伤心|害怕|客气)[{_HAN}0-9]{{1,9}}?[了啦喇]"
+    rf"(?<![特告分区性离类个级识辨差道送])(?:别|(?<!要)不要|不许|不准|不用|唔好)再?"
+    rf"(?!再|[停忘人的哭怕]|难过|担心|伤心|害怕|客气)(?:[{_HAN}0-9]{{1,9}}?|[a-z ]{{1,30}})[了啦喇]"
 )
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 

@@ -8,6 +8,7 @@ Anything else may surround it, except orders and the signs of a story.
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from services.orders.stop_words import shape
 
@@ -16,17 +17,29 @@ _END_CHARACTERS = 100
 # What surrounds a cry, in English words. A Chinese character counts as half of one.
 _LONGEST_NAME = 2
 _LONGEST_DOUBTFUL = 8
-_LONGEST_REASON = 24
+_LONGEST_REMARK = 16
+_LONGEST_REASON = 30
+
+# A text whose first few stop words are no cries is not one, and each of them costs time.
+_MOST_TRIED = 6
 
 _STOP_WORD = re.compile(r"[SCWA]")
 _PAUSE = re.compile(r'[,!"]')
 _FILLERS = str.maketrans("", "", "fR")
 _FORBIDDEN_ORDER = re.compile(r"Nf*O[^,!SCWT]*")
-_WHAT_IS_TO_STOP = re.compile(r"(?<=C)[xz9]{0,2}O[Oxz9]*|(?<=[SW])gO?(?=[,!&Tf]|$)")
-_ORDER_FIRST = re.compile(r"(?:^|[,!&T])[fR]*(?:Y?O|[AS]P?x?9)")
+# Neither "don't wave" nor the "dance" of "stop the dance" is an order to carry out.
+_WHAT_IS_TO_STOP = re.compile(r"(?<=C)[xz9]{0,2}O[Oxz9]*|(?<=[SW])gO?(?=[,!&TfP]|$)")
+# An order, a wait, a condition, a time, or whatever "then stop" follows.
+_COMES_FIRST = re.compile(
+    r"(?:^|[,!&T])[fR]*(?:Y?O|[AS]P?x?9)|L|9[zx]?[TP,f]*$|(?:O|[xIP]x|zzz)[^SCW]*Tf*$"
+)
+# After the cry: an order or a wait, "and" or "then", or a condition with something to do.
 _ORDER_NEXT = re.compile(r"(?:^|[,!&TSCW])[fR]*(?:O|A[PI]*x?9)|^[fR,!]*[&T]|L.*[9O]")
+# Right after the word: "stop in 3 seconds", "stop at the door", "stop the fan if".
 _PUT_OFF = re.compile(r"f*(?:[LP9]|[xI]{1,2}9|g?[Ixz]{0,3}(?:L|P[Ix]*9))")
+# "Walk forward, no, stop" cancels the order.
 _TAKEN_BACK = re.compile(r"[RA!][f,!]*$")
+# "Stop, cried the fox" and "Stop, the fox cried".
 _SPEAKER_AFTER = re.compile(r'[,!"]V|[,!"][^,!Y]*V[,!"]*$|[,!"][^,!Y]*V,|^V')
 
 
@@ -58,16 +71,21 @@ def opens_with_stop(text: str) -> bool:
 def _read(text: str) -> tuple[str, bool]:
     """The shape, and whether it is that of the whole text."""
     text = text.strip()
+    # Cut twice, because one character can unfold into eighteen.
+    letters = shape(_ends(unicodedata.normalize("NFKC", _ends(text))))
     is_whole = len(text) <= 2 * _END_CHARACTERS
-    letters = shape(text if is_whole else text[:_END_CHARACTERS] + text[-_END_CHARACTERS:])
     return _WHAT_IS_TO_STOP.sub("", _FORBIDDEN_ORDER.sub(",", letters)), is_whole
+
+
+def _ends(text: str) -> str:
+    return text[:_END_CHARACTERS] + text[_END_CHARACTERS:][-_END_CHARACTERS:]
 
 
 def _cry(letters: str) -> tuple[str, str, str] | None:
     """The first stop word that is a cry, with what is before and after it."""
     words = [one.start() for one in _STOP_WORD.finditer(letters)]
     # An alarm says least, so it counts only where nothing else does.
-    for at in sorted(words, key=lambda at: letters[at] == "A")[:6]:
+    for at in sorted(words, key=lambda at: letters[at] == "A")[:_MOST_TRIED]:
         before, cry, after = letters[:at], letters[at], letters[at + 1 :]
         if _is_cried(before, cry, after) and _is_for_now(before, after):
             return before, cry, after
@@ -95,13 +113,13 @@ def _is_cried(before: str, cry: str, after: str) -> bool:
     if right[:1] in ("g", "Y", "D", "&", "T") or "D" in right:
         return not left or is_warned or _size(left) <= 1
     name = right if is_warned else left + right
-    return _size(name) <= 1 and not name.strip("xzY")
+    return (_size(name) <= 1 and not name.strip("xzY")) or (not right and not left.strip("z"))
 
 
 def _is_for_now(before: str, after: str) -> bool:
     if _PUT_OFF.match(after) and not re.match("f*P[^,!]*D", after):
         return False
-    if not (_ORDER_FIRST.search(before) or "L" in before or re.search("9[zx]?[TP,f]*$", before)):
+    if not _COMES_FIRST.search(before):
         return True
     return bool(_TAKEN_BACK.search(before) or "D" in before) and not re.search("L.*9|9.*L", before)
 
@@ -110,7 +128,8 @@ def _is_story(before: str, cry: str, after: str, is_whole: bool) -> bool:
     rest = before + after
     size = _size(rest)
     is_quoted = before.count('"') % 2 and '"' in after
-    if is_quoted and _size(before.rpartition('"')[0] + after.partition('"')[2]):
+    outside = before.rpartition('"')[0] + after.partition('"')[2]
+    if is_quoted and outside.strip(',!"SCWAR'):
         return True
     if "V" in before or _SPEAKER_AFTER.search(after):
         return True
@@ -121,11 +140,13 @@ def _is_story(before: str, cry: str, after: str, is_whole: bool) -> bool:
     is_spoken = bool(re.search("[YDA]", rest))
     signs = len(re.findall("[HEe]", rest))
     if is_spoken:
-        return size > _LONGEST_REASON or signs > 3
+        return size > (_LONGEST_REASON if "D" in rest else _LONGEST_REMARK) or signs > 3
     has_subject = bool(re.search("[xz]f*$", before))
+    if has_subject and re.match("z|P", after) and "N" not in after:
+        return True  # 小红停下来喝水
     if signs and (has_subject or size > _LONGEST_DOUBTFUL or re.search("E|H", before)):
         return True
-    return size > _LONGEST_REASON * 2 / 3
+    return size > _LONGEST_REMARK
 
 
 def _size(letters: str) -> float:
