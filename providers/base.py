@@ -21,6 +21,8 @@ MAX_ACTIONS_PER_SEGMENT = 4
 ActionClass = Literal[
     "rest", "interaction", "expression", "high_intensity", "posture", "locomotion"
 ]
+# The text names the action, tells an event that it stands for, or tells a feeling that it shows.
+GestureReason = Literal["named", "implied", "emotion"]
 SlotValue = bool | int | float | str
 
 T = TypeVar("T")
@@ -120,6 +122,15 @@ class ProposedSegment:
     last_clause: int  # counted from 1
     emotion: Emotion  # its main feeling
     intensity: int  # of that feeling, from 1 to MAX_INTENSITY
+
+
+@dataclass(frozen=True)
+class Gesture:
+    """A proposed action, with the words that call for it."""
+
+    action: object  # its id or its name; the director drops anything else
+    span: tuple[int, int]  # code points of `ActionRequest.text`
+    reason: GestureReason
 
 
 @dataclass(frozen=True)

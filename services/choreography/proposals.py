@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from providers.base import MAX_ACTIONS_PER_SEGMENT
+from providers.base import MAX_ACTIONS_PER_SEGMENT, Gesture
 from providers.language.normalize import fold
 from services.model import Repair, Rule
 from services.profiles import Action, Profile
@@ -34,7 +34,7 @@ class ProposalReader:
     def read(self, values: Sequence[object]) -> Proposal:
         actions: list[Action] = []
         repairs: list[Repair] = []
-        for value in values:
+        for value in (one.action if isinstance(one, Gesture) else one for one in values):
             action = self._find(value)
             fault = self._fault(action, len(actions))
             if action and not fault:

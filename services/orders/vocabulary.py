@@ -10,6 +10,7 @@ from typing import Any
 
 import tomli
 
+from providers.language.normalize import HAN
 from services.orders.patterns import Captures, Rule, compile_rule
 from services.orders.tokens import literal
 from services.orders.units import UNIT_PATTERNS
@@ -19,7 +20,7 @@ from services.profiles.devices import PLACEHOLDER, Skill
 _Entries = Iterable[tuple[str, Captures]]
 
 _SPLIT_VERB = re.compile(r"(\w)~")
-_TWO_CHARACTERS = re.compile(r"^([\u3400-\u9fff]) (?=[\u3400-\u9fff]$)")
+_TWO_CHARACTERS = re.compile(f"^([{HAN}]) (?=[{HAN}]$)")
 _SLOT_RULES = {"boolean": "({state@%s}|{state_zh@%s})", "choice": "{choice@%s}"}
 _PROFILE_RULES = ("action", "mover", "doing", "sensor", "switch", "dial", "picker", "choice")
 

@@ -1,9 +1,9 @@
 import textwrap
 
 import pytest
-from services.orders.stops import is_stop, opens_with_stop
 
 from services.orders import tokens
+from services.orders.stops import is_stop, opens_with_stop
 from tests.orders.routing import CATALOG, refused, routed
 
 STOPS = [
