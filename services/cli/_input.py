@@ -7,25 +7,22 @@ from pathlib import Path
 
 import click
 
-from services.documents.textfiles import decode, read_bytes
-from services.model import MAX_TEXT_CHARACTERS, Refusal, SetupError
-
-_MOST_BYTES = 4 * (MAX_TEXT_CHARACTERS + 1)  # the longest text in any encoding, with a BOM
+from services.documents.files import MAX_FILE_BYTES, extract_text
+from services.documents.textfiles import read_bytes
+from services.model import SetupError
 
 
 def read_input(file: str, encoding: str | None) -> str:
     """The file - is standard input."""
     if file == "-":
-        label, data = "The input", sys.stdin.buffer.read(_MOST_BYTES + 1)
+        label, data = "The input", sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     else:
-        label, data = file, read_bytes(Path(file), _MOST_BYTES + 1)
-    if len(data) > _MOST_BYTES:
-        limit = f"{MAX_TEXT_CHARACTERS:,} characters"
-        raise Refusal("text_too_long", f"{label} is too long; the limit is {limit}.")
-    text, taken = decode(data, label, encoding)
-    if encoding is None and not taken.startswith("utf"):
-        click.echo(f"Read as {taken}. If the text looks wrong, set --encoding.", err=True)
-    return text
+        label, data = file, read_bytes(Path(file), MAX_FILE_BYTES + 1)
+    return extract_text(data, label, encoding, on_guess=_name_the_encoding)
+
+
+def _name_the_encoding(encoding: str) -> None:
+    click.echo(f"Read as {encoding}. If the text looks wrong, set --encoding.", err=True)
 
 
 def check_text(text: str) -> str:
