@@ -54,7 +54,7 @@ def without_blocks(traced: Traced) -> Traced:
     traced = traced.replaced(_FOOTNOTE)
     if _ANY_BLOCK.search(traced.text):
         traced = traced.edited(_Blocks(traced.text).edits())
-    edits = []
+    edits: list[Edit] = []
     for block in _LOOSE_BLOCK.finditer(traced.text):
         edits += Edit(block.start(), block.start(1)), Edit(block.end(), block.end(), SENTENCE_END)
     return traced.edited(edits)

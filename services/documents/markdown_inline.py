@@ -42,7 +42,7 @@ def defined_links(text: str) -> set[str]:
 
 def without_code_and_links(traced: Traced, defined: set[str]) -> Traced:
     traced = traced.edited(_code(traced.text)).replaced(_PICTURE).replaced(_UNSPOKEN)
-    edits = []
+    edits: list[Edit] = []
     for link in _LINK.finditer(traced.text):
         if link["target"] is not None:
             is_link = bool(_ADDRESS.fullmatch(link["target"]) or "/" in link["target"])

@@ -45,7 +45,7 @@ _SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}，。！？])[ \t\u3000]+(?=[{HAN}�
 def without_pinyin(traced: Traced) -> Traced:
     if not (_HAS_HAN.search(traced.text) and _HAS_SOUND.search(traced.text)):
         return traced
-    edits = []
+    edits: list[Edit] = []
     for ruby in _RUBY.finditer(traced.text):
         if _is_toned(ruby["sound"]) or _is_toneless(ruby["sound"]):
             edits += Edit(ruby.start(), ruby.start("base")), Edit(ruby.end("base"), ruby.end())

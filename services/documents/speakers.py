@@ -11,16 +11,22 @@ from typing import Literal
 from services.documents.layout import HAN
 
 # A bracket may hold one more, and may be wrapped, but ends with its paragraph.
-BRACKET = r"[(（\[【〔](?:[^(（\[【〔)）\]】〕\n]|\n(?!\s*\n)|[(（][^(（)）\n]{0,80}[)）]){1,400}[)）\]】〕]"
+_OPENS, _CLOSES = r"(（\[【〔", r")）\]】〕"
+BRACKET = (
+    rf"[{_OPENS}](?:[^{_OPENS}{_CLOSES}\n]|\n(?!\s*\n)|[(（][^(（)）\n]{{0,80}}[)）]){{1,400}}"
+    rf"[{_CLOSES}]"
+)
 
 _CAPITALISED = r"[A-ZÀ-ÞＡ-Ｚ][A-Za-zÀ-ɏ'’-]{0,20}"
 _NAME = (
-    rf"(?:(?:Mrs?|Ms|Dr|MRS?|MS|DR)\. )?{_CAPITALISED}(?:(?: and| &|,)? {_CAPITALISED}){{0,3}}(?: ?\d\d?)?"
+    rf"(?:(?:Mrs?|Ms|Dr|MRS?|MS|DR)\. )?"
+    rf"{_CAPITALISED}(?:(?: and| &|,)? {_CAPITALISED}){{0,3}}(?: ?\d\d?)?"
     rf"|[{HAN}](?:[{HAN}、·]{{0,9}}|[ \u3000]{{1,2}}[{HAN}])[A-Z\d]?|[a-z]{{1,12}}"
 )
 _LINE_START = r"^[ \t\u3000]*"
 _WITH_COLON = re.compile(
-    rf"(?:{_LINE_START}|(?<=[.!?。！？…)）\]】])[ \u3000]?)(?P<name>{_NAME})[ \u3000]?(?:{BRACKET} ?)?"
+    rf"(?:{_LINE_START}|(?<=[.!?。！？…)）\]】])[ \u3000]?)"
+    rf"(?P<name>{_NAME})[ \u3000]?(?:{BRACKET} ?)?"
     r"(?P<mark>[:：︰](?!//)(?<!\d.(?=\d))[ \t\u3000]*)",
     re.MULTILINE,
 )
@@ -51,7 +57,7 @@ _HEADING = re.compile(
 # Words that make it a clause, as in 他说： and 小熊点点头：
 _CLAUSE = re.compile(
     r"(?i:\b(?:said|says|asked|cried|replied|he|she|it|they|we)\b)"
-    r"|^[他她它佢我你这這那].|.[说說道问問答喊叫想唱讲講曰话話写寫的]$|[了着著很是把被又就也都在不没沒]"
+    r"|^[他她它佢我你这這那].|[说說道问問答喊叫想唱讲講曰话話写寫的]$|[了着著很是把被又就也都在不没沒]"
     r"|[笑哭叹嘆挥揮摇搖]|[点點抬低回]头|[点點]頭|鞠躬|拍手"
 )
 _SPOKEN_LINE = re.compile(

@@ -117,19 +117,13 @@ def test_subtitles_give_whole_sentences(source, text):
     assert read_script(source).text == text
 
 
-@pytest.mark.parametrize(
-    "typed",
-    ["didn 't", "did n't", "didn' t", "didn´t", "didn`t", "didn‘t", "didn&#39;t", "didn&amp;#x27;t"]
-    + [
-        "didn&rsquo;t",
-        "didnâ€™t",
-        "didnÃ¢â‚¬â„¢t",
-        "didn‚Äôt",
-        "didn鈥檛",
-        "didn\\'t",
-        "did\u00adn't",
-    ],
-)
+SPACED = ["didn 't", "did n't", "didn' t"]
+MISTYPED = ["didn´t", "didn`t", "didn‘t", "did\u00adn't"]
+ESCAPED = ["didn&#39;t", "didn&amp;#x27;t", "didn&rsquo;t", "didn\\'t"]
+MISREAD = ["didnâ€™t", "didnÃ¢â‚¬â„¢t", "didn‚Äôt", "didn鈥檛"]
+
+
+@pytest.mark.parametrize("typed", SPACED + MISTYPED + ESCAPED + MISREAD)
 def test_a_mangled_negation_is_mended(typed):
     text = read_script(f"Tom {typed} dance, and Ann {typed} fly.").text
     assert text.replace("’", "'") == "Tom didn't dance, and Ann didn't fly."

@@ -75,6 +75,7 @@ def test_narration_in_a_script_belongs_to_no_speaker():
         "他说：“你好”（很小声）\n她问：“你是谁？”\n他说：“小熊。”",
         "小熊点点头：“你好！”\n小兔转过身：“再见！”\n老虎跳起来：“站住！”",
         "The fox left (hungry).\nMoral: Be kind.\nNote: it is old.",
+        "曰：「可乎？」\n曰：「不可。」",
         "10:30 came.\n11:30 came (late).",
         "Tom said: hello (twice).\nAnn said: bye.",
         "THE FOX\n\nHe ran.\n\nTHE CROW\n\nShe flew.",
