@@ -34,9 +34,9 @@ _COMES_FIRST = re.compile(
     r"(?:^|[,!&T])[fR]*(?:Y?O|[AS]P?x?9)|L|9[zx]?[TP,f]*$|(?:O|[xIP]x|zzz)[^SCW]*Tf*$"
 )
 # After the cry: an order or a wait, "and" or "then", or a condition with something to do.
-_ORDER_NEXT = re.compile(r"(?:^|[,!&TSCW])[fR]*(?:O|A[PI]*x?9)|^[fR,!]*[&T]|L.*[9O]")
+_ORDER_NEXT = re.compile(r"(?:^|[,!&TSCW])[fR]*(?:O|A[PI]*x?9)|^[fR,!]*[&T](?!.*D)|L.*[9O]")
 # Right after the word: "stop in 3 seconds", "stop at the door", "stop the fan if".
-_PUT_OFF = re.compile(r"f*(?:[LP9]|[xI]{1,2}9|g?[Ixz]{0,3}(?:L|P[Ix]*9))")
+_PUT_OFF = re.compile(r"f*(?:[L9]|P(?!Y)|[xI]{1,2}9|g?[Ixz]{0,3}(?:L|P[Ix]*9))")
 # "Walk forward, no, stop" cancels the order.
 _TAKEN_BACK = re.compile(r"[RA!][f,!]*$")
 # "Stop, cried the fox" and "Stop, the fox cried".
@@ -105,7 +105,8 @@ def _is_cried(before: str, cry: str, after: str) -> bool:
         left = ""
     if left and not is_warned:
         is_name = _size(left) <= _LONGEST_NAME and not left.strip("xzgeY")
-        is_spoken = ("Y" in left or lead[-1] in "fR") and not re.search("[HVE]|[T&]$", left)
+        # A recogniser writes no comma in "the table is in your way stop".
+        is_spoken = re.search("Y|[fR]$|xP", lead) and not re.search("[HVEe]|[T&]$", left)
         if not is_name and not (is_spoken and cry in "SC"):
             return False
     if cry in "SC" or is_repeated:
@@ -113,7 +114,8 @@ def _is_cried(before: str, cry: str, after: str) -> bool:
     if right[:1] in ("g", "Y", "D", "&", "T") or "D" in right:
         return not left or is_warned or _size(left) <= 1
     name = right if is_warned else left + right
-    return (_size(name) <= 1 and not name.strip("xzY")) or (not right and not left.strip("z"))
+    is_called_twice = cry == "W" and name == left == "zzzz"  # 小多小多停
+    return is_called_twice or (_size(name) <= 1 and not name.strip("xzY"))
 
 
 def _is_for_now(before: str, after: str) -> bool:
@@ -136,7 +138,7 @@ def _is_story(before: str, cry: str, after: str, is_whole: bool) -> bool:
     if not is_whole:
         return bool(re.search("[HVEe]", rest)) or size > 3 * len(_STOP_WORD.findall(rest)) + 12
     if cry == "A":
-        return size > _LONGEST_REASON or ("D" not in rest and size > _LONGEST_NAME)
+        return size > (_LONGEST_REASON if "D" in rest else _LONGEST_NAME)
     is_spoken = bool(re.search("[YDA]", rest))
     signs = len(re.findall("[HEe]", rest))
     if is_spoken:
@@ -144,7 +146,9 @@ def _is_story(before: str, cry: str, after: str, is_whole: bool) -> bool:
     has_subject = bool(re.search("[xz]f*$", before))
     if has_subject and re.match("z|P", after) and "N" not in after:
         return True  # 小红停下来喝水
-    if signs and (has_subject or size > _LONGEST_DOUBTFUL or re.search("E|H", before)):
+    if re.search("[EH]", before):
+        return True
+    if signs and (has_subject or size > _LONGEST_DOUBTFUL or _size(before) > _LONGEST_NAME):
         return True
     return size > _LONGEST_REMARK
 
