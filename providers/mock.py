@@ -11,7 +11,7 @@ from providers.base import (
     Provider,
     SegmentRequest,
 )
-from providers.language.composing import compose
+from providers.language.gestures import gestures_for
 from providers.language.grouping import group, read_clauses
 from providers.language.lexicon import lexicon_digest
 from providers.language.reading import IMPLIED, read
@@ -35,7 +35,7 @@ class MockProvider(Provider):
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
         reading = run_in_thread(len(request.text), lambda: read(request.text, request.choices))
         sure = any(cue.strength > IMPLIED for cue in reading.cues)
-        return Answer(compose(request, reading), self.name, sure=sure)
+        return Answer(gestures_for(request, reading), self.name, sure=sure)
 
     def match_command(self, request: CommandRequest) -> Answer[Match | None]:
         return Answer(None, self.name)

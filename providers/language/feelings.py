@@ -66,7 +66,7 @@ def feeling_of(mentions: list[Mention], size: float, *, turn: int, exclaimed: bo
     """`turn` is where the last "but" stands: what follows it is what the writer means."""
     scores: dict[Emotion, float] = {}
     peaks: dict[Emotion, float] = {}
-    for start, senses, mood, emphasis in mentions:
+    for start, senses, mood, emphasis, _ in mentions:
         for emotion, weight in _weigh(senses, mood, emphasis):
             weight *= (1.15 if exclaimed else 1.0) * (0.7 if start < turn else 1.0)
             scores[emotion] = scores.get(emotion, 0.0) + weight

@@ -12,8 +12,8 @@ from providers.language.phrases import Found, Sense
 from providers.language.words import LexiconTokens, key_of
 
 Mood = Literal["real", "denied", "wished"]
-# Its start, its senses, its mood, and its emphasis: 1 beside "very", -1 after "slightly".
-Mention = tuple[int, tuple[Sense, ...], Mood, int]
+# Its start, senses, mood, emphasis (1 beside "very", -1 after "slightly") and end.
+Mention = tuple[int, tuple[Sense, ...], Mood, int, int]
 _Governor = tuple[int, int, str, str]  # its start, end, topic and reach
 
 # How many tokens may stand between a marker and what it governs.
@@ -92,7 +92,7 @@ class Grammar:
             if end > resume and resume not in moods and moods.get(end - 1) == "denied":
                 mood = "denied"  # by a word in its gap: "gave no orders"
             emphasis = 1 if after == "more_after" else emphases.get(start, 0)
-            mentions.append((start, senses, mood, emphasis))
+            mentions.append((start, senses, mood, emphasis, end))
         return mentions
 
     def _denial_within(self, start: int, end: int, role: str) -> list[_Governor]:

@@ -78,7 +78,7 @@ def _clause(
     scene: list[tuple[int, str]],
 ) -> ClauseReading:
     events, showpiece, denies_action = [], False, False
-    for _, senses, mood, _ in actions:
+    for _, senses, mood, _, _ in actions:
         for sense in senses:
             strength = strength_of(sense)
             if mood != "real" or sense.role == "look_alikes":

@@ -35,6 +35,7 @@ class Cue:
     strength: float  # from HINTED to NAMED
     position: float = 0.0  # from 0 at the text's start to 1 at its end
     concept: str = ""  # what the words are about
+    span: tuple[int, int] = (0, 0)  # the words, in code points of the text
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,20 @@ def read(text: str, cards: tuple[ActionCard, ...] = ()) -> Reading:
     written = scanned.tokens.written
     length, size = len(written), size_of(written)
     turn = max((start for start, role in scanned.scene if role == "contrast"), default=0)
+    spans = scanned.tokens.spans()
     cues: list[Cue] = []
     objections: list[Cue] = []
-    for start, senses, mood, _ in scanned.actions:
+    for start, senses, mood, _, end in scanned.actions:
         for sense in _own_first(senses) if len(senses) > 1 and mood == "real" else senses:
             if not (actions := by_topic.get(sense.topic)):
                 continue
-            cue = Cue(actions, strength_of(sense), start / length, sense.topic)
+            cue = Cue(
+                actions,
+                strength_of(sense),
+                start / length,
+                sense.topic,
+                (spans[start][0], spans[end - 1][1]),
+            )
             if mood == "real" and sense.role != "look_alikes":
                 cues.append(cue)
             elif cue.strength > IMPLIED:
@@ -107,7 +115,7 @@ def _without(cues: list[Cue], ruled_out: frozenset[int]) -> Iterator[Cue]:
         if ruled_out.isdisjoint(cue.actions):
             yield cue
         elif actions := tuple(one for one in cue.actions if one not in ruled_out):
-            yield Cue(actions, cue.strength, cue.position, cue.concept)
+            yield Cue(actions, cue.strength, cue.position, cue.concept, cue.span)
 
 
 @lru_cache(maxsize=32)
@@ -131,7 +139,7 @@ def _concepts_in(names: tuple[str, ...]) -> list[str]:
     return [
         sense.topic
         for name in names
-        for _, senses, _, _ in scan(name).actions
+        for _, senses, _, _, _ in scan(name).actions
         for sense in senses
         if sense.role == "names"
     ]
