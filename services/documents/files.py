@@ -15,8 +15,9 @@ from services.model import MAX_TEXT_CHARACTERS, Refusal, SetupError
 MAX_FILE_BYTES = 20_000_000
 # With markup, but without pictures. A saved web page is mostly scripts and styles.
 _MOST_PAGE_CHARACTERS = 2_000_000
-_MOST_TAGS = 100_000
+_MOST_TAGS = 50_000
 _MOST_MARKED_UP_CHARACTERS = 200_000
+_MOST_LINES = 20_000
 
 _PAGES = (".html", ".htm", ".xhtml")
 _SUBTITLES = (".srt", ".vtt")
@@ -72,7 +73,7 @@ def _without_markup(text: str, name: str, page: bool) -> str:
     text = _EMBEDDED_PICTURE.sub("", text)
     if page and (len(text) > _MOST_PAGE_CHARACTERS or text.count("<") > _MOST_TAGS):
         raise Refusal("body_too_large", f"{name} is too large a page. Copy the story and paste it.")
-    if not page and len(text) > _MOST_MARKED_UP_CHARACTERS:
+    if not page and (len(text) > _MOST_MARKED_UP_CHARACTERS or text.count("\n") > _MOST_LINES):
         raise _too_long(name)
     return clean(text, page=page).text
 

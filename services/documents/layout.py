@@ -12,7 +12,7 @@ SENTENCE_END = "\u2029"
 
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\u2028\u2029]")
 _GAP = re.compile(r"\s{2,}|\u2029")
-_ENDS_OPEN = re.compile(r"[^\W_]|》")
+_ENDS_OPEN = re.compile(r"[^\W_]|[》\u0300-\u036f\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]")
 _BLANK_EDGE = re.compile(r"\A\s+|(?<!\s)\s+\Z")
 
 

@@ -18,7 +18,7 @@ _LABEL = r"(?<!\\)\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\]){0,500})\]"
 _TARGET = r"\((?P<target>(?:[^()\n]|\([^()\n]*\))*)\)"
 _PICTURE = re.compile(rf"!\[\[[^\[\]\n]+\]\]|!{_LABEL}(?:{_TARGET}|\[[^\[\]\n]*\])")
 _LINK = re.compile(rf"{_LABEL}(?:{_TARGET}|\[(?P<reference>[^\[\]\n]*)\])?")
-_ADDRESS = re.compile(r"""\s*(?:<[^<>]*>|\S*)(?:\s+["'].*)?\s*""")
+_ADDRESS = re.compile(r"""(?:<[^<>]*>|\S*)(?:\s+["'].*)?""")
 _DEFINED = re.compile(r"^ *\[([^\[\]\n]+)\]: *(?=\S*[./#]\w)", re.MULTILINE)
 _UNSPOKEN = re.compile(
     r"<(?:[a-z]+://|mailto:)[^\s<>]*>|\[\^[^\[\]\s]{1,40}\]|\[(?:TOC|toc)\]|\{#[\w-]+\}|\\(?=\n)"
@@ -45,7 +45,7 @@ def without_code_and_links(traced: Traced, defined: set[str]) -> Traced:
     edits: list[Edit] = []
     for link in _LINK.finditer(traced.text):
         if link["target"] is not None:
-            is_link = bool(_ADDRESS.fullmatch(link["target"]) or "/" in link["target"])
+            is_link = bool(_ADDRESS.fullmatch(link["target"].strip()) or "/" in link["target"])
         else:
             is_link = (link["reference"] or link["label"]).lower() in defined
         if is_link:

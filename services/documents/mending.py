@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from services.documents.traced import Edit, Traced
 
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]+")
+_INVISIBLE = re.compile(r"[\x00\u00ad\u200b\u2060\ufeff]|\x1b\[[\d;]*m")  # and a terminal's colours
 # What UTF-8's bytes look like when they are read as Windows-1252, Latin-1 or Mac Roman.
 _TAIL = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
 _MOJIBAKE = re.compile(
@@ -23,6 +23,8 @@ _NEGATED = re.compile(
     rf"|might|dare)(?P<gap> ?)n(?P<mark> ?[{_MARK}\"?\ufffd]{{1,3}} ?)t\b",
     re.IGNORECASE,
 )
+# A quick look for what the pattern above would change.
+_ODD_NEGATION = re.compile(rf"[nN](?:(?<= .)['’]|(?!['’][tT]) ?[{_MARK}\"?\ufffd]{{1,3}} ?)[tT]")
 _SHORTENED = re.compile(
     rf"(?<=[A-Za-z])(?:[‘´`′ʼ＇]| ['’´])(?=(?:s|d|m|re|ve|ll)\b(?![.,!?]?[{_MARK}]))"
 )
@@ -30,7 +32,7 @@ _SHORTENED = re.compile(
 
 def mend_encoding(traced: Traced) -> Traced:
     if traced.text.isascii():
-        return traced
+        return traced.replaced(_INVISIBLE)
     traced = traced.edited(_mojibake(traced.text)).replaced(_CLOSING_QUOTE, "”")
     traced = traced.replaced(_APOSTROPHE_AS_GBK, lambda found: found[0].encode("gbk").decode())
     return traced.replaced(_INVISIBLE)
@@ -42,7 +44,7 @@ def mend_entities(traced: Traced) -> Traced:
 
 def mend_apostrophes(traced: Traced) -> Traced:
     edits = []
-    for found in _NEGATED.finditer(traced.text):
+    for found in _NEGATED.finditer(traced.text) if _ODD_NEGATION.search(traced.text) else ():
         if found["gap"]:
             edits.append(Edit(*found.span("gap")))
         if found["mark"] not in ("'", "’"):

@@ -30,6 +30,7 @@ _WITH_COLON = re.compile(
     r"(?P<mark>[:：︰](?!//)(?<!\d.(?=\d))[ \t\u3000]*)",
     re.MULTILINE,
 )
+_COLON = re.compile("[:：︰]")
 _ON_OWN_LINE = re.compile(
     rf"{_LINE_START}(?P<name>{_NAME})(?: ?{BRACKET})?(?P<mark>[ \t]*)$(?=\s*\S)", re.MULTILINE
 )
@@ -66,6 +67,7 @@ _SPOKEN_LINE = re.compile(
 _NUMERAL = re.compile("[IVX]+")
 _IS_BRACKET = re.compile(BRACKET)
 _LINE = re.compile(r".+")
+_LONGEST_LINE = 500  # of a turn, as far as it is searched for a direction
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ def is_heading(line: str) -> bool:
 
 
 def _with_colon(text: str) -> Iterator[Label]:
-    if ":" not in text and "：" not in text and "︰" not in text:
+    if not _COLON.search(text):
         return
     labelled_line = -1
     for found in _WITH_COLON.finditer(text):
@@ -183,7 +185,7 @@ def _label(found: re.Match[str], form: Literal["colon", "mid-line", "other"]) ->
 
 def _line_end(text: str, label: Label) -> int:
     end = text.find("\n", label.mark[1] + 1)
-    return len(text) if end < 0 else end
+    return min(len(text) if end < 0 else end, label.mark[1] + _LONGEST_LINE)
 
 
 def _is_name(name: str) -> bool:

@@ -48,6 +48,7 @@ def test_prose_stays_exactly_as_it_is(source):
             "Tom did not\ndance.\n\nHe waved.\n\nEnd",
         ),
         ("- [x] wave\n  - bow\n- nod", "wave.\nbow.\nnod"),
+        ("# Zoe\u0308\n# Hi 🐻\n\x1b[32mGo.\x1b[0m\0", "Zoe\u0308.\nHi 🐻.\nGo."),
         ("1. wave\n2. bow", "wave.\nbow"),
         ("• 挥手\n• 鞠躬", "挥手。\n鞠躬"),
         ("| Who | Does |\n|---|:-:|\n| Tom | waves |", "Who.\nDoes.\n\nTom.\nwaves"),
