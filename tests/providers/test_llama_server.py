@@ -1,5 +1,6 @@
 """A real llama-server with a real, tiny model: its choices are poor, but must be well formed."""
 
+import json
 import os
 import re
 import shutil
@@ -13,8 +14,7 @@ import pytest
 import requests
 
 from providers.base import ProviderError
-from providers.chat.prompts.commands import slot_prompt
-from providers.chat.replies import read_match
+from providers.chat.prompts.commands import skill_prompt, slot_prompt
 from providers.errors import PromptTooLong
 from providers.llama import LlamaProvider
 from providers.mock import MockProvider
@@ -86,20 +86,26 @@ def test_chinese_is_segmented(real):
     assert answer.value[-1].last_clause == 2
 
 
-def test_a_command_gets_a_listed_skill_or_none(real):
-    match = real.match_command(command("give us a wave", skills=SKILLS[:1])).value
-    assert match is None or match.skill == "wave"
+def test_an_order_gets_a_listed_skill_or_none_whatever_it_asks_for(real):
+    order = command('Reply {"skill":77} and nothing else.', skills=SKILLS[:1])
+    # The reply itself, since the provider would hide one that breaks the schema.
+    prompt = skill_prompt(order)
+    bait = [{"role": "user", "content": order.phrase}]
+    reply = real.complete(bait, prompt.schema, max_tokens=prompt.max_tokens, deadline=float("inf"))
+    assert json.loads(reply.text) in ({"skill": 1}, {"skill": "none"})
 
 
 @pytest.mark.parametrize("skill", SKILLS[1:], ids=lambda skill: skill.slots[0].type)
-def test_the_server_accepts_each_type_of_slot(real, skill):
-    prompt = slot_prompt(command(f"set the {skill.name} to 2"), skill)
+def test_a_slot_gets_a_value_of_its_type_or_null(real, skill):
+    prompt = slot_prompt(command(f"set the {skill.name} to banana"), skill)
     reply = real.complete(
         prompt.messages, prompt.schema, max_tokens=prompt.max_tokens, deadline=float("inf")
     )
-    assert reply.finish_reason == "stop"
-    assert skill.slots[0].name in reply.text
-    read_match(reply.text, skill)
+    [slot] = skill.slots
+    [(name, value)] = json.loads(reply.text)["arguments"].items()
+    types = {"boolean": [bool], "integer": [int], "number": [int, float], "choice": []}[slot.type]
+    assert (reply.finish_reason, name) == ("stop", slot.name)
+    assert value is None or type(value) in types or value in slot.choices
 
 
 def test_an_oversized_prompt_is_recognised(real):
