@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from services.settings import Settings
+from tests.support import fast
 from tests.support.service import RedisServer, Service
 
 settings.register_profile(
@@ -24,6 +25,15 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # A developer's own key or Redis must never be reached by a test.
 for name in (*Settings.model_fields, "robot_behavior_provider"):
     os.environ.pop(name.upper(), None)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fast", action="store_true", help="start no process; try fewer examples")
+
+
+def pytest_configure(config):
+    if config.getoption("--fast"):
+        config.pluginmanager.register(fast.SkipProcesses())
 
 
 @pytest.fixture(autouse=True)
@@ -73,7 +83,7 @@ def pytest_make_collect_report():
 
 
 def _fail_a_skip_in_ci(report):
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and os.environ.get("CI") and fast.REASON not in report.longrepr[2]:
         report.outcome = "failed"
         report.longrepr = f"CI must run every test. {report.longrepr[2]}"
     return report
