@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from services.model.steps import ActionFields, Move, Step
+from services.model.steps import ActionFields, Move, Span, Step
 
 Mode = Literal["auto", "story", "command"]
 PlanKind = Literal["story", "command", "routine", "stop"]
@@ -44,6 +44,7 @@ class Segment(BaseModel):
     """A passage of the text, with what the robot does for it."""
 
     text: str = Field("", description="Its words.")
+    span: Span | None = Field(None, description="Where a story's text has them, in code points.")
     emotion: str = Field("calm", description="The feeling in it.")
     intensity: int = Field(1, ge=1, le=3, description="How strong that feeling is.")
     actions: list[int] = Field(description="The ids of its moves.")
@@ -67,7 +68,9 @@ class OutlineLine(BaseModel):
 class Plan(BaseModel):
     """A performance for one profile, with who made it. The other fields are views of it."""
 
-    format_version: Literal[1] = Field(1, description="The format of a saved plan.")
+    format_version: Literal[1, 2] = Field(
+        1, description="2 for a story with words or pauses, which only its performance holds."
+    )
     kind: PlanKind = Field("story", description="What the text was taken for.")
     profile: str = Field(description="The robot model that it is for.")
     provider: str = Field(description="Who was asked to plan it.")
@@ -88,7 +91,7 @@ class Plan(BaseModel):
     performance: Performance | None = Field(
         None,
         description="In a plan that is sent back, the segments or the routine count, and this is "
-        "rebuilt from them.",
+        "rebuilt from them. Only its words and pauses are kept.",
     )
 
     @field_validator("performance", mode="before")

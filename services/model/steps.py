@@ -37,6 +37,7 @@ class BaseStep(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, validate_by_name=True, serialize_by_alias=True)
     # Completes "A classic robot cannot run this routine, because it …". None if one can.
     needs_agent: ClassVar[str | None] = None
+    in_routines: ClassVar[bool] = True  # whether a routine's tree can hold it
 
     kind: str
     role: str = Field("robot", description="Who performs it.")
@@ -76,6 +77,22 @@ class Move(ActionFields, BaseStep):
 
     def words(self) -> tuple[str, str]:
         return spoken(self.name), self.name_zh
+
+
+class Say(BaseStep):
+    """A voice says some of a story's words, while the body goes on with its own steps."""
+
+    in_routines = False
+
+    kind: Literal["say"] = "say"
+    role: str = Field("narrator", description="Who says it.")
+    seconds: float = Field(0.0, description="How long it takes.")
+    text: str = Field(description="The words.")
+    audio: str | None = Field(None, description="The path of a WAV file; null without a voice.")
+    estimated: bool = Field(True, description="`seconds` was not measured on the sound.")
+
+    def words(self) -> tuple[str, str]:
+        return f'say "{self.text}"', f"说“{self.text}”"
 
 
 class UseSkill(BaseStep):
@@ -212,7 +229,7 @@ class Exit(BaseStep):
 
 
 Step = Annotated[
-    Move | UseSkill | Wait | Repeat | Every | Read | If | Exit, Field(discriminator="kind")
+    Move | Say | UseSkill | Wait | Repeat | Every | Read | If | Exit, Field(discriminator="kind")
 ]
 
 

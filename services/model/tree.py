@@ -29,7 +29,7 @@ Node = dict[str, Any]
 @cache
 def kinds_by_op() -> dict[str, type[BaseStep]]:
     kinds = {one.model_fields["kind"].default: one for one in get_args(get_args(Step)[0])}
-    return {_OPS.get(name, name): kind for name, kind in kinds.items()}
+    return {_OPS.get(name, name): kind for name, kind in kinds.items() if kind.in_routines}
 
 
 @cache

@@ -21,6 +21,7 @@ def plan_of(performance: Performance, segments: Sequence[Segment] = (), **facts:
         for move in moves:
             if move.segment and move.reason != "rest":
                 groups[move.segment - 1].append(move)
+        facts["format_version"] = 1 if len(moves) == len(performance.steps) else 2
     else:
         facts |= {
             "routine": to_tree(steps, performance.max_seconds),

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from services.model import MAX_SEQUENCE_ACTIONS, Limits, Performance, Refusal
-from services.model.bounds import Bounds, bounds_of
-from services.model.steps import If, Loop, Move, Read, Step, UseSkill, certain_readings, walk
+from services.model.bounds import Bounds, bounds, bounds_of
+from services.model.steps import If, Loop, Move, Read, Say, Step, UseSkill, certain_readings, walk
 from services.model.tree import wrong_routine
 from services.profiles.devices import Sensor, Skill
 from services.profiles.profile import Action, Profile
@@ -29,30 +29,41 @@ def check(
 
     It never alters a choice. A routine comes with `routine_max_seconds`, its cap where the limits
     set none. `rest` ends the performance, and is None while a story is still being planned.
+    Steps follow one another, unless there are words: narration has then set every `at`.
     """
     cap = routine_max_seconds and (limits.max_seconds or routine_max_seconds)
     filled = fill(steps, profile)
     for _, step in walk(filled):
         if isinstance(step, Move):
             _check_enabled(step, profile, limits)
+    is_narrated = any(isinstance(step, Say) for step in filled)
+    total = bounds(filled, 0) if is_narrated else _put_in_turn(filled, cap or 0)
+    ending = fill([rest], profile) if rest else []
+    if cap:
+        seconds, end = _routine_seconds(total, cap, limits), total.duration.exact
+    else:
+        end = round(max(((one.at or 0) + (one.seconds or 0) for one in filled), default=0), 6)
+        seconds = round(end + sum(step.seconds or 0 for step in ending), 6)
+        if steps:
+            _check_seconds(seconds, limits)
+    _check_reach(total.reach, limits)
+    for step in ending:
+        step.at = end
+    filled += ending
+    roles = list(dict.fromkeys(step.role for step in filled))
+    return Performance(roles=roles, seconds=seconds, max_seconds=cap, steps=filled)
+
+
+def _put_in_turn(steps: Sequence[Step], cap: float) -> Bounds:
+    """Starts each step when the one before it ends, as far as that time is known."""
     total = Bounds()
-    for step in filled:
-        own = bounds_of(step, cap or 0)
+    for step in steps:
+        own = bounds_of(step, cap)
         step.at = total.seconds.exact
         if step.blocks():
             step.seconds = own.duration.exact
         total = total.followed_by(own)
-    ending = fill([rest], profile) if rest else []
-    for step in ending:
-        step.at = total.duration.exact
-    if cap:
-        seconds = _routine_seconds(total, cap, limits)
-    else:
-        seconds = round(total.seconds.high + sum(step.seconds or 0 for step in ending), 6)
-        if steps:
-            _check_seconds(seconds, limits)
-    _check_reach(total.reach, limits)
-    return Performance(seconds=seconds, max_seconds=cap, steps=[*filled, *ending])
+    return total
 
 
 def final_rest(profile: Profile, segments: int | None = None) -> Move:

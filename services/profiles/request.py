@@ -16,6 +16,8 @@ class PlanRequest:
     profile: Profile
     limits: Limits = field(default_factory=Limits)
     mode: Mode = "auto"  # whether the text is a story, orders, or either
+    narrate: bool = False  # whether a story's words are spoken too
+    lenient: bool = False  # an order that is not understood is acted as a story, not refused
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_TEXT_CHARACTERS:

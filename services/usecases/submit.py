@@ -58,9 +58,11 @@ class Submitter:
         )
         return self._queue(target, options, plan, "".join(one.text for one in plan.segments))
 
-    def text(self, target: Target, options: QueueOptions, text: str, mode: Mode) -> str:
+    def text(
+        self, target: Target, options: QueueOptions, text: str, mode: Mode, narrate: bool = False
+    ) -> str:
         """Returns at once for a story, which a planner then takes up."""
-        request = PlanRequest(text, target.profile, target.limits, mode)
+        request = PlanRequest(text, target.profile, target.limits, mode, narrate)
         began = time.monotonic()
         if plan := self._ready_plan(request, self._text_planner.deadline()):
             # It was not queued while the model read it, so check for a stop sent meanwhile.
@@ -73,7 +75,7 @@ class Submitter:
 
     def text_and_wait(self, target: Target, options: QueueOptions, text: str) -> tuple[str, Plan]:
         """Plans here and now, so that the caller's deadline does not depend on a free planner."""
-        request = PlanRequest(text, target.profile, target.limits)
+        request = PlanRequest(text, target.profile, target.limits, lenient=True)
         deadline = self._text_planner.deadline()
         if plan := self._ready_plan(request, deadline):
             if plan.classic_refusal and not target.robot.announced:
