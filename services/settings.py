@@ -29,6 +29,8 @@ from services.documents.textfiles import read_text
 from services.model import ROBOT_ID_PATTERN, SetupError
 from services.model.validation import describe
 
+NO_VOICE = "none"
+
 
 def _split(value: Any) -> Any:
     if isinstance(value, str):
@@ -44,6 +46,10 @@ def _http_url(value: str) -> str:
     if not re.fullmatch(r"https?://\S+", value):
         raise ValueError("it must start with http:// or https://, and hold no space")
     return value
+
+
+def _voice_name(value: str) -> str:
+    return value if value == NO_VOICE else check_name("voice", value)
 
 
 ProviderName = Annotated[str, AfterValidator(partial(check_name, "provider"))]
@@ -124,6 +130,30 @@ class Settings(BaseModel):
         1000, ge=0, description="A model's plans kept for repeated stories. 0 turns the cache off."
     )
 
+    voice_provider: Annotated[str, BeforeValidator(_lower), AfterValidator(_voice_name)] = Field(
+        NO_VOICE,
+        description="Who narrates: none, kokoro (recommended, offline), piper, espeak, dashscope, "
+        "openai or one that a package adds. With none, the console uses the browser's voice.",
+    )
+    voice_en: str | None = Field(
+        None, description="The speaker of English, by the voice's own name for it."
+    )
+    voice_zh: str | None = Field(
+        None, description="The speaker of Chinese, and of clauses that mix both languages."
+    )
+    voice_model: str | None = Field(
+        None,
+        description="For kokoro and piper, a name on Hugging Face or a folder that holds the "
+        "files. For dashscope and openai, the server's name for the model.",
+    )
+    voice_base_url: HttpUrl | None = Field(
+        None, description="For openai: any OpenAI-compatible speech server, ending in /v1."
+    )
+    voice_api_key: SecretStr | None = Field(None, description="If that server asks for one.")
+    voice_cache_megabytes: int = Field(
+        64, ge=4, description="Sounds kept in Redis. A minute of speech takes about 3."
+    )
+
     default_client_id: str = Field(
         "milk_duos_001", pattern=ROBOT_ID_PATTERN, description="The robot that /emotion sends to."
     )
@@ -186,7 +216,14 @@ class Settings(BaseModel):
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
 
-    @field_validator("api_auth_key", "dashscope_api_key", "llama_api_key")
+    @field_validator("voice_model")
+    @classmethod
+    def _absolute_if_a_folder(cls, model: str | None) -> str | None:
+        """The web server runs in another folder."""
+        folder = Path(os.path.expanduser(model or ""))  # noqa: PTH111 (Path's raises on ~nobody)
+        return str(folder.absolute()) if model and folder.is_dir() else model
+
+    @field_validator("api_auth_key", "dashscope_api_key", "llama_api_key", "voice_api_key")
     @classmethod
     def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         text = key.get_secret_value() if key else ""

@@ -1,4 +1,4 @@
-"""Settings to providers and store."""
+"""Builds the providers, the voice, the store and the use cases from the settings."""
 
 from __future__ import annotations
 
@@ -11,11 +11,14 @@ from providers import registry
 from providers.base import Provider, ProviderError
 from providers.mock import MockProvider
 from providers.resilience.chain import Chain
+from providers.voices.base import Voice
+from providers.voices.studio import Studio
 from services.delivery.policy import Policy
+from services.delivery.sounds import MemorySounds, RedisSounds
 from services.delivery.store import Store
 from services.model import SetupError
 from services.profiles import Catalog, load_catalog
-from services.settings import Settings, read_environment
+from services.settings import NO_VOICE, Settings, read_environment
 from services.usecases.plan_cache import PlanCache
 from services.usecases.planning_worker import PlanningWorker
 from services.usecases.preview import Previewer
@@ -36,7 +39,7 @@ def _build_registered(kind: registry.Kind, name: str, settings: Settings) -> Any
     try:
         return registry.build(kind, name, others | settings.as_environment())
     except ProviderError as error:
-        raise SetupError(str(error)) from None
+        raise SetupError(str(error)) from error
 
 
 def build_provider(name: str, settings: Settings) -> Provider:
@@ -70,8 +73,20 @@ def build_text_planner(settings: Settings) -> TextPlanner:
     )
 
 
+def build_voice(settings: Settings) -> Voice | None:
+    """Checks its set-up, and starts nothing."""
+    name = settings.voice_provider
+    voice: Voice | None = None if name == NO_VOICE else _build_registered("voice", name, settings)
+    return voice
+
+
 def build_recorder(settings: Settings, store: Store | None = None) -> SpeechRecorder:
-    return SpeechRecorder()
+    voice, size = build_voice(settings), settings.voice_cache_megabytes * 1024 * 1024
+    url = reveal(settings.redis_url)
+    return SpeechRecorder(
+        Studio(voice, settings.model_timeout_seconds) if voice else None,
+        RedisSounds(url, store.policy, size) if store and url else MemorySounds(size),
+    )
 
 
 def build_store(settings: Settings) -> Store:
@@ -112,12 +127,14 @@ class Fleet:
 def build_planning(settings: Settings, store: Store | None = None) -> Planning:
     catalog, text_planner = build_catalog(settings), build_text_planner(settings)
     cache = PlanCache(store, text_planner, settings.plan_cache_size)
+    recorder = build_recorder(settings, store)
+    recorder.warm_up()
     return Planning(
         settings,
         catalog,
         text_planner,
         Previewer(text_planner, cache, settings.max_planning_backlog),
-        build_recorder(settings, store),
+        recorder,
     )
 
 

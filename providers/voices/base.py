@@ -5,9 +5,11 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Protocol
+from typing import Literal, Protocol
 
 from providers.voices.pace import durations
+
+Language = Literal["en", "zh"]
 
 # The silence that every clause keeps around its words.
 LEAD_SECONDS = 0.05
@@ -48,10 +50,10 @@ class Recorder(Protocol):
 
 
 class Voice(ABC):
-    """Says a clause. A package adds one in the entry point group `storymotion.voices`."""
+    """Says a few words. A package adds one in the entry point group `storymotion.voices`."""
 
     name: str
-    concurrency = 1  # how many clauses it may be given at once
+    concurrency = 1  # how many texts it may be given at once
 
     @property
     def fingerprint(self) -> str:
@@ -59,8 +61,8 @@ class Voice(ABC):
         return self.name
 
     @abstractmethod
-    def speak(self, text: str, deadline: float) -> bytes:
-        """A 16-bit mono WAV file, or ProviderError. It may wait only in ways that gevent sees."""
+    def speak(self, text: str, language: Language, deadline: float) -> bytes:
+        """A 16-bit WAV file, or ProviderError. It may wait only in ways that gevent sees."""
 
     def wait_until_loaded(self) -> None:  # noqa: B027
         """Loads its model, if it has one. Raises ProviderError."""

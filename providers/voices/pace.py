@@ -16,15 +16,16 @@ _PAUSE = 0.2
 HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 # Japanese and Korean are written in syllables too.
 _SYLLABIC = f"{HAN}\u3041-\u30fa\uac00-\ud7a3"
+_LETTERS = rf"[^\W\d_{_SYLLABIC}]+"
 _TOKEN = re.compile(
-    rf"(?P<syllabic>[{_SYLLABIC}])|(?P<digit>\d)|(?P<word>[^\W\d_{_SYLLABIC}]+)"
+    rf"(?P<syllabic>[{_SYLLABIC}])|(?P<digit>\d)|(?P<word>{_LETTERS}(?:['’]{_LETTERS})?)"
     r"|(?P<pause>(?:[，。！？；：、…—]|[,.!?;:](?![A-Za-z0-9]))+)"
 )
 _VOWELS = re.compile(r"[aeiouy]+")
 _SILENT_E = re.compile(r"(?<=[^aeiouy])(?<![^aeiouy]l)(?:e|(?<![td])ed|(?<![cghsxz])es)$")
 
 
-def durations(text: str) -> list[float]:
+def durations(text: str, *, pauses: bool = True) -> list[float]:
     """Seconds for each code point. Punctuation counts only between words."""
     seconds = [0.0] * len(text)
     tokens = list(_TOKEN.finditer(text))
@@ -32,9 +33,9 @@ def durations(text: str) -> list[float]:
     for token in spoken:
         whole = {"syllabic": _HAN, "digit": _DIGIT}.get(token.lastgroup or "") or _word(token[0])
         seconds[token.start() : token.end()] = [whole / len(token[0])] * len(token[0])
-    for token in tokens:
-        if token.lastgroup == "pause" and spoken and spoken[0].end() <= token.start():
-            seconds[token.start()] = _PAUSE if token.end() <= spoken[-1].start() else 0.0
+    for token in tokens if pauses and spoken else ():
+        if token.lastgroup == "pause" and spoken[0].start() < token.start() < spoken[-1].start():
+            seconds[token.start()] = _PAUSE
     return seconds
 
 

@@ -17,7 +17,7 @@ _COLOURS = {"ok": None, "warn": "yellow", "FAIL": "red"}
 
 @click.command()
 def command() -> None:
-    """Check the settings, the profiles, Redis, the port and one real call to each provider.
+    """Check the settings, the profiles, Redis and the port, and call each provider and the voice.
 
     The exit status is 1 if a check fails. A warning leaves it at 0.
     """

@@ -8,7 +8,7 @@ import re
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ import gevent
 from dotenv.parser import parse_stream
 
 from providers.base import ProviderError, SegmentRequest
+from providers.voices.studio import NOW, Studio
 from services.client.http import Client
 from services.documents.textfiles import read_text
 from services.model import Refusal, SetupError
@@ -28,23 +29,29 @@ from services.runtime.network import local_url
 from services.runtime.port import PortTaken, listen
 from services.runtime.private_redis import redis_program, with_running_redis
 from services.runtime.redis_probe import check_version, inspect_redis, read_option, redis_address
-from services.settings import Settings
-from services.wiring import build_catalog, build_provider, reveal
+from services.settings import NO_VOICE, Settings
+from services.wiring import build_catalog, build_provider, build_voice, reveal
 
 Verdict = Literal["ok", "warn", "FAIL"]
 Findings = Iterator[tuple[Verdict, str]]
 
 _CLAUSES = ("Mia came home.", "Her mother hugged her, and they laughed.")
+_SAID = {
+    "English": "Mia came home, and her mother hugged her.",
+    "Chinese": "小美回到家，妈妈抱住了她。",
+}
 _LIKENESS = 0.82
 
 
 def checks_for(settings: Settings) -> list[tuple[str, Callable[[], Findings]]]:
+    has_voice = settings.voice_provider != NO_VOICE
     return [
         ("profiles", partial(_check_profiles, settings)),
         ("redis", partial(_check_redis, settings)),
         ("data", partial(_check_data_folder, settings)),
         ("port", partial(_check_port, settings)),
         *((name, partial(_check_provider, name, settings)) for name in settings.providers),
+        *([("voice", partial(_check_voice, settings))] if has_voice else []),
     ]
 
 
@@ -160,3 +167,29 @@ def _check_provider(name: str, settings: Settings) -> Findings:
     finally:
         if close := getattr(provider, "close", None):
             close()
+
+
+def _check_voice(settings: Settings) -> Findings:
+    voice = build_voice(settings)
+    assert voice
+    with closing(Studio(voice, settings.model_timeout_seconds)) as studio:
+        if failure := studio.warm_up().get():
+            raise SetupError(f"{voice.name}: {failure}")
+        spoke = False
+        for language, text in _SAID.items():
+            began = time.monotonic()
+            sound = studio.make(text, NOW, keep=lambda _: None).get()
+            took = time.monotonic() - began
+            if isinstance(sound, ProviderError):
+                if not sound.one_request:
+                    raise SetupError(f"{voice.name}: {sound}")
+                yield "warn", f"{voice.name} gave no {language}: {sound}"
+                continue
+            spoke = True
+            made = f"{voice.name} made {sound.timing.seconds:.1f} s of {language} in {took:.1f} s."
+            if took < sound.timing.seconds:
+                yield "ok", made
+            else:
+                yield "warn", f"{made} A story will pause for it. Choose a faster VOICE_PROVIDER."
+        if not spoke:
+            raise SetupError(f"{voice.name} speaks neither language.")

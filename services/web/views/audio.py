@@ -1,0 +1,30 @@
+"""The sounds of a narration."""
+
+from __future__ import annotations
+
+from flask import Response, request
+
+from services.usecases.record_speech import AUDIO_PATH
+from services.web.context import planning
+from services.web.routing import Routes
+
+routes = Routes("Speech")
+
+
+@routes.add(
+    "GET",
+    AUDIO_PATH + "{sound_id}.wav",
+    media_type="audio/wav",
+    errors=("not_found", "overloaded"),
+)
+def get_audio(sound_id: str) -> Response:
+    """One clause, at the path that a `say` step names. It needs no key: the path is the secret.
+
+    A sound that is not ready, or has left the cache, is made now. 503 says that the voice failed
+    or is far behind.
+    """
+    wav = planning().recorder.fetch(sound_id)
+    reply = Response(wav, mimetype="audio/wav", headers={"Cache-Control": "private, max-age=3600"})
+    # Safari plays only what it can ask for in ranges.
+    reply.make_conditional(request, accept_ranges=True, complete_length=len(wav))
+    return reply
