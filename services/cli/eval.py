@@ -52,7 +52,8 @@ def command(
     with Progress(*columns, console=messages, auto_refresh=False) as progress:
         task = progress.add_task("Planning", total=len(rows))
         for file, row in rows:
-            trials.setdefault(file, []).append(run_trial(row, chain, robot))
+            own = catalog.get(row.profile) if row.is_routed and row.profile else robot
+            trials.setdefault(file, []).append(run_trial(row, chain, own))
             progress.update(task, advance=1, refresh=True)
 
     report = build_report(trials, robot, settings.providers)

@@ -22,6 +22,8 @@ _TITLES = {
     "implied_found": "implied action found",
     "forbidden_avoided": "forbidden action avoided",
     "every_sentence": "  cutting every sentence",
+    "misread_as_stories": "  taken for stories",
+    "refused_though_possible": "  of those that it can do",
     "median_ms": "ms a row, median",
     "p95_ms": "ms a row, 95th percentile",
 }

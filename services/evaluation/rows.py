@@ -19,6 +19,7 @@ from pydantic import (
 )
 
 from providers.base import EMOTIONS
+from providers.language.normalize import HAN
 from services.documents.textfiles import read_text
 from services.model import MAX_TEXT_CHARACTERS, SetupError
 from services.model.validation import describe
@@ -31,7 +32,8 @@ LABELS: dict[str, tuple[str, ...]] = {emotion: (emotion,) for emotion in EMOTION
     "gratitude": ("grateful",),
     "neutral": ("calm",),
 }
-_HAN = re.compile(r"[\u3400-\u9fff]")
+REFUSED = "refused"  # in place of an outline
+_HAN = re.compile(f"[{HAN}]")
 
 
 def _tidy(value: Any) -> Any:
@@ -72,6 +74,11 @@ class Row(BaseModel):
     frames: list[Any] | None = Field(
         None, description="If present, the text is a command, scored on how it is routed."
     )
+    stop: bool | None = Field(None, description="Whether the text is a cry to stop.")
+    outline: str | None = Field(
+        None, description='What an order must do, as in "repeat 2 times | >nod", or "refused".'
+    )
+    profile: str | None = Field(None, description="The robot model that an order is given to.")
 
     @field_validator("text")
     @classmethod
@@ -102,9 +109,18 @@ class Row(BaseModel):
         return (*self.named, *self.implied, *self.forbidden)
 
     @property
+    def is_order(self) -> bool:
+        return self.frames is not None or self.outline is not None
+
+    @property
+    def is_routed(self) -> bool:
+        """Whether it measures the router, which tells stops, orders and stories apart."""
+        return self.is_order or self.stop is not None
+
+    @property
     def is_story(self) -> bool:
         """A row with no label at all is a story too: variety needs none."""
-        labelled = self.label or self.action_names or self.frames is not None
+        labelled = self.label or self.action_names or self.is_routed
         return self.boundaries is not None or not labelled
 
 
@@ -124,6 +140,8 @@ def read_rows(path: Path, catalog: Catalog) -> list[Row]:
             row = _parse(line, number, "report" if len(rows) % 2 else "tune")
             if unknown := set(row.action_names) - known:
                 raise ValueError(f"no profile has an action named {min(unknown)!r}")
+            if row.profile not in (None, *(profile.name for profile in catalog)):
+                raise ValueError(f"there is no profile named {row.profile!r}")
         except ValueError as error:
             cause = describe(error) if isinstance(error, ValidationError) else error
             raise SetupError(f"{path}, line {number}: {cause}.") from None

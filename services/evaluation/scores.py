@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import Any
 
 from providers.base import Usage
-from services.evaluation.rows import LABELS, Row
+from services.evaluation.rows import LABELS, REFUSED, Row
 from services.evaluation.trials import Trial
 from services.model import Plan
 from services.profiles import Profile
@@ -32,7 +32,9 @@ def score(trials: Sequence[Trial], profile: Profile, providers: Sequence[str]) -
         **_actions(planned, profile),
         **_boundaries(stories),
         **_variety([plan for _, plan in stories], profile),
-        **_routes(trials),
+        **_stops(trials),
+        **_orders([trial for trial in trials if trial.row.is_order]),
+        **_routes([trial for trial in trials if trial.row.is_order]),
         **_repairs([plan for _, plan in planned]),
         **_cost(trials, providers),
     }
@@ -130,6 +132,32 @@ def _variety(plans: Sequence[Plan], profile: Profile) -> Figures:
         share = _ratio(count, steps.total()) or {}
         figures["commonest_action"] = {"name": profile.by_id[action].name, **share}
     return figures
+
+
+def _stops(trials: Sequence[Trial]) -> Figures:
+    routed = [(t.row.stop, t.routes["auto"] == "stop") for t in trials if t.row.is_routed]
+    return {
+        "stops_missed": _share(not stopped for is_stop, stopped in routed if is_stop),
+        "false_stops": _share(stopped for is_stop, stopped in routed if not is_stop),
+    }
+
+
+def _orders(trials: Sequence[Trial]) -> Figures:
+    return {
+        "orders_misread": _share(map(_is_misread, trials)),
+        "misread_as_stories": _share(trial.routes["auto"] == "story" for trial in trials),
+        "orders_refused": _share(trial.outline == REFUSED for trial in trials),
+        "refused_though_possible": _share(
+            trial.outline == REFUSED for trial in trials if trial.row.outline not in (None, REFUSED)
+        ),
+    }
+
+
+def _is_misread(trial: Trial) -> bool:
+    """Whether the robot does what was not meant. With no outline, only a story or a stop shows."""
+    if trial.routes["auto"] in ("story", "stop"):
+        return True
+    return trial.row.outline is not None and trial.outline not in (REFUSED, trial.row.outline)
 
 
 def _routes(trials: Sequence[Trial]) -> Figures:

@@ -17,8 +17,9 @@ from providers.base import (
     SegmentRequest,
 )
 from services.choreography.planner import StoryPlanner
-from services.evaluation.rows import Row
+from services.evaluation.rows import REFUSED, Row
 from services.model import Mode, Plan, Refusal
+from services.model.steps import spoken
 from services.orders.router import route
 from services.profiles import Profile
 from services.profiles.request import PlanRequest
@@ -29,11 +30,14 @@ _ROUTER_MODES: tuple[Mode, ...] = ("auto", "command")
 
 @dataclass(frozen=True)
 class Trial:
+    """What became of one row."""
+
     row: Row
     plan: Plan | None  # None for an order, which only the router sees
     routes: dict[Mode, str]  # an order's kind, or its refusal's code, in each mode
     answers: tuple[Answer[object], ...]
     seconds: float
+    outline: str = ""  # what an order does in `auto` mode, written as in a row
 
 
 class _Recorder(Provider):
@@ -59,21 +63,26 @@ class _Recorder(Provider):
 def run_trial(row: Row, provider: Provider, profile: Profile) -> Trial:
     """Plans as for a queued story: each call has its time-out, and the whole has no deadline."""
     recorder = _Recorder(provider)
-    plan, routes = None, {}
+    plan, routes, outline = None, {}, ""
     started = time.perf_counter()
-    if row.frames is None:
+    if not row.is_routed:
         plan = StoryPlanner(recorder).plan(PlanRequest(row.text, profile, mode="story"))
     else:
-        routes = {
-            mode: _route(PlanRequest(row.text, profile, mode=mode), recorder)
-            for mode in _ROUTER_MODES
-        }
-    return Trial(row, plan, routes, tuple(recorder.answers), time.perf_counter() - started)
+        # A stop is the same in both modes, and a story must not be sent to the model as orders.
+        modes = _ROUTER_MODES if row.is_order else _ROUTER_MODES[:1]
+        found = {one: _route(PlanRequest(row.text, profile, mode=one), recorder) for one in modes}
+        routes, outline = {mode: kind for mode, (kind, _) in found.items()}, found["auto"][1]
+    return Trial(row, plan, routes, tuple(recorder.answers), time.perf_counter() - started, outline)
 
 
-def _route(request: PlanRequest, provider: Provider) -> str:
+def _route(request: PlanRequest, provider: Provider) -> tuple[str, str]:
+    """The plan's kind or the refusal's code, and the outline."""
     try:
         plan = route(request, provider, deadline=math.inf, routine_max_seconds=600)
     except Refusal as refusal:
-        return refusal.code
-    return plan.kind if plan else "story"
+        return refusal.code, REFUSED
+    if plan is None:
+        return "story", ""
+    lines = [">" * line.depth + line.text for line in plan.outline or ()]
+    moves = [spoken(request.profile.by_id[one].name) for one in plan.action_sequence[:-1]]
+    return plan.kind, " | ".join(lines or moves)

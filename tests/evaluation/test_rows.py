@@ -97,7 +97,10 @@ def test_no_case_appears_twice_or_among_the_phrases_that_providers_learn_from():
     def letters(text):
         return "".join(filter(str.isalnum, fold(text)))
 
-    cases = [letters(row.text) for row in shipped()]
+    # For the router, punctuation and the robot make another case.
+    routed = [(row.text, row.profile) for row in shipped() if row.is_routed]
+    assert len(set(routed)) == len(routed)
+    cases = [letters(row.text) for row in shipped() if not row.is_routed]
     taught = [*phrases("concepts").values(), *phrases("emotions").values()]
     taught += [action.examples for profile in CATALOG for action in profile.actions]
     assert len(set(cases)) == len(cases) >= 400
