@@ -90,6 +90,18 @@ export default {
     "The service cannot reach Redis. If this lasts, run: storymotion doctor",
     "服务连不上 Redis。如果一直如此，请运行 storymotion doctor。",
   ],
+  "error.unreadable_file": [
+    "This file cannot be read. Save it as .docx or .txt, or paste its words.",
+    "无法读取这个文件。请另存为 .docx 或 .txt，或直接粘贴文字。",
+  ],
+  "error.request_timeout": [
+    "The request did not arrive in time. Check the Wi-Fi, then try again.",
+    "请求超时了。请检查 Wi-Fi 后重试。",
+  ],
+  "error.voice_unavailable": [
+    "The service's voice failed, or is not ready. Try again in a moment.",
+    "服务的语音出错了，或者还没准备好，请稍后再试。",
+  ],
 
   "error.unknown": ["That did not work.", "操作没有成功。"],
   "error.offline": [
