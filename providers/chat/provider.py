@@ -32,6 +32,7 @@ from providers.chat.prompts.commands import skill_prompt, slot_prompt
 from providers.chat.prompts.prompt import CONTEXT_TOKENS, Message, Prompt, Schema
 from providers.chat.prompts.segments import Window, windows
 from providers.errors import Busy, PromptTooLong, UnusableReply
+from providers.threadpool import run_in_thread
 
 _T = TypeVar("_T")
 _Segments = Answer[tuple[ProposedSegment, ...]]
@@ -90,7 +91,11 @@ class ChatProvider(Provider):
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
         if not request.choices:
             return Answer((), self.name)
-        read = partial(replies.read_actions, choices=request.choices)
+
+        def read(reply: str) -> tuple[object, ...]:
+            work = partial(replies.read_actions, reply, request.choices, request.text)
+            return run_in_thread(len(request.text), work)
+
         return _shorten_until_it_fits(
             lambda room: self._ask(action_prompt(request, room), read, request.deadline)
         )

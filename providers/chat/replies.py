@@ -10,6 +10,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import get_args
 
 import json_repair
 
@@ -18,6 +19,8 @@ from providers.base import (
     MAX_INTENSITY,
     ActionCard,
     Emotion,
+    Gesture,
+    GestureReason,
     Match,
     ProposedSegment,
     SkillCard,
@@ -25,6 +28,7 @@ from providers.base import (
     SlotValue,
 )
 from providers.chat.prompts.commands import NO_SKILL
+from providers.chat.quotations import QuotationFinder
 
 # Far beyond any proper reply. Repairing long JSON is slow, and blocks every other request.
 _MAX_CHARACTERS = 4000
@@ -36,6 +40,13 @@ _EMOTION_NAMES: dict[str, Emotion] = dict(
 # "3 happy2", and what models make of it: "1-3: Happy (2)".
 _SEGMENT = re.compile(r"\W*(?:\d+\W+)*(\d{1,6})(?!\d)\W*([^\W\d_]*)\D*(\d)?")
 _NEXT_SEGMENT = re.compile(r"[,;，；](?= ?\d+ [^\W\d])")  # several in one string
+_REASONS: tuple[GestureReason, ...] = get_args(GestureReason)
+_REASON = "|".join(_REASONS)
+# "waved|1 named", and what models make of it: "waved | 1 wave (Named)", "1 named: waved".
+_GESTURE_FORMS = (
+    re.compile(rf"(?i)(?P<id>\d+) ?(?P<why>{_REASON})(?P<words>.*)"),
+    re.compile(rf"(?i)(?P<words>.*)[|｜](?P<id>.+?)(?:[ ,(]{{0,3}}(?P<why>{_REASON}).*)?"),
+)
 
 
 def read_segments(reply: str, line_ends: Sequence[int]) -> tuple[ProposedSegment, ...]:
@@ -62,19 +73,47 @@ def _segment_text(item: object) -> str:
     return " ".join(map(str, _as_list(item)))
 
 
-def read_actions(reply: str, choices: Sequence[ActionCard]) -> tuple[object, ...]:
-    """Unknown actions stay in, beside known ones, so that the director reports them."""
-    items = _as_list(_field(reply, "actions"))
-    ids = [_action_id(item, choices) for item in items]
-    if all(one is None for one in ids):
+def read_actions(reply: str, choices: Sequence[ActionCard], text: str) -> tuple[object, ...]:
+    """Gestures in the order of `text`, or none if the model chose stillness.
+
+    An action whose words are not in the text is a bare id, and stays behind the one before it.
+    Unknown actions stay in, beside known ones, so that the director reports them.
+    """
+    items = [_gesture_fields(item) for item in _as_list(_field(reply, "actions"))]
+    ids = [_action_id(action, choices) for action, _, _ in items]
+    if items and all(one is None for one in ids):
         raise ValueError("it names none of the robot's actions")
-    return tuple(item if one is None else one for item, one in zip(items, ids, strict=True))
+    finder = QuotationFinder(text)
+    placed: list[tuple[int, object]] = []
+    start = 0
+    for (action, words, why), known in zip(items, ids, strict=True):
+        proposed = action if known is None else known
+        if isinstance(words, str) and (span := finder.find(words)):
+            reason = next((one for one in _REASONS if one == str(why).lower()), "implied")
+            start, proposed = span[0], Gesture(proposed, span, reason)
+            if (start, proposed) in placed:
+                continue  # small models repeat themselves
+        placed.append((start, proposed))
+    return tuple(proposed for _, proposed in sorted(placed, key=lambda pair: pair[0]))
 
 
-def _action_id(item: object, choices: Sequence[ActionCard]) -> int | None:
+def _gesture_fields(item: object) -> tuple[object, object, object]:
+    """The action, the quoted words and the reason; None for those that the model left out."""
+    if isinstance(item, str):
+        for form in _GESTURE_FORMS:
+            if found := form.fullmatch(" ".join(item.split())):
+                return found["id"].strip(), found["words"], found["why"]
     if isinstance(item, dict):
-        item = item.get("id", item.get("action", item.get("name")))
-    return next((card.id for card in choices if _is_named(item, card.id, card)), None)
+        action, words, why = (
+            next((item[key] for key in keys if key in item), None)
+            for keys in (("id", "action", "name"), ("words", "quote", "text"), ("why", "reason"))
+        )
+        return action, words, why
+    return item, None, None
+
+
+def _action_id(value: object, choices: Sequence[ActionCard]) -> int | None:
+    return next((card.id for card in choices if _is_named(value, card.id, card)), None)
 
 
 def _is_named(value: object, number: int, card: ActionCard | SkillCard) -> bool:

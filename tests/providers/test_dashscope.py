@@ -22,7 +22,7 @@ def test_the_request_asks_for_short_json_without_thinking(model):
         "response_format": {"type": "json_object"},
         "enable_thinking": False,
         "temperature": 0,
-        "max_tokens": 54,
+        "max_tokens": 44,
     }
 
 

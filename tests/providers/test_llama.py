@@ -1,8 +1,9 @@
 import pytest
 
 from providers.base import ProviderError
+from providers.chat.prompts.actions import action_prompt
 from providers.llama import LlamaProvider
-from tests.providers.requests_for import actions, cards, segments
+from tests.providers.requests_for import actions, segments
 from tests.support.model_standin import Failure, Raw
 
 
@@ -10,8 +11,8 @@ def test_the_request_has_the_schema_a_length_and_no_thinking(model):
     LlamaProvider(f"{model.llama_url}/", "qwen2.5:1.5b", None).choose_actions(actions())
     [call] = model.calls
     schema = call.body["response_format"]["json_schema"]["schema"]
-    assert schema["properties"]["actions"]["items"]["enum"] == [card.id for card in cards()]
-    assert (call.body["model"], call.body["max_tokens"]) == ("qwen2.5:1.5b", 48)
+    assert schema == action_prompt(actions()).schema
+    assert (call.body["model"], call.body["max_tokens"]) == ("qwen2.5:1.5b", 160)
     assert call.body["chat_template_kwargs"] == {"enable_thinking": False}
     assert call.body["reasoning_effort"] == "none"
     assert "Authorization" not in call.headers

@@ -79,13 +79,17 @@ def _segments(call):
 def _actions(call):
     offered = re.findall(r"^(\d+) .+? (\d+)s\b", call.rules, re.MULTILINE)
     seconds = {int(one): int(length) for one, length in offered}
-    # The first list of ids in a rule is what that rule restricts: moves, climaxes and finales.
+    # The first list of ids in a rule is what that rule restricts: climaxes and finales.
     listed = re.findall(r"^- [^(（\n]*[(（]([\d, ]+)", call.rules, re.MULTILINE)
-    avoided = {int(one) for one in re.findall(r"\d+", " ".join(listed))}
+    # Moves are avoided too, since a robot soon runs out of room for them.
+    moves = re.findall(r"^(\d+) (?:forward|backward|前进|后退) ", call.rules, re.MULTILINE)
+    avoided = {int(one) for one in re.findall(r"\d+", " ".join(listed + moves))}
     free = [one for one in seconds if one not in avoided] or list(seconds)
     fresh = [one for one in free if str(one) != call.fields["last_action"].split()[0]] or free
     fitting = [one for one in fresh if seconds[one] <= float(call.fields["seconds_left"])]
-    return [_pick(fitting or [min(fresh, key=seconds.get)], call.fields["text"])]
+    action = _pick(fitting or [min(fresh, key=seconds.get)], call.fields["text"])
+    words = re.search(r"[a-zA-Z]+|\w{1,4}|$", call.fields["text"])[0]
+    return [f"{words or '?'}|{action} implied"]
 
 
 def _skill(call):

@@ -4,6 +4,7 @@ import re
 import string
 from dataclasses import replace
 
+import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from providers.base import SkillCard
 from providers.chat.prompts.actions import action_prompt
 from providers.chat.prompts.commands import skill_prompt, slot_prompt
 from providers.chat.prompts.segments import MAX_WINDOWS, windows
+from providers.chat.replies import read_actions
 from tests.providers.requests_for import (
     PROFILES,
     SKILLS,
@@ -79,8 +81,23 @@ def test_24_ordinary_sentences_are_one_call_and_unabridged(story):
     clauses = clause_texts(story)
     [window] = windows(segments(clauses))
     prompt, ends = window.prompt()
-    assert ends == list(range(1, len(clauses) + 1))
+    assert len(ends) >= 24
     assert all(clause.strip() in whole(prompt) for clause in clauses)
+
+
+@pytest.mark.parametrize(
+    ("clauses", "ends"),
+    [
+        (["He came home,", "and sat down.", "“Stop!”", "she cried.", "He did"], [2, 4, 5]),
+        (["他回到家，", "坐了下来。", "“好！”", "门开了，", "妈妈来了。"], [2, 3, 5]),
+        (["他回到家，", "坐了下来，", "妈妈来了。"], [1, 2, 3]),
+        (["天亮了。", *["他走过一座又一座山，"] * 20], list(range(1, 22))),
+    ],
+    ids=["en", "zh", "one sentence", "run-on"],
+)
+def test_a_segment_can_end_only_with_a_sentence_where_the_story_has_them(clauses, ends):
+    [window] = windows(segments(clauses))
+    assert window.prompt()[1] == ends
 
 
 @settings(max_examples=40)
@@ -98,7 +115,7 @@ def test_windows_cover_the_story_and_share_its_segments(lengths, most):
 def test_windows_end_with_a_sentence_and_get_equal_shares():
     parts = windows(segments(clause_texts(LONGEST_TEXTS["chinese"])))
     assert [window.max_segments for window in parts] == [6] * 4
-    assert [window.clauses[-1][-1] for window in parts[:-1]] == ["。"] * 3
+    assert [window.lines[-1][-1] for window in parts[:-1]] == ["。"] * 3
 
 
 def test_a_long_segment_keeps_its_start_and_its_end():
@@ -124,20 +141,10 @@ def test_the_action_prompt_carries_the_segments_situation():
 
 
 @pytest.mark.parametrize(
-    ("text", "lead_in", "finale"),
-    [
-        ("He won!", "several segments, so a high-intensity action (6, 7) never", "finale (6)"),
-        ("他赢了！", "有多段，所以高强度动作（6, 7）不能", "压轴动作（6）"),
-    ],
+    ("text", "rule"), [("He won!", "finale (6)"), ("他赢了！", "压轴动作（6）")]
 )
-def test_the_lead_in_rule_is_for_stories_of_several_segments(text, lead_in, finale):
-    several, single = (
-        whole(action_prompt(actions(text, several_segments=flag))) for flag in (True, False)
-    )
-    assert lead_in in several
-    assert lead_in not in single
-    assert finale in several
-    assert finale in single
+def test_the_rules_name_the_profiles_finale(text, rule):
+    assert rule in whole(action_prompt(actions(text)))
 
 
 def test_only_the_last_message_changes_within_a_story():
@@ -148,12 +155,23 @@ def test_only_the_last_message_changes_within_a_story():
     assert first.messages[:-1] == last.messages[:-1]
 
 
-def test_examples_and_schema_use_only_the_offered_actions():
-    offered = tuple(replace(card, id=card.id + 100) for card in cards() if card.name != "forward")
-    prompt = action_prompt(actions(choices=offered))
-    replies = [json.loads(one["content"]) for one in prompt.messages if one["role"] == "assistant"]
-    assert replies == [{"actions": [101]}, {"actions": [102]}]
-    assert prompt.schema["properties"]["actions"]["items"]["enum"] == [c.id for c in offered]
+@pytest.mark.parametrize("text", ["He won!", "他赢了！"])
+def test_the_examples_fit_the_schema_quote_their_texts_and_show_stillness(text):
+    offered = tuple(replace(card, id=card.id + 100) for card in cards())
+    prompt = action_prompt(actions(text, choices=offered))
+    turns = [message["content"] for message in prompt.messages[1:-1]]
+    shown = []
+    for question, reply in zip(turns[::2], turns[1::2], strict=True):
+        jsonschema.validate(json.loads(reply), prompt.schema)
+        gestures = read_actions(reply, offered, question.partition("text: ")[2])
+        shown.append([(gesture.action, gesture.reason) for gesture in gestures])
+    assert shown == [[(109, "named"), (101, "emotion")], [], [(102, "emotion")]]
+
+
+@pytest.mark.parametrize("item", ["won|0 named", "won|77 named", "won|1 rest", "|1 named", 1])
+def test_the_schema_demands_words_an_offered_action_and_a_reason(item):
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"actions": [item]}, action_prompt(actions()).schema)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from email.utils import formatdate
 
 import pytest
 
-from providers.base import Match, ProviderError
+from providers.base import Gesture, Match, ProviderError
 from providers.dashscope import DashScopeProvider
 from providers.errors import UnusableReply
 from providers.llama import LlamaProvider
@@ -16,11 +16,18 @@ from tests.support.model_standin import API_KEY, Failure, Raw, Reply
 
 
 def test_segments_and_actions_come_with_their_source_and_usage(chat, model):
-    model.script({"segments": ["2 calm1", "3 surprised2"]}, {"actions": [9, 1]})
+    model.script({"segments": ["1 calm1", "2 surprised2"]}, {"actions": [9, "waved|1 named"]})
     proposed, chosen = chat.segment(segments()), chat.choose_actions(actions())
     assert [(s.last_clause, s.emotion) for s in proposed.value] == [(2, "calm"), (3, "surprised")]
-    assert (chosen.value, chosen.source, chosen.usage.calls) == ((9, 1), chat.name, 1)
+    assert chosen.value == (9, Gesture(1, (4, 9), "named"))
+    assert (chosen.source, chosen.usage.calls) == (chat.name, 1)
     assert chosen.usage.input_tokens > chosen.usage.output_tokens > 0
+
+
+def test_stillness_is_a_sure_answer(chat, model):
+    model.script({"actions": []})
+    answer = chat.choose_actions(actions())
+    assert (answer.value, answer.sure) == ((), True)
 
 
 def test_a_long_storys_windows_are_joined(chat, model):
@@ -93,7 +100,7 @@ def test_a_retry_after_beyond_the_deadline_is_not_waited_for(chat, model, header
 
 
 def test_a_prompt_that_the_server_finds_too_long_is_shortened(chat, model):
-    model.context_tokens = 1000
+    model.context_tokens = 800
     clauses = clause_texts(long_stories.ENGLISH)
     assert chat.segment(segments(clauses)).value[-1].last_clause == len(clauses)
     assert len(model.calls) == 2

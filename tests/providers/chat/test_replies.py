@@ -1,14 +1,16 @@
+import json
 from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from providers.base import Match, ProposedSegment
+from providers.base import Gesture, Match, ProposedSegment
 from providers.chat.replies import read_actions, read_match, read_segments, read_skill
 from tests.providers.requests_for import SKILLS, cards
 
 WAVE, LIGHT, VOLUME, OUTPUT, COLOUR = SKILLS
+TEXT = "Ann ran home. She waved, and didn’t stay."
 
 
 @pytest.mark.parametrize(
@@ -31,11 +33,72 @@ WAVE, LIGHT, VOLUME, OUTPUT, COLOUR = SKILLS
     ],
 )
 def test_actions_are_read_in_any_honest_form(reply):
-    assert read_actions(reply, cards()) == (9, 1)
+    assert read_actions(reply, cards(), TEXT) == (9, 1)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '{"actions":["ran home|9 implied","waved|1 named"]}',
+        '{"actions":["waved|1 named","ran home|9 implied"]}',
+        '{"actions":["ran home|9 implied","waved|1 named","waved|1 named"]}',
+        '{"actions":["Ran home. | 9 forward (Implied)","“waves” | wave, named"]}',
+        '{"actions":["ran home｜9"，"waved｜1named"]}',
+        '{"actions":["9 implied: ran home","1 named|waved"]}',
+        '{"actions":[{"words":"ran home","id":9},{"quote":"waved","id":"1","reason":"named"}]}',
+    ],
+)
+def test_gestures_are_read_in_any_honest_form_and_in_the_texts_order(reply):
+    assert read_actions(reply, cards(), TEXT) == (
+        Gesture(9, (4, 12), "implied"),
+        Gesture(1, (18, 23), "named"),
+    )
+
+
+def quoting(text, *quotations):
+    reply = json.dumps({"actions": [f"{words}|1 named" for words in quotations]})
+    return read_actions(reply, cards(), text)
+
+
+@pytest.mark.parametrize(
+    ("text", "quotation", "found"),
+    [
+        (TEXT, "SHE WAVED AND", "She waved, and"),
+        (TEXT, "did not stay", "didn’t stay"),
+        ("🐻 小熊揮揮手，說再見。", "挥挥手,说", "揮揮手，說"),
+        ("小熊挥挥手。", "揮手", "挥手"),
+        ("Ｔｏｍ <waved> at us", "Tom ‹waved›", "Ｔｏｍ <waved"),
+    ],
+)
+def test_a_misquotation_finds_the_words_as_they_were_typed(text, quotation, found):
+    [gesture] = quoting(text, quotation)
+    assert text[slice(*gesture.span)] == found
+
+
+def test_repeated_words_are_taken_in_turn():
+    text = "He waved. She sat. He waved. They waved."
+    assert [one.span[0] for one in quoting(text, "waved", "waved")] == [3, 22]
+    assert [one.span[0] for one in quoting(text, "sat", "waved")] == [14, 22]
+
+
+@pytest.mark.parametrize("quotation", ["bowed low", "an", "…", ""])
+def test_words_that_are_not_in_the_text_leave_a_bare_id_in_its_place(quotation):
+    first, bare, last = quoting(TEXT, "ran", quotation, "stay")
+    assert (first.span, bare, last.span) == ((4, 7), 1, (36, 40))
+
+
+@pytest.mark.parametrize("reply", ['{"actions":[]}', "[]", '```json\n{"actions": [ ]}\n```'])
+def test_an_empty_list_is_stillness(reply):
+    assert read_actions(reply, cards(), TEXT) == ()
 
 
 def test_unknown_actions_are_left_for_the_director_to_report():
-    assert read_actions('{"actions":[99,1,true,"moonwalk"]}', cards()) == (99, 1, True, "moonwalk")
+    assert read_actions('{"actions":[99,1,true,"moonwalk"]}', cards(), TEXT) == (
+        99,
+        1,
+        True,
+        "moonwalk",
+    )
 
 
 @pytest.mark.parametrize(
@@ -43,7 +106,8 @@ def test_unknown_actions_are_left_for_the_director_to_report():
     [
         "",
         "Sorry, I cannot help with story 1.",
-        '{"actions":[]}',
+        "{}",
+        '{"actions":["waved|77 named"]}',
         '{"actions":[0]}',
         '{"actions":[99,true,1.5,null,NaN]}',
         '{"actions":[3,1',
@@ -56,7 +120,7 @@ def test_unknown_actions_are_left_for_the_director_to_report():
 )
 def test_a_reply_with_no_trustworthy_action_is_refused(reply):
     with pytest.raises(ValueError, match=r"^it "):
-        read_actions(reply, cards())
+        read_actions(reply, cards(), TEXT)
 
 
 @pytest.mark.parametrize(
@@ -151,15 +215,25 @@ def test_a_value_of_the_wrong_type_is_refused(skill, value):
         fill(skill, value)
 
 
-FRAGMENTS = [*"[]{}\",:'\\ ，：", '"actions"', '"segments"', "1", "9", "happy", "null", "<think>"]
+FRAGMENTS = [
+    *"[]{}\",:'\\ ，：",
+    '"actions"',
+    '"segments"',
+    "ran|",
+    "1",
+    "9",
+    "happy",
+    "null",
+    "<think>",
+]
 
 
 @given(st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=4), max_size=30).map("".join))
 def test_any_reply_gives_a_valid_answer_or_a_refusal(reply):
     with suppress(ValueError):
-        assert {card.id for card in cards()} & {
-            one for one in read_actions(reply, cards()) if type(one) is int
-        }
+        read = read_actions(reply, cards(), TEXT)
+        ids = [one.action if isinstance(one, Gesture) else one for one in read]
+        assert not ids or any(card.id in ids for card in cards())
     with suppress(ValueError):
         ends = [segment.last_clause for segment in read_segments(reply, [2, 4, 6])]
         assert ends == sorted({*ends, 6})
