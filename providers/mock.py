@@ -14,7 +14,7 @@ from providers.base import (
 from providers.language.gestures import gestures_for
 from providers.language.grouping import group, read_clauses
 from providers.language.lexicon import lexicon_digest
-from providers.language.reading import IMPLIED, read
+from providers.language.reading import FELT, read
 from providers.threadpool import run_in_thread
 
 
@@ -34,7 +34,7 @@ class MockProvider(Provider):
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
         reading = run_in_thread(len(request.text), lambda: read(request.text, request.choices))
-        sure = any(cue.strength > IMPLIED for cue in reading.cues)
+        sure = any(cue.strength > FELT for cue in reading.cues)
         return Answer(gestures_for(request, reading), self.name, sure=sure)
 
     def match_command(self, request: CommandRequest) -> Answer[Match | None]:

@@ -2,24 +2,83 @@
 
 from __future__ import annotations
 
-from providers.base import ActionRequest, Gesture, GestureReason
-from providers.language.composing import compose
-from providers.language.reading import CALLED_FOR, NAMED, Reading
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+
+from providers.base import ActionCard, ActionRequest, Gesture, GestureReason
+from providers.language.lexicon import concepts
+from providers.language.reading import FELT, NAMED, Cue, Reading, read
 
 
 def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...]:
     """In the order of the text. None at all means that the robot keeps still."""
     cards = {card.id: card for card in request.choices}
-    chosen: dict[tuple[int, int], Gesture] = {}
-    for cue in reading.cues:
-        if cue.strength >= CALLED_FOR:
-            action = min(
-                cue.actions, key=lambda one: (*cards[one].concepts, cue.concept).index(cue.concept)
-            )
-            reason: GestureReason = "named" if cue.strength >= NAMED else "implied"
-            chosen.setdefault(cue.span, Gesture(action, cue.span, reason))
-    if not chosen and not request.several_segments:
-        # A story needs one action, and the director's own pick could be one that the text denies.
-        whole = (0, len(request.text))
-        return tuple(Gesture(one, whole, "implied") for one in compose(request, reading))
-    return tuple(chosen.values())
+    recent = list(request.earlier_actions)
+    # A remark is one thought: what it denies in one sentence is not shown in the next.
+    barred = frozenset() if request.several_segments else reading.ruled_out
+    gestures: list[Gesture] = []
+    for _, cues in groupby(reading.cues, key=lambda cue: cue.sentence):
+        chosen = []
+        for cue in _one_for_each_phrase(list(cues)):
+            fitting = [cards[one] for one in cue.actions if one not in barred]
+            if card := _choose(cue, fitting, recent, is_last=request.is_last):
+                chosen.append(Gesture(card.id, cue.span, _reason(cue, card)))
+        for gesture in _without_repeats(chosen):
+            gestures.append(gesture)
+            recent += [one for one in cards if one == gesture.action]
+    if not gestures and not request.several_segments:
+        return _best_guess(request, reading)
+    return tuple(gestures)
+
+
+def _one_for_each_phrase(cues: Sequence[Cue]) -> Iterator[Cue]:
+    """A profile's own word outranks the lexicon's entry for the same words."""
+    for _, same in groupby(cues, key=lambda cue: cue.position):
+        yield max(same, key=lambda cue: (cue.concept.startswith("#"), cue.strength))
+
+
+def _choose(
+    cue: Cue, cards: Sequence[ActionCard], recent: Sequence[int], *, is_last: bool
+) -> ActionCard | None:
+    """The closest action, unless it cannot be performed here and another means the same."""
+    if cue.strength < NAMED:
+        cards = [card for card in cards if is_last or not card.finale]
+    if not cards:
+        return None
+    twins = [card for card in cards if card.concepts == cards[0].concepts]
+    best = min(twins, key=lambda card: recent.count(card.id))
+    worn_out = recent[-2:] == [best.id] * 2 and cue.strength < NAMED
+    return next((card for card in cards if card is not best), best) if worn_out else best
+
+
+def _reason(cue: Cue, card: ActionCard) -> GestureReason:
+    if cue.strength == FELT:
+        return "emotion"
+    # A card lists the movements that it makes before the situations that it stands for.
+    closer = takewhile(lambda concept: concept != cue.concept, card.concepts)
+    makes_it = cue.concept not in card.concepts or all(concepts()[one].movement for one in closer)
+    return "named" if cue.strength >= NAMED and makes_it else "implied"
+
+
+def _without_repeats(sentence: Sequence[Gesture]) -> Iterator[Gesture]:
+    """Running and jumping in are one going, and a joy needs no wave beside a greeting."""
+    events = [gesture.action for gesture in sentence if gesture.reason != "emotion"]
+    needed = [one for one in sentence if one.reason != "emotion" or one.action not in events]
+    for _, same in groupby(needed, key=lambda gesture: gesture.action):
+        yield min(same, key=lambda gesture: gesture.reason != "named")
+
+
+def _best_guess(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...]:
+    """A story gets at least one action, and the director cannot know what the text denies."""
+    loose = read(request.text, request.choices, hints=True)
+    barred = reading.ruled_out | loose.ruled_out
+    cards = {card.id: card for card in request.choices if card.id not in barred}
+    for cue in sorted(loose.cues, key=lambda cue: -cue.strength):
+        if action := next((one for one in cue.actions if one in cards), None):
+            return (Gesture(action, cue.span, "implied"),)
+    modest = [card for card in cards.values() if card.action_class != "high_intensity"]
+    felt = [card for card in modest if request.emotion in card.emotions]
+    if not barred and (request.emotion == "calm" or not felt):
+        return ()
+    whole = (0, len(request.text))
+    return tuple(Gesture(card.id, whole, "emotion") for card in (felt or modest)[:1])

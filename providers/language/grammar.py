@@ -6,8 +6,7 @@ from bisect import bisect_left, insort
 from collections.abc import Iterator
 from typing import Literal
 
-from providers.language.lexicon import concepts
-from providers.language.nouns import AMBIGUOUS, is_noun, is_subject
+from providers.language.nouns import AMBIGUOUS, describes_a_noun, is_noun, is_subject
 from providers.language.phrases import Found, Sense
 from providers.language.words import LexiconTokens, key_of
 
@@ -17,18 +16,26 @@ Mention = tuple[int, tuple[Sense, ...], Mood, int, int]
 _Governor = tuple[int, int, str, str]  # its start, end, topic and reach
 
 # How many tokens may stand between a marker and what it governs.
-_REACH = {"next": 1, "near": 3, "far": 7, "clause": 14}
-_CHINESE_REACH = {"next": 1, "near": 4, "far": 10, "clause": 20}
+_REACH = {"word": 2, "next": 1, "near": 3, "far": 7, "clause": 14, "sentence": 40}
+_CHINESE_REACH = {"word": 2, "next": 1, "near": 4, "far": 10, "clause": 20, "sentence": 60}
 _REACH_OVER_FEELINGS = 5  # posts run on unpunctuated: 没带伞淋了一路气死我了
 _REACH_OF_A_REPLY = 18
 _REACH_OF_AN_ANSWER = 5
-_GOVERNING = frozenset(("denial", "wish", "condition", "consequence", "request", "start", "thing"))
+_GOVERNING = frozenset(
+    ("denial", "wish", "condition", "consequence", "request", "start", "thing", "unreal")
+)
 _EMPHASIS = {"more": 1, "less": -1}
 _PAUSES = frozenset(",.;!?¶")
 _NOT = frozenset((key_of("not"), key_of("never"), key_of("no"), "没"))
 # After one of these, 我们 or 大家 is an object, and starts no new statement: 没有向我们挥手.
 _PREPOSITIONS = frozenset("向跟和对给朝往在同与冲为替陪着")
 _SPEECH = frozenset((key_of("say"), key_of("shout"), key_of("word"), *"说喊叫句声"))
+# A marker that governs one word looks past these: "the sun had gone", 太阳又出来了.
+_HELPERS = frozenset(
+    (*map(key_of, ("be", "have", "soon", "now", "then", "all")), *"也又都就已经便才")
+)
+# Some phrases open with their subject, to tell a verb from a noun: "he fell", 他到了.
+_SUBJECTS = frozenset((*map(key_of, ("he", "she", "i", "they", "we", "and")), *"他她它我们佢哋"))
 _OR = frozenset((key_of("or"), key_of("nor"), "或"))
 
 
@@ -45,6 +52,7 @@ class Grammar:
         self._ends: dict[int, str] = {}
         self._replies: dict[str, list[int]] = {"declined": [], "doubted": [], "done": []}
         self._after_thing: set[int] = set()
+        self._unreal: set[int] = set()
         governors: list[_Governor] = []
         for start, _, end, senses in markers:
             for _, topic, role in senses:
@@ -73,12 +81,23 @@ class Grammar:
         written, after_thing = self._written, self._after_thing
         mentions = self._mentions(phrases, self._moods)
         for index, (start, _, end, senses) in enumerate(phrases):
-            if (start in after_thing and any(map(_names_a_movement, senses))) or (
-                written[start] in AMBIGUOUS and end - start == 1 and is_noun(written, start)
+            verb = start + (end - start > 1 and self._keys[start] in _SUBJECTS)
+            is_verb = (
+                senses[0].role not in ("feels", "suggests", "hints") or written[start] in AMBIGUOUS
+            )
+            if (verb in after_thing and is_verb) or (
+                is_verb and end - start == 1 and is_noun(written, start)
             ):
                 look_alikes = tuple(sense._replace(role="look_alikes") for sense in senses)
                 mentions[index] = (start, look_alikes, *mentions[index][2:])
+            elif mentions[index][2] == "real" and (
+                verb in self._unreal or (is_verb and describes_a_noun(written, end))
+            ):
+                mentions[index] = (verb, senses, "wished", 0, end)
         return mentions
+
+    def speech(self, phrases: list[Found]) -> list[Mention]:
+        return self._mentions(phrases, self._moods)
 
     def feelings(self, phrases: list[Found]) -> list[Mention]:
         return self._mentions(phrases, self._moods_of_feelings)
@@ -122,6 +141,9 @@ class Grammar:
             elif topic == "thing":
                 if is_subject(self._written, start):
                     self._after_thing.update(self._governed(*governor))
+            elif topic == "unreal":
+                if not self._replied("done", end):
+                    self._unreal.update(self._governed(*governor))
             elif topic in ("request", "start"):
                 pending.append(governor)
             elif topic == "denial":
@@ -155,18 +177,23 @@ class Grammar:
         english = keys[start].isascii()
         tokens = (_REACH if english else _CHINESE_REACH)[reach]
         one_verb = topic == "thing" or (english and topic in ("request", "start"))
+        one_verb |= topic == "unreal" and reach in ("next", "near")
         enders = ("all", reach, "denial" if one_verb else topic)
         for position in range(end, min(end + tokens + 1, len(keys))):
             if position > end and position in ends and ends[position] in enders:
                 return
-            if not keys[position][0].isalnum() and not self._reaches_past(position):
+            is_mark = not keys[position][0].isalnum()
+            goes_on = reach == "sentence" and keys[position] == ","
+            if is_mark and not goes_on and not self._reaches_past(position):
                 return
             yield position
+            if reach == "word" and keys[position] not in _HELPERS:
+                return
 
     def _reaches_past(self, position: int) -> bool:
         """The comma in "did not sing, dance or play" ends nothing, nor the mark in 没说"再见"."""
         keys = self._keys
-        if keys[position] == '"':
+        if keys[position] in '"“':
             return keys[position - 1] in _SPEECH
         return keys[position] == "," and not _OR.isdisjoint(keys[position + 1 : position + 5])
 
@@ -186,7 +213,3 @@ class Grammar:
             mark = first + before.index("?")
             for position in range(max(mark - 2, 0), mark + 1):
                 self._follows.setdefault(position, "failed")
-
-
-def _names_a_movement(sense: Sense) -> bool:
-    return sense.role == "names" and concepts()[sense.topic].movement

@@ -5,8 +5,8 @@ from __future__ import annotations
 # As nouns these are things. The lexicon lists phrases that keep the gesture, as "take a bow".
 _SINGULAR = frozenset(("wave", "bow", "fly"))
 _PLURAL = frozenset(("waves", "bows", "flies"))
-AMBIGUOUS = _SINGULAR | _PLURAL
 
+AMBIGUOUS = _SINGULAR | _PLURAL
 _LONGEST_DESCRIPTION = 3
 
 
@@ -15,6 +15,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 _DETERMINERS = _words("a an the each every another one his her my your our their its")
+_ARTICLES = _DETERMINERS - {"each", "another", "one", "her"}
 _PREPOSITIONS = _words("of in by with into through over under against from on like beneath")
 _BEFORE_A_VERB = _words(
     "i you he she it we they who that which to and or then not can could will would shall should "
@@ -29,6 +30,8 @@ _AFTER_A_NOUN = _words("are were have had will would can could kept began came r
 _BEFORE_AN_OBJECT = (_PREPOSITIONS - {"of"}) | _words(
     "at off across holding carrying 着 了 过 到 在 向 从 把 起 为 往 进 上"
 )
+_OWNERS = _words("他 她 它 我 你 佢 住 入 出 回")  # 找他的帽子 is a search
+_WHILE = ("时候", "路上", "途中", "那天")
 
 
 def is_subject(written: list[str], position: int) -> bool:
@@ -37,7 +40,9 @@ def is_subject(written: list[str], position: int) -> bool:
 
 
 def is_noun(written: list[str], position: int) -> bool:
-    """`written[position]` is one of AMBIGUOUS."""
+    """Or an adjective: "the dance", "a flying ogre"."""
+    if written[position] not in AMBIGUOUS:
+        return position > 0 and written[position - 1] in _ARTICLES
     before = _description(written, position)
     if written[position] in _PLURAL:
         after = "".join(written[position + 1 : position + 2])
@@ -50,6 +55,20 @@ def is_noun(written: list[str], position: int) -> bool:
     for distance, word in enumerate(before, 1):
         if word in _DETERMINERS:
             return position == distance or written[position - distance - 1] not in _BEFORE_A_DOER
+    return False
+
+
+def describes_a_noun(written: list[str], end: int) -> bool:
+    """Whether the Chinese verb that ends here only says which one is meant: 跳舞的女孩."""
+    for position in (end, end + 1):
+        before, rest = (
+            "".join(written[position - 1 : position]),
+            "".join(written[position : position + 3]),
+        )
+        if not before.isalnum() or before in _BEFORE_AN_OBJECT or before in _OWNERS:
+            return False
+        if rest.startswith(("的", "嘅")):
+            return not rest.endswith(_WHILE)
     return False
 
 

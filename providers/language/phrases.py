@@ -11,7 +11,7 @@ from providers.language.words import LexiconTokens
 GAP = "~"
 _LONGEST_GAP = 4
 
-Layer = Literal["actions", "feelings", "grammar"]
+Layer = Literal["actions", "feelings", "grammar", "speech"]
 
 
 class Sense(NamedTuple):
@@ -64,7 +64,7 @@ class Phrases:
 
     def find(self, tokens: LexiconTokens) -> Findings:
         """Every occurrence, overlapping ones too. Much of a plan's time is spent here."""
-        found: Findings = {"actions": [], "feelings": [], "grammar": []}
+        found: Findings = {"actions": [], "feelings": [], "grammar": [], "speech": []}
         keys = [*tokens.keys, ""]  # no phrase goes on with this, so no walk checks for the end
         for start, node in enumerate(map(self._root.next.get, keys)):
             end = start

@@ -1,49 +1,52 @@
-"""What a text says about a robot's actions, and how it feels.
+"""What a text says that its characters do and feel, in terms of one robot's actions.
 
-`read(text, cards)` is the way in. A provider with evidence of its own adds cues to the reading
-with `dataclasses.replace`, and hands it to `composing.compose`.
+`read(text, cards)` is the way in, and `gestures.gestures_for` turns a reading into a proposal.
 """
 
 from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from operator import attrgetter
 
 from providers.base import ActionCard
 from providers.language.feelings import Feeling, feeling_of
-from providers.language.lexicon import concepts
+from providers.language.lexicon import concepts, hint_words
 from providers.language.phrases import Phrases, Sense
-from providers.language.scan import scan
+from providers.language.scan import Scan, scan
+from providers.language.sentences import Sentences
 from providers.language.words import lexicon_tokens, size_of
 
 NAMED = 3.0  # the movement itself: "she waved"
-CALLED_FOR = 2.0  # a situation that it expresses: "she said goodbye"
-IMPLIED = 1.0  # a sign of such a situation: "the train pulled out"
+CALLED_FOR = 2.0  # an event that it stands for: "she said goodbye"
+FELT = 1.5  # a feeling that it shows: "she was glad"
+IMPLIED = 1.0  # a loose sign of such an event: "the train pulled out"
 HINTED = 0.5  # better than nothing: "she said"
-_LOOK_ALIKE = 1.5
 _OWN = "own"
+_STRENGTHS = {_OWN: NAMED, "feels": FELT, "suggests": IMPLIED, "hints": HINTED}
+_SPEAKER = frozenset(("i", "we", "我"))
+_REACH_OF_SPEAKER = 4
 
 
 @dataclass(slots=True)
 class Cue:
     """A place in the text that calls for one of these actions."""
 
-    actions: tuple[int, ...]  # their ids
+    actions: tuple[int, ...]  # their ids, the closest first
     strength: float  # from HINTED to NAMED
     position: float = 0.0  # from 0 at the text's start to 1 at its end
     concept: str = ""  # what the words are about
     span: tuple[int, int] = (0, 0)  # the words, in code points of the text
+    sentence: int = 0  # the one that holds them, counted from 0
 
 
 @dataclass(frozen=True)
 class Reading:
     """What one text calls for, what it rules out, and how it feels."""
 
-    cues: tuple[Cue, ...]  # in the order of the text, without the actions that are ruled out
-    ruled_out: frozenset[int]  # denied, only wished for, or a look-alike
+    cues: tuple[Cue, ...]  # in the order of the text, without what their sentence rules out
+    ruled_out: frozenset[int]  # denied, only wished for or a look-alike, and never called for
     feeling: Feeling  # of the whole text
     size: float  # in Chinese characters
     digest: int  # of the words alone, to vary choices without randomness
@@ -53,34 +56,28 @@ class Reading:
         return frozenset(one for cue in self.cues if cue.strength >= NAMED for one in cue.actions)
 
 
-def read(text: str, cards: tuple[ActionCard, ...] = ()) -> Reading:
+def read(text: str, cards: tuple[ActionCard, ...] = (), *, hints: bool = False) -> Reading:
+    """With `hints`, loose signs count too, and so do events that a speaker tells of."""
     own_words, by_topic = _vocabulary(cards)
-    scanned = scan(text, own_words)
+    scanned = scan(text, own_words, *([hint_words()] if hints else []))
     written = scanned.tokens.written
-    length, size = len(written), size_of(written)
-    turn = max((start for start, role in scanned.scene if role == "contrast"), default=0)
-    spans = scanned.tokens.spans()
+    sentences = Sentences(written)
     cues: list[Cue] = []
     objections: list[Cue] = []
-    for start, senses, mood, _, end in scanned.actions:
-        for sense in _own_first(senses) if len(senses) > 1 and mood == "real" else senses:
-            if not (actions := by_topic.get(sense.topic)):
-                continue
-            cue = Cue(
-                actions,
-                strength_of(sense),
-                start / length,
-                sense.topic,
-                (spans[start][0], spans[end - 1][1]),
-            )
-            if mood == "real" and sense.role != "look_alikes":
-                cues.append(cue)
-            elif cue.strength > IMPLIED:
-                objections.append(cue)
-    ruled_out = _ruled_out(objections, cues) if objections else frozenset()
+    for start, end, sense, happens in _statements(scanned, sentences, spoken_too=hints):
+        if actions := by_topic.get(sense.topic):
+            cue = Cue(actions, strength_of(sense), start / len(written), sense.topic)
+            cue.sentence = sentences.number(start)
+            if happens:
+                cue.span = scanned.tokens.span(start, end)
+            (cues if happens else objections).append(cue)
+    cues.sort(key=lambda cue: cue.position)
+    cues = list(_without_objections(cues, objections))
+    turn = max((start for start, role in scanned.scene if role == "contrast"), default=0)
+    size = size_of(written)
     return Reading(
-        tuple(_without(cues, ruled_out) if ruled_out else cues),
-        ruled_out,
+        tuple(cues),
+        _ruled_out(objections, cues),
         feeling_of(scanned.feelings, size, turn=turn, exclaimed="!" in written),
         size,
         zlib.crc32("".join(filter(str.isalnum, written)).encode()),
@@ -89,57 +86,95 @@ def read(text: str, cards: tuple[ActionCard, ...] = ()) -> Reading:
 
 @lru_cache(maxsize=1024)
 def strength_of(sense: Sense) -> float:
-    if sense.role == "names":
-        return NAMED if concepts()[sense.topic].movement else CALLED_FOR
-    return {_OWN: NAMED, "look_alikes": _LOOK_ALIKE, "implies": IMPLIED}.get(sense.role, HINTED)
+    if sense.role == "names" and concepts()[sense.topic].movement:
+        return NAMED
+    return _STRENGTHS.get(sense.role, CALLED_FOR)
 
 
-def _own_first(senses: tuple[Sense, ...]) -> tuple[Sense, ...]:
-    """A profile's own word outranks the lexicon's entry for the same words."""
-    return tuple(sense for sense in senses if sense.role == _OWN) or senses
+def _statements(
+    scanned: Scan, sentences: Sentences, *, spoken_too: bool
+) -> Iterator[tuple[int, int, Sense, bool]]:
+    """Each phrase's tokens and sense, and whether it happens there and then."""
+    written = scanned.tokens.written
+    for start, senses, mood, _, end in scanned.actions:
+        spoken = sentences.is_spoken(start) and not spoken_too
+        stated = mood == "real" and (spoken_too or not sentences.is_asked(start))
+        for sense in senses:
+            if sense.role == "look_alikes" or not stated:
+                yield start, end, sense, False
+            elif not spoken or (
+                sense.role == "feels"
+                and not _SPEAKER.isdisjoint(written[max(start - _REACH_OF_SPEAKER, 0) : start])
+            ):
+                yield start, end, sense, True
+    for start, senses, mood, _, end in scanned.speech:
+        for sense in senses:
+            if sense.topic == "plain":
+                continue
+            spoken = spoken_too or sentences.is_spoken(start)
+            # Outside quotation marks, only what is plainly addressed to someone: "Thank you."
+            said = sense.role == "says" and (spoken or concepts()[sense.topic].social)
+            if said or (spoken and sentences.opens_clause(start)):
+                yield start, end, sense, mood == "real"
 
 
 def _ruled_out(objections: list[Cue], cues: list[Cue]) -> frozenset[int]:
     """An objection stands unless the text also calls for the action, as strongly."""
-    against, support = _strongest(objections), _strongest(cues)
-    return frozenset(one for one in against if against[one] > support.get(one, 0.0))
+    return frozenset(
+        action
+        for level in (CALLED_FOR, NAMED)
+        for action in _actions_from(objections, level) - _actions_from(cues, level)
+    )
 
 
-def _strongest(cues: list[Cue]) -> dict[int, float]:
-    ascending = sorted(cues, key=attrgetter("strength"))
-    return {action: cue.strength for cue in ascending for action in cue.actions}
+def _actions_from(cues: list[Cue], strength: float) -> set[int]:
+    return {action for cue in cues if cue.strength >= strength for action in cue.actions}
 
 
-def _without(cues: list[Cue], ruled_out: frozenset[int]) -> Iterator[Cue]:
+def _without_objections(cues: list[Cue], objections: list[Cue]) -> Iterator[Cue]:
+    """A character who is glad but does not wave must not wave for joy."""
+    denied = {
+        (cue.sentence, action)
+        for cue in objections
+        if cue.strength >= NAMED
+        for action in cue.actions
+    }
     for cue in cues:
-        if ruled_out.isdisjoint(cue.actions):
+        if cue.strength >= NAMED or not denied:
             yield cue
-        elif actions := tuple(one for one in cue.actions if one not in ruled_out):
-            yield Cue(actions, cue.strength, cue.position, cue.concept, cue.span)
+        elif actions := tuple(one for one in cue.actions if (cue.sentence, one) not in denied):
+            yield replace(cue, actions=actions)
 
 
 @lru_cache(maxsize=32)
 def _vocabulary(cards: tuple[ActionCard, ...]) -> tuple[Phrases, dict[str, tuple[int, ...]]]:
     """The cards' own words, and the actions that each concept or own word stands for."""
     own_words = Phrases()
-    by_topic: dict[str, tuple[int, ...]] = {}
+    ranked: dict[str, list[tuple[int, int]]] = {}
     for card in cards:
         topic = f"#{card.id}"
         names = (card.name.replace("_", " "), card.name_zh)
-        for phrase in (*names, *card.cues):
+        about = card.concepts or [one for name in names for one in _concepts_in(name)]
+        # The lexicon reads a name that it knows with more care: "angry" is a feeling.
+        unknown = [name for name in names if set(about).isdisjoint(_concepts_in(name))]
+        for phrase in (*unknown, *card.cues):
             if keys := lexicon_tokens(phrase).keys:
                 own_words.add(keys, Sense("actions", topic, _OWN))
-        for name in dict.fromkeys((topic, *(card.concepts or _concepts_in(names)))):
-            by_topic[name] = (*by_topic.get(name, ()), card.id)
+        for rank, name in enumerate(dict.fromkeys((topic, *about))):
+            ranked.setdefault(name, []).append((rank, card.id))
+    by_topic = {name: tuple(one for _, one in sorted(some)) for name, some in ranked.items()}
+    for name, concept in concepts().items():
+        if name not in by_topic:
+            by_topic[name] = tuple(card.id for card in cards if concept.emotion in card.emotions)
     return own_words, by_topic
 
 
-def _concepts_in(names: tuple[str, ...]) -> list[str]:
-    """For an action that lists none: one called "wave" is about waving."""
+def _concepts_in(name: str) -> list[str]:
+    """An action called "wave" is about waving."""
+    scanned = scan(name)
     return [
         sense.topic
-        for name in names
-        for _, senses, _, _, _ in scan(name).actions
+        for _, senses, _, _, _ in (*scanned.actions, *scanned.speech)
         for sense in senses
-        if sense.role == "names"
+        if sense.role in ("names", "feels", "says")
     ]

@@ -9,7 +9,7 @@ from providers.language.lexicon import lexicon
 from providers.language.phrases import Found, Phrases
 from providers.language.words import LexiconTokens, lexicon_tokens
 
-_GUESSES = ("implies", "hints")
+_GUESSES = ("implies", "suggests", "hints")
 
 
 class Scan(NamedTuple):
@@ -18,17 +18,24 @@ class Scan(NamedTuple):
     tokens: LexiconTokens  # the whole text
     actions: list[Mention]  # phrases about actions
     feelings: list[Mention]  # phrases about feelings
+    speech: list[Mention]  # phrases that do something by being said
     scene: list[tuple[int, str]]  # where a word of time, contrast or continuation stands
 
 
-def scan(text: str, own_words: Phrases | None = None) -> Scan:
+def scan(text: str, *more_actions: Phrases) -> Scan:
     tokens = lexicon_tokens(text)
     found = lexicon().find(tokens)
-    if own_words is not None:
-        found["actions"] += own_words.find(tokens)["actions"]
+    for phrases in more_actions:
+        found["actions"] += phrases.find(tokens)["actions"]
     actions, feelings = _longest(found["actions"]), _longest(found["feelings"])
     grammar = Grammar(tokens, _longest(found["grammar"]), actions + feelings)
-    return Scan(tokens, grammar.actions(actions), grammar.feelings(feelings), grammar.scene)
+    return Scan(
+        tokens,
+        grammar.actions(actions),
+        grammar.feelings(feelings),
+        grammar.speech(_longest(found["speech"])),
+        grammar.scene,
+    )
 
 
 def _longest(found: list[Found]) -> list[Found]:

@@ -13,7 +13,8 @@ from providers.language.tokenizer import Span, Tokenizer, TrackedText
 
 _SPELLINGS = {
     **dict.fromkeys("。｡", "."),
-    **dict.fromkeys("“”「」『』", '"'),
+    **dict.fromkeys("「『", "“"),
+    **dict.fromkeys("」』", "”"),
     **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\ufe0f\xad", ""),
     "、": ",",
     "【": "[",
@@ -30,7 +31,8 @@ _SPELLINGS = {
 }
 _SPELLING = re.compile("|".join(_SPELLINGS))
 _ODD_SPACE = re.compile(r"\s(?:\s+|(?<! ))")
-_APOSTROPHE = re.compile("[‘’`]")
+# A single quotation mark that could be an apostrophe is one.
+_APOSTROPHE = re.compile("`|[‘’](?<=[a-z].)|’(?=[a-z])")
 # A bracket that closes again is an aside, not a face.
 _FROWN = re.compile(r":\s*['-]?\s*\((?![^()]{1,80}\))")
 _SMILE = re.compile(r"[:;]\s*-?\s*\)")
@@ -55,11 +57,27 @@ class LexiconTokens(NamedTuple):
     written: list[str]  # folded, with contractions spelled out
     keys: list[str]  # a word is its stem and a space, so that keys join without ambiguity
     source: TrackedText  # what they were cut from
+    starts: list[int]  # of the first tokens in `source.text`; filled in as spans are asked for
 
     def spans(self) -> list[Span]:
         """Where each token stands in the text as typed."""
         tokens = _TOKENIZER.tokens(self.source.text)
         return [self.source.typed_span(one.start, one.start + len(one.text)) for one in tokens]
+
+    def span(self, start: int, end: int) -> Span:
+        """Where these tokens stand in the text as typed, without marks at either end."""
+        written, text = self.written, self.source.text
+        while end - start > 1 and not written[end - 1].isalnum():
+            end -= 1
+        while end - start > 1 and not written[start].isalnum():
+            start += 1
+        if len(written) == len(text):  # each character is a token
+            return self.source.typed_span(start, end)
+        starts = self.starts
+        while len(starts) < end:
+            at = len(starts)
+            starts.append(text.index(written[at], starts[-1] + len(written[at - 1]) if at else 0))
+        return self.source.typed_span(starts[start], starts[end - 1] + len(written[end - 1]))
 
 
 def lexicon_tokens(typed: str) -> LexiconTokens:
@@ -75,7 +93,7 @@ def lexicon_tokens(typed: str) -> LexiconTokens:
     if not WORD_OR_NUMBER.search(source.text):
         # Each character is a token then, and this is the fastest way to list them.
         characters = list(source.text.replace(" ", "").replace("'", "").replace("-", ""))
-        return LexiconTokens(characters, characters, source)
+        return LexiconTokens(characters, characters, source, [])
     source.replace(_HAD_OR_WOULD, _spell_out_would)
     if "nt" in source.text:
         source.replace(_BARE_NOT, lambda match: f"{match[1]} not")
@@ -83,7 +101,7 @@ def lexicon_tokens(typed: str) -> LexiconTokens:
     source.replace(_CLITIC, lambda _: "")
     written = _TOKENIZER.texts(source.text)
     keys = [key_of(one[:_LONGEST_WORD]) if "a" <= one < "{" else one for one in written]
-    return LexiconTokens(written, keys, source)
+    return LexiconTokens(written, keys, source, [])
 
 
 def _spell_out_would(match: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ from tests.providers.language.planning import cards, performed, plan
         "小明走进教室，老师表扬了他，他激动地跑去告诉朋友",
         "小明走進教室，老師表揚了他，他激動地跑去告訴朋友",
         "小红来到学校，校长夸奖了她，她高兴地跑回家告诉妈妈。",
-        "小刚进了教室。老师称赞他作业写得好。他非常兴奋。他飞快地跑去把好消息告诉同学。",
+        "小刚进了教室。老师称赞他作业写得好。他飞快地跑去把好消息告诉同学。",
         "小丽迈进办公室，受到了经理的表扬，她开心极了，冲出去和同事分享",
         "小明走进教室老师表扬了他他激动地跑去告诉朋友",
         "Ming walked into the classroom, the teacher praised him, and he ran to tell his friends.",

@@ -5,9 +5,10 @@ from providers.language.lexicon import concepts, entries, lexicon
 from providers.language.normalize import fold
 from providers.language.words import lexicon_tokens
 
-TOPICS = {"actions": set(concepts()), "feelings": set(EMOTIONS)}
+TOPICS = {"actions": set(concepts()), "speech": set(concepts()), "feelings": set(EMOTIONS)}
 ROLES = {
-    "actions": {"names", "implies", "hints", "look_alikes"},
+    "actions": {"names", "implies", "feels", "look_alikes", "suggests", "hints"},
+    "speech": {"says", "opens"},
     "feelings": {"intense", "names", "implies", "hints"},
 }
 
@@ -22,7 +23,7 @@ def test_every_entry_is_found_in_its_own_text():
 
 
 def test_every_list_has_a_known_name():
-    for layer, topic, role in {sense for _, _, sense in entries()}:
+    for layer, topic, role in {sense for _, _, sense in (*entries(), *entries(("hints",)))}:
         if layer != "grammar" and topic != "plain":
             assert topic in TOPICS[layer]
             assert role in ROLES[layer]
