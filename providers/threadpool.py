@@ -1,4 +1,4 @@
-"""Reads long texts on a thread, one at a time, so that the event loop goes on answering polls."""
+"""Reads texts on threads, so that the event loop goes on answering polls and stops."""
 
 from __future__ import annotations
 
@@ -7,39 +7,49 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import gevent
+from gevent import monkey
 from gevent.lock import BoundedSemaphore
 
 _T = TypeVar("_T")
 
-# Below this the work takes a few milliseconds, and less than waiting for the thread might.
 _LONG_TEXT = 400
 
-_thread_lock = BoundedSemaphore()
+# One text of each kind at a time, so that a short order never waits behind a long story.
+_short_turn, _long_turn = BoundedSemaphore(), BoundedSemaphore()
 _waiting_since: dict[object, float] = {}
 
 
 def run_in_thread(characters: int, work: Callable[[], _T]) -> _T:
     """`work` only computes: it makes no call that gevent would wait on."""
-    if characters < _LONG_TEXT:
-        return work()
-    _waiting_since[work] = time.monotonic()
-    try:
-        _thread_lock.acquire()
-    finally:
-        del _waiting_since[work]
-    try:
-        outcome: _T | Exception = gevent.get_hub().threadpool.apply(_caught, (work,))
-    finally:
-        _thread_lock.release()
-    if isinstance(outcome, Exception):
-        raise outcome
-    return outcome
+    return run_short_work(work) if characters < _LONG_TEXT else _run_in_turn(_long_turn, work)
+
+
+def run_short_work(work: Callable[[], _T]) -> _T:
+    """Each takes milliseconds, but a burst of them would hold up a server's stops for seconds."""
+    is_server = monkey.is_module_patched("socket")
+    return _run_in_turn(_short_turn, work) if is_server else work()
 
 
 def longest_wait() -> float:
     """How long the first text in line has waited."""
     now = time.monotonic()
     return now - next(iter(_waiting_since.values()), now)
+
+
+def _run_in_turn(turn: BoundedSemaphore, work: Callable[[], _T]) -> _T:
+    ticket = object()
+    _waiting_since[ticket] = time.monotonic()
+    try:
+        turn.acquire()
+    finally:
+        del _waiting_since[ticket]
+    try:
+        outcome: _T | Exception = gevent.get_hub().threadpool.apply(_caught, (work,))
+    finally:
+        turn.release()
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
 
 
 def _caught(work: Callable[[], _T]) -> _T | Exception:

@@ -97,6 +97,7 @@ class JobQueue:
         # Only the last can be active. Those before it are halted, and wait to be reported.
         self._jobs: deque[Job] = deque()
         self._stopped = False
+        self._paused = False
         self._closed = False
         if current := journal.current:
             job = Job(current["command_id"], current["step"] - current["moving"])
@@ -128,6 +129,9 @@ class JobQueue:
             if job and over and job.command_id != offered:
                 return False
             self.last_reply_at = time.monotonic()
+            if self._paused and job and job.command_id == offered:
+                log(f"going on with {offered}")
+            self._paused = False
             if job and job.command_id != offered:
                 job.end("stopped", "the robot was stopped" if stopped else "it was cancelled")
                 if not stopped and not job.finished:
@@ -151,6 +155,18 @@ class JobQueue:
                 job.end("stopped", reason)
             self._changed.notify_all()
 
+    def pause(self, reason: str) -> None:
+        """No step starts until a poll is answered again."""
+        with self._changed:
+            if not self._paused and self._active():
+                log(f"paused, since no stop could reach this robot: {reason}")
+            self._paused = True
+
+    def await_unpaused(self, job: Job) -> None:
+        """Also returns when the job is ended early."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._paused or job.early_end)
+
     def next_job(self) -> Job | None:
         """Waits for a job. None once the queue is closed and every job has been reported."""
         with self._changed:
@@ -161,7 +177,7 @@ class JobQueue:
         """True when the job's next step may start; False when it is finished or ended early."""
         with self._changed:
             while not job.finished and job.early_end is None:
-                if job.is_routine or len(job.steps) > job.steps_done:
+                if not self._paused and (job.is_routine or len(job.steps) > job.steps_done):
                     if job.begun or time.monotonic() < job.start_by:
                         job.begun = True
                         return True

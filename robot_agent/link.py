@@ -132,7 +132,9 @@ class Link:
             raise LinkError(message, status=status, permanent=status in (400, 413, 422))
         self._connection.close()
         if status >= 500 and status != 511:
-            raise LinkError(f"{self._address} answered {status}: the service is not available")
+            raise LinkError(
+                f"{self._address} answered {status}: the service is not available", status=status
+            )
         target = (response.getheader("Location") or "").partition("?")[0]
         what = f"a redirect to {target}" if target else "something that is not the service's JSON"
         raise LinkError(

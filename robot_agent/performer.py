@@ -101,7 +101,7 @@ class Performer:
         if lacking := self._abilities.lacking(tree):
             return Outcome("failed", f"this robot lacks {', '.join(lacking)}")
         self._begin(job)
-        host = _RoutineHost(job, self._driver_thread, self._reporter, self._speed)
+        host = _RoutineHost(job, self._jobs, self._driver_thread, self._reporter, self._speed)
         outcome = routine.run(tree, host)
         if outcome.result == "stopped" and job.early_end:
             return job.early_end
@@ -154,8 +154,14 @@ class _RoutineHost:
     """The `routine.Host` of a real run: the clock, the driver and the reporter."""
 
     def __init__(
-        self, job: Job, driver_thread: DriverThread, reporter: Reporter, speed: float
+        self,
+        job: Job,
+        jobs: JobQueue,
+        driver_thread: DriverThread,
+        reporter: Reporter,
+        speed: float,
     ) -> None:
+        self._jobs = jobs
         self._job = job
         self._driver_thread = driver_thread
         self._reporter = reporter
@@ -169,6 +175,10 @@ class _RoutineHost:
         return time.monotonic() + self._skipped
 
     def halted(self) -> bool:
+        """A routine asks this before each of its steps, so a pause is spent here, off its clock."""
+        began = time.monotonic()
+        self._jobs.await_unpaused(self._job)
+        self._skipped -= time.monotonic() - began
         return self._job.halt.is_set()
 
     def sleep(self, seconds: float) -> None:

@@ -18,6 +18,7 @@ from robot_agent.reporter import Reporter
 # A stop goes unseen until a lost poll times out, so a moving robot uses shorter polls.
 _BUSY_WAIT_SECONDS = 5
 _MIN_PERIOD_SECONDS = 1.0
+_TRY_LATER = (408, 429)
 _REPLY = {"version": shapes.TEXT, "stopped": shapes.FLAG, "command": shapes.OBJECT.or_null()}
 
 
@@ -64,11 +65,19 @@ class Poller:
             except LinkError as error:
                 seen = None
                 if not self._closed:
+                    self._hold_still(error)
                     backoff.failed(str(error))
                 continue
             if backoff.succeeded() or not connected:
                 connected = True
                 log(f"connected as {self._robot_id}")
+
+    def _hold_still(self, error: LinkError) -> None:
+        """A refusal is no silence: it shows that a stop could not reach this robot."""
+        if 400 <= error.status < 500 and error.status not in _TRY_LATER:
+            self._jobs.halt(f"its poll was refused, so no stop could reach it: {error}")
+        elif error.status:
+            self._jobs.pause(str(error))
 
     def _poll(self, seen: str | None) -> str | None:
         """Returns the version to wait on next, or None to ask again without waiting."""

@@ -66,11 +66,15 @@ def on_starting(server: Any) -> None:
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
         _own_metrics_folder.append(tempfile.mkdtemp(prefix="storymotion-metrics-"))
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = _own_metrics_folder[0]
+    # For services/delivery/pending_stops.py. It is removed with the folder that holds it.
+    shared = os.environ["PROMETHEUS_MULTIPROC_DIR"]
+    os.environ["STORYMOTION_PENDING_STOPS"] = f"{shared}/pending-stops"
 
 
 def post_worker_init(worker: Any) -> None:
     from gunicorn import util
 
+    from services.web.connections import connections
     from services.web.errors import write_protocol_error
     from services.web.garbage import collect_in_small_steps
 
@@ -79,6 +83,7 @@ def post_worker_init(worker: Any) -> None:
     sys.setswitchinterval(0.0005)
     for listener in worker.sockets:
         worker.wsgi.extensions["storymotion.listening"](str(listener.getsockname()[0]))
+    connections.manage(worker)
     collect_in_small_steps()
 
 

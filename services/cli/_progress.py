@@ -102,7 +102,7 @@ class ProgressPrinter:
         if state != "done":
             self._say(f"{state.capitalize()}. {detail or ''}", fg="red")
         elif command["kind"] == "stop":
-            self._say("Done: the robot's commands are cancelled.", fg="green")
+            self._say("Stop sent: the robot's commands are cancelled.")
         elif command["kind"] == "routine":
             self._say(f"Done. {detail or ''}", fg="green")
         else:

@@ -62,6 +62,11 @@ def _print_robots(robots: list[Json]) -> None:
 
 def _robot_row(robot: Json) -> Sequence[object]:
     doing = "stopped" if robot["stopped"] else "running" if robot["running"] else "idle"
+    halt = (robot.get("halt") or {}).get("state")
+    if halt == "finishing":
+        doing = f"finishing ({robot['halt']['seconds_left']:.0f} s)"
+    elif halt == "sent":
+        doing = "stop sent" if robot["stopped"] else "unconfirmed"
     presence = "online" if robot["online"] else "offline"
     seen = _local_time(robot["last_seen"]) if robot["last_seen"] else "never"
     return robot["id"], presence, doing, robot["queued"], robot["profile"], seen

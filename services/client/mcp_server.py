@@ -17,6 +17,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from services.client.halting import await_halt
 from services.client.http import Client, Json, Unreachable
 from services.model import ACTIVE_STATES, Mode, Refusal, Seconds, SetupError
 
@@ -49,7 +50,7 @@ _INSTRUCTIONS = (
 )
 _MOST_ROBOTS = 100
 _POLL_SECONDS = 0.25
-_ROBOT_FIELDS = ("id", "profile", "online", "stopped", "queued", "running", "max_seconds")
+_ROBOT_FIELDS = ("id", "profile", "online", "stopped", "queued", "running", "max_seconds", "halt")
 _COMMAND_FIELDS = (
     *("command_id", "robot_id", "state", "detail", "kind", "progress"),
     *("action_sequence", "seconds", "complete", "degraded"),
@@ -112,12 +113,13 @@ class _Tools:
         body = {"text": text, "mode": mode, "max_seconds": max_seconds, "queue": queue}
 
         def submit() -> Json:
-            online = self._client.robot(robot)["online"]
             try:
                 receipt = self._client.submit(robot, **body)
             except Unreachable as error:
                 raise ToolError(f"{error} It may have been queued: see list_robots.") from None
-            return receipt | {"robot_id": robot, "robot_online": online}
+            if "halt" in receipt:
+                receipt["halt"] = await_halt(self._client, robot, receipt)
+            return receipt | {"robot_id": robot, "robot_online": self._is_online(robot)}
 
         return await _in_thread(submit)
 
@@ -139,15 +141,21 @@ class _Tools:
     async def stop(self, robot_id: _RobotId = None) -> Json:
         """Halt a robot and cancel all its commands. It then refuses more until a person resumes it.
 
-        This is no hardware emergency stop. If `robot_online` is false, the robot has not heard it:
-        check the id, and tell the user.
+        This is no hardware emergency stop. Say that the robot has stopped only if `halt.state` is
+        `confirmed` or `idle`; otherwise tell the user `halt.message`. If `robot_online` is false,
+        the robot has not heard it: check the id, and tell the user.
         """
         robot = await self._robot_or_default(robot_id)
         reply = await _in_thread(lambda: self._client.stop(robot))
-        online = None
-        with suppress(ToolError):  # The stop succeeded, even if this look-up fails.
-            online = await _in_thread(lambda: self._client.without_retries().robot(robot)["online"])
-        return reply | {"robot_id": robot, "robot_online": online}
+        halt = await _in_thread(lambda: await_halt(self._client, robot, reply))
+        online = await _in_thread(lambda: self._is_online(robot))
+        return reply | {"halt": halt, "robot_id": robot, "robot_online": online}
+
+    def _is_online(self, robot_id: str) -> bool | None:
+        """None if the look-up fails, which must not hide that the request before it succeeded."""
+        with suppress(Refusal, SetupError):
+            return bool(self._client.without_retries().robot(robot_id)["online"])
+        return None
 
     async def _robot_or_default(self, robot_id: str | None) -> str:
         return robot_id or await _in_thread(self._client.default_robot)
@@ -187,4 +195,4 @@ def _abilities(profile: Json) -> Json:
 
 
 def _pick(record: Json, names: tuple[str, ...]) -> Json:
-    return {name: record[name] for name in names}
+    return {name: record.get(name) for name in names}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import secrets
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,8 @@ class QueueOptions:
     # How long a model took to read the text. It was not queued meanwhile, so a stop or a replace
     # sent in that time must still cancel it.
     held_seconds: float | None = None
+    # When the request came, on the monotonic clock. A stop that overtakes it cancels it.
+    received_at: float | None = None
 
 
 class Commands:
@@ -65,6 +68,7 @@ class Commands:
             job=job,
             leased=leased,
             model_ms=options.held_seconds and round(options.held_seconds * 1000),
+            age_ms=options.received_at and int((time.monotonic() - options.received_at) * 1000),
         )
         return str(reply["id"])
 

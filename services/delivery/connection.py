@@ -14,6 +14,7 @@ import gevent
 from gevent.event import AsyncResult
 from redis import ConnectionPool, ResponseError
 from redis.backoff import NoBackoff
+from redis.exceptions import TimeoutError as RedisTimeoutError
 from redis.retry import Retry
 
 from services.model import SetupError
@@ -43,6 +44,7 @@ class SharedConnection:
     def __init__(self, pool: ConnectionPool) -> None:
         self._pool = pool
         self._waiting: list[tuple[RedisCommand, AsyncResult[Any]]] = []
+        self._sent: list[tuple[RedisCommand, AsyncResult[Any]]] = []
         self._sending = False
 
     def call(self, *command: str | int) -> Any:
@@ -56,8 +58,13 @@ class SharedConnection:
             raise type(reply)(*reply.args)
         return reply
 
+    def abandon(self) -> None:
+        for _, result in self._sent + self._take():
+            result.set(RedisTimeoutError())
+
     def _send_all(self) -> None:
         while batch := self._take():
+            self._sent = batch
             try:
                 replies = self._exchange([command for command, _ in batch])
             except Exception as error:
@@ -66,6 +73,7 @@ class SharedConnection:
                 replies = [error] * len(batch)
             for (_, result), reply in zip(batch, replies, strict=True):
                 result.set(reply)
+            self._sent = []
         self._sending = False
 
     def _take(self) -> list[tuple[RedisCommand, AsyncResult[Any]]]:

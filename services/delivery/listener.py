@@ -6,10 +6,14 @@ import logging
 from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from time import monotonic
+from typing import NamedTuple
 
 import gevent
 from gevent.event import Event
 from redis import Redis, RedisError
+
+from services.delivery.outage import cause_of
 
 _log = logging.getLogger(__name__)
 
@@ -18,6 +22,13 @@ JOBS = "*"  # watch this in place of a robot's id to hear of new stories to plan
 _PING_SECONDS = 5
 _RECONNECT_SECONDS = 0.25
 _MAX_UNREAD_EVENTS = 1000
+
+
+class Failure(NamedTuple):
+    """Why the listener hears nothing."""
+
+    cause: str  # in words
+    since: float  # on the monotonic clock
 
 
 class Watch:
@@ -49,6 +60,7 @@ class Listener:
     """Receives every event from Redis, and wakes those who watch that robot."""
 
     def __init__(self, redis: Redis, channel: str) -> None:
+        self.failure: Failure | None = None
         self._redis = redis
         self._channel = channel
         self._watches: dict[str, list[Watch]] = {}
@@ -75,18 +87,18 @@ class Listener:
 
     def run(self) -> None:
         """Listens forever, in a process that gevent has patched."""
-        reachable = True
         while True:
             try:
                 for _ in self._listen():
-                    if not reachable:
+                    if self.failure:
                         _log.info("Redis is back")
-                    reachable = True
+                    self.failure = None
                     self.wake_all()
             except RedisError as error:
-                if reachable:
+                if not self.failure:
                     _log.warning("Redis is unreachable", extra={"cause": type(error).__name__})
-                reachable = False
+                since = self.failure.since if self.failure else monotonic()
+                self.failure = Failure(cause_of(error), since)
                 gevent.sleep(_RECONNECT_SECONDS)
 
     def _listen(self) -> Iterator[None]:

@@ -27,6 +27,8 @@ class Policy:
     lease: int = 6_000
     # How long a robot that has run out of steps waits for the next segment.
     planning_patience: int = 300_000
+    # An agent that polls, and has not reported on a withdrawn command by then, never had it.
+    first_report: int = 10_000
     # Every write is synced to disk, so presence is noted only this often.
     presence_refresh: int = 25_000
     # A robot counts as online for this long: the refresh, the longest poll, and some slack.

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from services.delivery.halts import Halt
 from services.model import CommandState, Plan, PlanKind, Seconds, Stage
 
 
@@ -24,7 +25,7 @@ class Event(BaseModel):
 
     type: str = Field(
         description="For a command: a state's name, `planned`, `step` or `progress`. "
-        "For a robot: `stopped`, `resumed`, `configured`, `presence` or `deleted`."
+        "For a robot: `stopped`, `halted`, `resumed`, `configured`, `presence` or `deleted`."
     )
     at: Time = Field(description="When it happened.")
     robot_id: str = Field(description="The robot's id.")
@@ -115,6 +116,9 @@ class Robot(BaseModel):
     has_token: bool = Field(description="Whether its polls and acks must carry a token.")
     stopped: bool = Field(description="Whether it refuses commands until it is resumed.")
     stop_id: str | None = Field(description="The id of the stop in force.")
+    halt: Halt | None = Field(
+        default=None, description="Whether it is known to be still; null while a command runs."
+    )
     online: bool = Field(description="It has polled within about a minute.")
     last_seen: Time | None = Field(description="About when it last polled.")
     announced: Announcement | None = Field(description="What it said of itself in its latest poll.")

@@ -10,13 +10,15 @@ from time import monotonic
 from typing import Any
 
 from services.delivery.digests import digest
-from services.delivery.listener import Listener
+from services.delivery.listener import Listener, Watch
+from services.delivery.outage import FROZEN, Outage
 from services.delivery.records import Announcement, iso_time
 from services.delivery.scripts import Scripts
+from services.delivery.stops import Stops
 
 _CLASSIC = Announcement(protocol="classic").model_dump_json(exclude_none=True)
 # A robot's own reports do not change what it should be doing.
-_IGNORED_EVENTS = frozenset({"step", "progress", "presence", "running"})
+_IGNORED_EVENTS = frozenset({"step", "progress", "presence", "running", "halted"})
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,16 @@ class Caller:
 class RobotProtocol:
     """Hands commands to robots, and takes their reports."""
 
-    def __init__(self, scripts: Scripts, listener: Listener) -> None:
+    def __init__(self, scripts: Scripts, polls: Scripts, listener: Listener, stops: Stops) -> None:
         self._run = scripts.run
+        self._polls = polls  # for version 2 polls, which are safe to abandon
         self._listener = listener
+        self._stops = stops
+        self._moving: set[Watch] = set()  # the held polls of robots that have a command
+        stops.on_outage = self._pause_robots
 
     def poll_classic(self, caller: Caller) -> dict[str, Any] | None:
+        self._stops.await_settled()
         command = self._run("poll", **caller.arguments(), announced=_CLASSIC).get("command")
         return command and {
             "command_id": command["id"],
@@ -53,7 +60,7 @@ class RobotProtocol:
 
     def poll(self, caller: Caller, announcement: Announcement) -> dict[str, Any]:
         announced = announcement.model_dump_json(exclude_none=True)
-        reply = self._run("poll", **caller.arguments(), announced=announced)
+        reply = self._polls.run("poll", **caller.arguments(), announced=announced)
         stored = reply.get("command", {})
         command = stored and {
             "command_id": stored["id"],
@@ -83,15 +90,37 @@ class RobotProtocol:
         """Polls until the reply's version differs from `seen`, or `wait` seconds have passed."""
         deadline = monotonic() + wait
         with self._listener.watch(caller.robot_id, ignore=_IGNORED_EVENTS) as watch:
-            assignment = self.poll(caller, announcement)
-            while assignment["version"] == seen and (left := deadline - monotonic()) > 0:
-                woken = watch.wait(left)
-                # A command belongs to whoever is handed it, so hand none to a closed connection.
-                if not (woken or assignment["command"]) or hung_up():
-                    break
+            try:
+                self._stops.await_settled()
                 assignment = self.poll(caller, announcement)
-            return assignment
+                while assignment["version"] == seen and (left := deadline - monotonic()) > 0:
+                    if assignment["command"]:
+                        self._moving.add(watch)
+                        self._stops.catch_up()  # An outage may have been noticed meanwhile.
+                    if not (watch.wait(left) or assignment["command"]):
+                        break
+                    self._stops.await_settled()
+                    # A command belongs to whoever is handed it: give none to a closed connection.
+                    if hung_up():
+                        break
+                    assignment = self.poll(caller, announcement)
+                return assignment
+            except Outage:
+                if not (stops := self._stops.pending.of(caller.robot_id)):
+                    raise
+                # Every agent, old or new, halts when its command is withdrawn.
+                latched = any(stop.latch for stop in stops)
+                return {"version": "pending-stop", "stopped": latched, "command": None}
+            finally:
+                self._moving.discard(watch)
 
     def ack(self, caller: Caller, command_id: str, **report: object) -> bool:
         """False if this robot holds no such command or step."""
         return bool(self._run("ack", **caller.arguments(), id=command_id, **report)["found"])
+
+    def _pause_robots(self, cause: str) -> None:
+        """An agent starts no further step once its poll is refused. Idle polls stay held."""
+        if cause == FROZEN:
+            self._polls.abandon()
+        for watch in self._moving:
+            watch.wake()

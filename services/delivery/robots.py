@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from services.delivery.digests import digest
+from services.delivery.halts import halt_from
 from services.delivery.records import Robot
 from services.delivery.scripts import Scripts
 
@@ -15,11 +16,10 @@ _JSON_SETTINGS = ("disabled_actions", "stage", "max_seconds", "return_to_start",
 
 
 class Robots:
-    """Reads, configures, stops and resumes robots."""
+    """Reads, configures and resumes robots."""
 
-    def __init__(self, scripts: Scripts, urgent: Scripts) -> None:
+    def __init__(self, scripts: Scripts) -> None:
         self._run = scripts.run
-        self._run_urgently = urgent.run
 
     def get(self, robot_id: str) -> Robot:
         """A robot needs no registration: one that is not known has the defaults."""
@@ -51,11 +51,6 @@ class Robots:
     def delete(self, robot_id: str) -> None:
         self._run("delete_robot", robot=robot_id)
 
-    def stop(self, robot_id: str) -> tuple[str, int]:
-        """Returns the stop's id, and how many commands it cancelled."""
-        stop_id = f"stop_{secrets.token_hex(8)}"
-        return stop_id, self._run_urgently("stop", robot=robot_id, stop_id=stop_id)["cancelled"]
-
     def resume(self, robot_id: str, stop_id: str | None = None) -> None:
         self._run("resume", robot=robot_id, stop_id=stop_id)
 
@@ -70,6 +65,7 @@ class Robots:
                 "has_token": "token" in stored,
                 "stopped": stopped,
                 "stop_id": stored["stop_id"] if stopped else None,
+                "halt": halt_from(stored),
                 "online": stored["online"],
                 "last_seen": stored.get("seen_at"),
                 "announced": json.loads(stored.get("announced", "null")),

@@ -14,12 +14,14 @@ from redis import ConnectionPool, RedisError
 from redis.exceptions import NoScriptError
 
 from services.delivery.connection import SharedConnection
+from services.delivery.outage import Outage, cause_of
 from services.delivery.policy import FORMAT_VERSION, Policy
 from services.model import ErrorCode, Refusal
 
 _log = logging.getLogger(__name__)
 
 _MAIN = "local function main()\n%send\nreturn cjson.encode({main(), published})"
+_SHARED = ("_records", "_halts", "_lifecycle", "_compatibility")
 _LOGGED = ("robot_id", "command_id", "state", "step", "result", "segments")
 _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
     "robot_stopped": ("The robot is stopped. Resume it first: POST /v1/robots/<id>/resume.", None),
@@ -28,7 +30,7 @@ _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
     "overloaded": ("Too many stories wait to be planned (MAX_PLANNING_BACKLOG).", 5),
     "rate_limited": ("Too many submissions in one minute (RATE_LIMIT_PER_MINUTE).", None),
     "command_cancelled": (
-        "The robot was stopped, or its commands were replaced, while the model read this one. "
+        "The robot was stopped, or its commands were replaced, while this one was being read. "
         "Send it again if it is still wanted.",
         None,
     ),
@@ -63,11 +65,7 @@ class Scripts:
         try:
             reply, events = json.loads(self._evaluate(name, given))
         except RedisError as error:
-            raise Refusal(
-                "store_unavailable",
-                f"Redis is not available ({type(error).__name__}). `storymotion doctor` says why.",
-                retry_after=1,
-            ) from error
+            raise Outage(cause_of(error)) from error
         for event in events:
             level = logging.DEBUG if event["type"] in ("progress", "presence") else logging.INFO
             _log.log(level, event["type"], extra={key: event.get(key) for key in _LOGGED})
@@ -76,9 +74,13 @@ class Scripts:
             raise Refusal(code, message, retry_after=reply.get("retry_after", retry_after))
         return dict(reply)
 
+    def abandon(self) -> None:
+        """Fails the calls that wait for a reply. They may run all the same."""
+        self._connection.abandon()
+
     def _evaluate(self, name: str, arguments: str) -> bytes:
         if name not in self._programs:
-            shared = "".join(_source(part) for part in ("_records", "_lifecycle", "_compatibility"))
+            shared = "".join(_source(part) for part in _SHARED)
             own = _MAIN % _source(name)
             self._programs[name] = shared + own, hashlib.sha1((shared + own).encode()).hexdigest()
         source, digest = self._programs[name]

@@ -14,6 +14,7 @@ from services.delivery.policy import Policy
 from services.delivery.robot_protocol import RobotProtocol
 from services.delivery.robots import Robots
 from services.delivery.scripts import Scripts
+from services.delivery.stops import Stops
 
 _SWEEP_BATCH = 100
 
@@ -27,9 +28,12 @@ class Store:
         self._scripts = Scripts(self._pool, policy)
         self.listener = Listener(Redis(connection_pool=self._pool), self._scripts.channel)
         self.commands = Commands(self._scripts)
+        self.robots = Robots(self._scripts)
         # A stop has a connection of its own, so that it never waits behind a flood of other work.
-        self.robots = Robots(self._scripts, Scripts(self._pool, policy))
-        self.robot_protocol = RobotProtocol(self._scripts, self.listener)
+        self.stops = Stops(Scripts(self._pool, policy), self.listener)
+        self.robot_protocol = RobotProtocol(
+            self._scripts, Scripts(self._pool, policy), self.listener, self.stops
+        )
         self.jobs = Jobs(self._scripts)
 
     def close(self) -> None:

@@ -17,6 +17,7 @@ ErrorCode = Literal[
     "robot_stopped",
     "stale_stop",
     "command_cancelled",
+    "request_timeout",
     "body_too_large",
     "text_too_long",
     "unreadable_file",
@@ -31,6 +32,7 @@ ErrorCode = Literal[
     "queue_full",
     "rate_limited",
     "overloaded",
+    "voice_unavailable",
     "store_unavailable",
     "internal_error",
 ]
@@ -43,6 +45,7 @@ class Refusal(Exception):
         super().__init__(message)
         self.code: ErrorCode = code
         self.retry_after = retry_after
+        self.extra: dict[str, object] = {}  # further fields of the error's JSON
 
 
 class SetupError(Exception):

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -24,8 +24,8 @@ from services.runtime.network import local_url
 from services.runtime.port import listen
 from services.runtime.private_redis import PrivateRedis
 from services.runtime.redis_probe import connected, inspect_redis
-from services.settings import Settings
-from services.wiring import build_catalog, build_provider, reveal
+from services.settings import Settings, read_environment
+from services.wiring import build_catalog, build_provider, build_voice, reveal
 
 SETTING_NAMES = (*map(str.upper, Settings.model_fields), "ROBOT_BEHAVIOR_PROVIDER")
 
@@ -61,10 +61,14 @@ class RunningService:
         client = Client(self.url, patience=0)
         while True:
             self._check()
-            with suppress(SetupError, Refusal):
+            try:
                 client.health()
+            except Refusal:  # It serves, and its log says what is wrong with Redis.
                 return
-            time.sleep(0.05)
+            except SetupError:
+                time.sleep(0.05)
+            else:
+                return
 
 
 @contextmanager
@@ -103,6 +107,8 @@ def _check_settings(settings: Settings) -> None:
     for name in settings.providers:
         if close := getattr(build_provider(name, settings), "close", None):
             close()
+    if voice := build_voice(settings):
+        voice.close()
 
 
 @contextmanager
@@ -138,7 +144,8 @@ def _environment(settings: Settings) -> dict[str, str]:
     values = dict(settings)
     if (model := Path(settings.semantic_model).expanduser()).is_dir():
         values["semantic_model"] = model.absolute()
-    others = {name: text for name, text in os.environ.items() if name.upper() not in SETTING_NAMES}
+    given = read_environment() | dict(os.environ)
+    others = {name: text for name, text in given.items() if name.upper() not in SETTING_NAMES}
     own = {name.upper(): _as_text(value) for name, value in values.items() if value is not None}
     return others | own
 

@@ -18,7 +18,7 @@ SWEEP_SECONDS = 1
 def start_background(
     store: Store, worker: PlanningWorker, slots: int
 ) -> list[gevent.Greenlet[..., None]]:
-    loops: list[Callable[[], None]] = [store.listener.run, partial(_sweep, store)]
+    loops: list[Callable[[], None]] = [store.listener.run, store.stops.run, partial(_sweep, store)]
     if slots:
         loops.append(partial(worker.run, slots))
     return [gevent.spawn(loop) for loop in loops]

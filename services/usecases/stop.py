@@ -1,22 +1,36 @@
-"""Stopping a robot by saying so."""
+"""Stopping a robot by saying so. Nothing that could refuse or delay a request comes before it."""
 
 from __future__ import annotations
 
 from services.delivery.commands import QueueOptions
 from services.delivery.content import content_of
-from services.delivery.records import Robot
+from services.delivery.outage import Outage
+from services.delivery.stops import StoredStop
 from services.delivery.store import Store
-from services.model import Plan
+from services.model import Mode, Plan
 from services.orders.plans import stop_plan
+from services.orders.stops import is_stop, opens_with_stop
 from services.profiles import Catalog
 
 
-def stop_by_text(
-    store: Store, catalog: Catalog, robot: Robot, options: QueueOptions, text: str
+def stop_if_asked(
+    store: Store, robot_id: str, text: str | None, mode: Mode, idempotency_key: str | None = None
+) -> StoredStop | None:
+    """Cancels the robot's commands, without latching, if the text is or opens with a stop."""
+    if not text or mode == "story" or not (opens_with_stop(text) or is_stop(text)):
+        return None
+    return store.stops.send(robot_id, latch=False, idempotency_key=idempotency_key)
+
+
+def record_stop(
+    store: Store, catalog: Catalog, options: QueueOptions, text: str
 ) -> tuple[str, Plan]:
-    """Cancels the robot's commands without latching. Its profile may have been removed."""
-    profile = catalog.get(
-        robot.profile if robot.profile in catalog else store.policy.default_profile
-    )
-    plan = stop_plan(profile)
-    return store.commands.submit(options, content_of(plan, profile), text=text), plan
+    """Enters a text that is only a stop in the history. The robot's profile may be gone."""
+    try:
+        name = store.robots.get(options.robot_id).profile
+        profile = catalog.get(name if name in catalog else store.policy.default_profile)
+        plan = stop_plan(profile)
+        return store.commands.submit(options, content_of(plan, profile), text=text), plan
+    except Outage as outage:
+        advice = "The stop is stored, but the robot has not confirmed it."
+        raise Outage(outage.cause, advice) from None

@@ -14,6 +14,7 @@ from services.delivery.digests import digest
 from services.delivery.store import Store
 from services.model import Refusal
 from services.settings import Settings
+from services.usecases.record_speech import AUDIO_PATH
 from services.wiring import reveal
 
 Environ = dict[str, Any]
@@ -78,7 +79,7 @@ class Access:
         # gunicorn gives the address that it listens on as SERVER_NAME.
         if not self.needs_key(environ["SERVER_NAME"]):
             self._check_host(environ.get("HTTP_HOST", ""))
-        elif environ["PATH_INFO"].startswith(KEYED_PATHS):
+        elif is_keyed(environ["PATH_INFO"]):
             given = environ.get("HTTP_X_API_KEY", "").strip()
             if not hmac.compare_digest(digest(given), self.key_digest()):
                 raise Refusal(
@@ -96,6 +97,11 @@ class Access:
                 f"The host name {name[:100]} is unexpected. Add it to ALLOWED_HOSTS, "
                 "or use the IP address.",
             )
+
+
+def is_keyed(path: str) -> bool:
+    """A page's <audio> cannot send a key, so a sound's path is its own secret."""
+    return path.startswith(KEYED_PATHS) and not path.startswith(AUDIO_PATH)
 
 
 @lru_cache(maxsize=64)

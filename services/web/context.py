@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from flask import current_app, request
 
+from services.delivery.outage import Outage
 from services.model import Refusal
 from services.web.load import Load
 from services.wiring import Fleet, Planning
@@ -42,6 +44,8 @@ def admit() -> None:
     here = context()
     here.load.refuse_if_behind()
     if here.fleet:
+        with suppress(Outage):  # A stop that was kept comes before the work that follows it.
+            here.fleet.store.stops.catch_up()
         here.fleet.store.check_rate_limit(
             request.remote_addr or "", here.planning.settings.rate_limit_per_minute
         )

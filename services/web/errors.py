@@ -19,11 +19,13 @@ ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "host_refused": (403, "The Host name is unexpected. See ALLOWED_HOSTS."),
     "not_found": (404, "There is no such route, robot or command."),
     "method_not_allowed": (405, "The route does not take this method."),
+    "request_timeout": (408, "The request did not arrive in time."),
     "robot_stopped": (409, "The robot is stopped, until it is resumed."),
     "stale_stop": (409, "The robot has been stopped again since that stop_id."),
     "command_cancelled": (409, "The command ended while it was being planned."),
     "body_too_large": (413, "The body is over 256 KB."),
     "text_too_long": (413, "The text is over 20,000 characters."),
+    "unreadable_file": (422, "The file is damaged, or is of a kind that holds no story."),
     "unknown_profile": (422, "There is no such profile."),
     "unknown_action": (422, "The profile has no such action."),
     "disabled_action": (422, "The action is disabled for this robot."),
@@ -36,7 +38,11 @@ ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "rate_limited": (429, "Too many submissions from this address. See Retry-After."),
     "internal_error": (500, "Internal error. The service's log has the details."),
     "overloaded": (503, "The service is too busy for new work. See Retry-After."),
-    "store_unavailable": (503, "Redis does not answer. The service recovers by itself."),
+    "voice_unavailable": (503, "The voice failed, or has not made this sound. See Retry-After."),
+    "store_unavailable": (
+        503,
+        "Redis is down or refuses writes. The service recovers by itself.",
+    ),
 }
 
 
@@ -45,15 +51,20 @@ class Error(BaseModel):
 
     error: str = Field(description="What is wrong, in words.")
     code: ErrorCode = Field(description="A stable name for the cause, for programs to test.")
+    stop_pending: bool | None = Field(
+        None, description="Only for a stop that Redis did not store: the service keeps it."
+    )
 
 
-def render(refusal: Refusal) -> tuple[bytes, int, list[tuple[str, str]]]:
+def render(refusal: Refusal, path: str = "") -> tuple[bytes, int, list[tuple[str, str]]]:
     headers = [("Content-Type", "application/json")]
     if refusal.retry_after:
         headers.append(("Retry-After", str(refusal.retry_after)))
     # A message may quote a path or a parameter that was no valid Unicode.
     message = str(refusal).encode(errors="replace").decode()
-    body = Error(error=message, code=refusal.code).model_dump_json().encode()
+    extra = refusal.extra if path.startswith("/v1/") else {}  # Classic replies never gain a key.
+    error = Error.model_validate({"error": message, "code": refusal.code} | extra)
+    body = error.model_dump_json(exclude_none=True).encode()
     return body, ERRORS[refusal.code][0], headers
 
 

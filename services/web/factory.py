@@ -12,6 +12,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from services.model import Refusal, SetupError
+from services.orders.stops import is_stop
 from services.runtime.logs import configure_logging
 from services.settings import Settings, load_settings
 from services.usecases.background import start_background
@@ -25,7 +26,7 @@ from services.web.middleware import ROUTE, PollMiddleware, internal_error
 from services.web.openapi import build_document
 from services.web.polling import Polling
 from services.web.routing import MAX_BODY_BYTES, Routes, mount
-from services.web.views import agents, classic, commands, plans, robots
+from services.web.views import agents, audio, classic, commands, plans, robots
 from services.wiring import Fleet, Planning, build_planning, build_service
 
 _FLEET_ROUTES = (commands.routes, robots.routes, agents.routes, classic.routes, metrics.routes)
@@ -40,7 +41,8 @@ def create_app(settings: Settings | None = None) -> Flask:
             "add `-c python:services.gunicorn_conf`, or run `storymotion serve`."
         )
     planning, fleet = build_service(settings)
-    app = _assemble(planning, fleet, (plans.routes, *_FLEET_ROUTES))
+    is_stop("停")  # Loads its words, so that the first stop does not wait for them.
+    app = _assemble(planning, fleet, (plans.routes, audio.routes, *_FLEET_ROUTES))
     start_background(fleet.store, fleet.worker, settings.planner_slots)
     gevent.spawn(app.extensions[EXTENSION].load.run)
     return app
@@ -48,7 +50,7 @@ def create_app(settings: Settings | None = None) -> Flask:
 
 def create_preview_app(settings: Settings) -> Flask:
     """The console and planning alone, with no Redis."""
-    return _assemble(build_planning(settings), None, (plans.routes,))
+    return _assemble(build_planning(settings), None, (plans.routes, audio.routes))
 
 
 def _assemble(planning: Planning, fleet: Fleet | None, groups: tuple[Routes, ...]) -> Flask:
@@ -88,7 +90,7 @@ def _assemble(planning: Planning, fleet: Fleet | None, groups: tuple[Routes, ...
 
 
 def _error_reply(error: Exception) -> Response:
-    body, status, headers = render(_as_refusal(error))
+    body, status, headers = render(_as_refusal(error), request.path)
     if isinstance(error, MethodNotAllowed):
         headers.append(("Allow", ", ".join(error.valid_methods or ())))
     return Response(body, status, headers)

@@ -10,6 +10,7 @@ import gevent
 
 from providers.threadpool import longest_wait
 from services.model import Refusal
+from services.web.connections import connections
 
 _SAMPLE_SECONDS = 0.1
 # One long pause (garbage collection, a burst of reconnects) is no overload; several in a row are.
@@ -39,7 +40,8 @@ class Load:
             self._held -= 1
 
     def refuse_if_behind(self) -> None:
-        if self._late_samples >= _LATE_SAMPLES or longest_wait() > _LONGEST_READING_WAIT_SECONDS:
+        late = self._late_samples >= _LATE_SAMPLES
+        if late or connections.crowded or longest_wait() > _LONGEST_READING_WAIT_SECONDS:
             raise Refusal("overloaded", "The service is too busy for new work.", retry_after=2)
 
     def run(self) -> None:

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 from services.model import ROBOT_ID_PATTERN, ErrorCode
-from services.web.access import KEYED_PATHS, ROBOT_PATHS
+from services.web.access import ROBOT_PATHS, is_keyed
 from services.web.errors import ERRORS, Error
 from services.web.routing import Endpoint
 
@@ -43,7 +43,8 @@ def build_document(endpoints: Sequence[Endpoint]) -> Json:
             "title": "storymotion",
             "version": version("storymotion"),
             "description": "Bodies are JSON whatever their Content-Type, and at most 256 KB. "
-            "Unknown fields are ignored. Times are ISO 8601 in UTC.",
+            "Unknown fields are ignored, and a /v1 reply lists them in `ignored_fields`. "
+            "Times are ISO 8601 in UTC.",
         },
         "paths": paths,
         "components": {
@@ -78,9 +79,10 @@ def _operation(endpoint: Endpoint, content: SchemaOf) -> Json:
     }
     if endpoint.body:
         operation["requestBody"] = {"content": content(endpoint.body, "validation")}
-    for paths, scheme in ((KEYED_PATHS, "apiKey"), (ROBOT_PATHS, "robotToken")):
-        if endpoint.path.startswith(paths):
-            operation["security"] = [{scheme: []}, {}]
+    if is_keyed(endpoint.path):
+        operation["security"] = [{"apiKey": []}, {}]
+    elif endpoint.path.startswith(ROBOT_PATHS):
+        operation["security"] = [{"robotToken": []}, {}]
     return operation
 
 
@@ -92,14 +94,14 @@ def _errors(endpoint: Endpoint) -> list[ErrorCode]:
         "store_unavailable",
         *endpoint.errors,
     }
-    if endpoint.path.startswith(KEYED_PATHS):
+    if is_keyed(endpoint.path):
         codes.add("api_key_required")
     if endpoint.path.startswith(ROBOT_PATHS):
         codes.add("robot_token_required")
     if "{robot_id}" in endpoint.path:
         codes |= {"invalid_robot_id", "not_found"}
     if endpoint.body:
-        codes |= {"invalid_json", "body_too_large"}
+        codes |= {"invalid_json", "body_too_large", "request_timeout"}
     return [code for code in ERRORS if code in codes]
 
 

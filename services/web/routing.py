@@ -10,16 +10,19 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar, get_type_hints
 
+import gevent
 from flask import Flask, Response, request
 from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
-from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 
 from services.model import ROBOT_ID_PATTERN, ErrorCode, Refusal
 from services.model.validation import describe
+from services.web.connections import SILENCE_SECONDS, connections
 from services.web.errors import ERRORS
 
 MAX_BODY_BYTES = 256 * 1024
+_SLOWEST_BYTES_PER_SECOND = 2048
 
 Model = TypeVar("Model", bound=BaseModel)
 View = TypeVar("View", bound=Callable[..., Any])
@@ -103,17 +106,43 @@ def _answer(endpoint: Endpoint, view: Callable[..., Any], **arguments: Any) -> R
         check_robot_id(arguments["robot_id"])
     if endpoint.query:
         arguments["query"] = parse_query(endpoint.query, request.args.to_dict())
+    ignored: list[str] = []
     if endpoint.body:
-        arguments["body"] = _parse_body(endpoint.body)
+        arguments["body"], ignored = _parse_body(endpoint.body)
     reply = view(**arguments)
     if isinstance(reply, Response):
         return reply
-    return Response(reply.model_dump_json(), endpoint.status, mimetype="application/json")
+    text = reply.model_dump_json()
+    if ignored and endpoint.path.startswith("/v1/"):  # Classic replies never gain a key.
+        text = json.dumps(json.loads(text) | {"ignored_fields": ignored}, ensure_ascii=False)
+    return Response(text, endpoint.status, mimetype="application/json")
 
 
-def _parse_body(model: type[Model]) -> Model:
-    """The body is JSON whatever its Content-Type says, and an empty one is an empty object."""
-    raw = request.get_data() or b"{}"
+def read_body() -> bytes:
+    """All of the request's body, if it comes in time."""
+    size = min(request.content_length or MAX_BODY_BYTES, request.max_content_length or 0)
+    seconds = SILENCE_SECONDS + size / _SLOWEST_BYTES_PER_SECOND
+    try:
+        with (
+            connections.receiving(request.environ.get("gunicorn.socket")),
+            gevent.Timeout(seconds, TimeoutError),
+        ):
+            raw = request.get_data()
+    except (TimeoutError, ClientDisconnected) as error:  # Werkzeug wraps a socket's errors.
+        if isinstance(error.__cause__ or error, TimeoutError):
+            raise Refusal("request_timeout", "The body came too slowly. Send it again.") from None
+        raise
+    if len(raw) < (request.content_length or 0):
+        raise Refusal("invalid_json", "The body was cut off. Send it again.")
+    return raw
+
+
+def _parse_body(model: type[Model]) -> tuple[Model, list[str]]:
+    """Also returns the names of unknown fields.
+
+    The body is JSON whatever its Content-Type says, and an empty one is an empty object.
+    """
+    raw = read_body() or b"{}"
     if len(raw) > MAX_BODY_BYTES:  # A chunked body declares no length.
         raise RequestEntityTooLarge
     try:
@@ -126,7 +155,8 @@ def _parse_body(model: type[Model]) -> Model:
         hint = " A \\u escape is incomplete, or is a lone surrogate." if surrogate else ""
         raise Refusal("invalid_json", f"The body is not valid JSON: {error}.{hint}") from None
     try:
-        return model.model_validate(parsed, strict=True)
+        body = model.model_validate(parsed, strict=True)
     except ValidationError as error:
         cause = describe(error) if isinstance(parsed, dict) else "The body must be a JSON object."
         raise Refusal("invalid_request", cause) from None
+    return body, [name for name in parsed if name not in model.model_fields]

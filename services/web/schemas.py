@@ -1,4 +1,4 @@
-"""Bodies, queries and replies. Unknown fields in a request are ignored."""
+"""Bodies, queries and replies. Unknown fields in a request are ignored, and listed."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, model_validator
 
+from services.delivery.halts import Halt
 from services.delivery.policy import MAX_POLL_WAIT_SECONDS
 from services.delivery.records import CommandSummary, Robot, StepResult
 from services.model import (
@@ -74,7 +75,7 @@ class ActionReply(BaseModel):
 
 
 class Health(BaseModel):
-    """The service and its Redis both answer."""
+    """The service answers, and its Redis would store a stop."""
 
     status: Literal["ok"] = Field(default="ok", description="Always `ok`.")
     timestamp: str = Field(description="The service's time.")
@@ -219,6 +220,7 @@ class _Options(BaseModel):
     )
     stage: Stage = Field("profile", description=_STAGE)
     return_to_start: bool = Field(False, description="Walk back to the start at the end.")
+    narrate: bool = Field(False, description="Add the words, spoken in step with the gestures.")
 
     def limits(self) -> Limits:
         return Limits(
@@ -227,12 +229,23 @@ class _Options(BaseModel):
 
 
 class PlanBody(_Options):
-    """A text to plan without queueing it."""
+    """Exactly one of `text` and `plan`, to plan without queueing it."""
 
-    text: Text = Field(examples=["Mia ran home, and her mother thanked her."])
+    text: Text | None = Field(
+        None,
+        examples=["Mia ran home, and her mother thanked her."],
+        description=f"At most {MAX_TEXT_CHARACTERS:,} characters.",
+    )
+    plan: Plan | None = Field(None, description="An edited plan, to check and time again.")
     robot_id: Id | None = Field(
         None, description="Plan with this robot's profile, limits and disabled actions."
     )
+
+    @model_validator(mode="after")
+    def _one_source(self) -> PlanBody:
+        if (self.text is None) == (self.plan is None):
+            raise ValueError("give exactly one of `text` and `plan`")
+        return self
 
 
 class CommandBody(_Options):
@@ -266,6 +279,13 @@ class Receipt(BaseModel):
     state: CommandState = Field(
         description="`queued` for a submission; after a cancel, how the command ended."
     )
+    halt: Halt | None = Field(
+        None, description="After a stop or a cancel: whether the robot is known to be still."
+    )
+
+    def model_dump_json(self, **options: Any) -> str:
+        """A receipt without a stop has no `halt` key."""
+        return super().model_dump_json(**options | {"exclude_defaults": True})
 
 
 class CommandsQuery(BaseModel):
@@ -315,8 +335,9 @@ class StopReply(BaseModel):
     """The robot is stopped until it is resumed."""
 
     stop_id: str = Field(description="Name it when resuming, so as not to lift a later stop.")
-    stopped: Literal[True] = Field(default=True, description="Always true.")
+    stopped: Literal[True] = Field(default=True, description="Always true: the latch is set.")
     cancelled: int = Field(description="How many commands it ended.")
+    halt: Halt | None = Field(description="Whether the robot is known to be still.")
 
 
 class ResumeBody(BaseModel):

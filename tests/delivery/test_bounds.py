@@ -40,7 +40,7 @@ def test_old_commands_and_unconfigured_robots_are_forgotten_but_configured_ones_
     bench.submit(idempotency_key="once")
     bench.poll_classic("passer-by")
     bench.store.robots.configure("ours", {"redeliver": True})
-    bench.store.robots.stop("halted")
+    bench.store.stops.send("halted")
     for _ in range(2):
         bench.pass_time(1001)
         bench.store.sweep()

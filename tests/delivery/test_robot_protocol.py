@@ -25,7 +25,7 @@ def test_after_a_stop_none_of_the_queue_runs_and_nothing_stays_locked(bench):
     commands = [bench.submit(), bench.submit(), bench.submit_story()]
     bench.poll()
     job = bench.store.jobs.claim()
-    bench.store.robots.stop(ROBOT)
+    bench.store.stops.send(ROBOT)
     assert not bench.release(job, [WAVE], complete=True)
     bench.store.robots.resume(ROBOT)
     assert bench.poll()["command"] is None
@@ -126,8 +126,8 @@ def test_progress_never_goes_back(bench):
 
 
 def test_a_resume_that_names_an_older_stop_is_refused(bench):
-    older, _ = bench.store.robots.stop(ROBOT)
-    newer, _ = bench.store.robots.stop(ROBOT)
+    older = bench.store.stops.send(ROBOT).id
+    newer = bench.store.stops.send(ROBOT).id
     with pytest.raises(Refusal, match="stopped again"):
         bench.store.robots.resume(ROBOT, older)
     bench.store.robots.resume(ROBOT, newer)

@@ -122,7 +122,7 @@ class Delivery(RuleBasedStateMachine):
     def stop_or_resume(self, stop):
         self.model.stopped = stop
         if stop:
-            assert self.bench.store.robots.stop(ROBOT)[1] == len(self.model.active)
+            assert self.bench.store.stops.send(ROBOT)[1] == len(self.model.active)
             self.model.cancel_all()
         else:
             self.bench.store.robots.resume(ROBOT)

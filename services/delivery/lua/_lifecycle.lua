@@ -21,8 +21,10 @@ local function first_command(robot)
 end
 
 -- Gives a command its final state, and moves it from the queue to the bounded history.
-local function finish(robot, command, state, detail)
+-- `reported` is true if the robot itself said that it ended.
+local function finish(robot, command, state, detail, reported)
   if command.state == 'running' then
+    if reported then forget_halt(robot) else await_halt(robot, command) end
     -- Waiting commands expire counting from `worked_at`, so a silent robot must not advance it.
     local last_sign = math.max(robot.worked_at, robot.seen_at or 0)
     local silent = state == 'unconfirmed' or now - last_sign >= policy.presence_window

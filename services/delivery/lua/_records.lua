@@ -20,11 +20,13 @@
 --   robot.kept        1 once it was configured or stopped, so that it is never forgotten
 --   robot.worked_at   its last sign of work; a waiting command's time to live counts from there
 --   robot.cleared_at  when a stop or a replace last cancelled all its commands
+--   robot.stopped_at  when its latest stop was stored, latched or not; `last_stop` is that one's id
 --   command.owner     who received it: 'classic' or 'agent:<id>'
 --   command.pinned    1 if its sender named the profile
 --   command.once      the `once` key that points at it
 --   command.uses      the actions, skills and sensors that it needs, as JSON
 --   command.note      a routine's latest report
+--   command.reading   a routine's latest report of a sensor
 local policy, args = cjson.decode(ARGV[1]), cjson.decode(ARGV[2])
 local call = redis.call
 local clock = call('TIME')
@@ -46,7 +48,8 @@ end
 
 local function load_robot(id)
   return load('robot', id,
-    {'profile', 'disabled_actions', 'redeliver', 'token', 'stop_id', 'announced'},
+    {'profile', 'disabled_actions', 'redeliver', 'token', 'stop_id', 'announced', 'halt_state',
+     'halt'},
     {'stopped', 'seen_at', 'worked_at', 'changed_at', 'cleared_at', 'kept'})
 end
 

@@ -24,6 +24,7 @@ end
 local function note_progress(robot, command)
   if not is_open(command) or (args.progress or 0) <= (command.progress or 0) then return end
   save(command, {progress = args.progress, node = args.node or '', note = args.detail or ''})
+  if (args.detail or ''):match('^[%w_]+ = ') then save(command, {reading = args.detail}) end
   note_report(robot, command)
   publish(robot, {type = 'progress', command_id = command.id, state = command.state,
                    node = args.node, detail = args.detail})
@@ -46,21 +47,38 @@ local function note_result(robot, command)
     {type = 'step', step = step, result = args.result, detail = args.detail})
   if not is_open(command) then return end
   if state then
-    finish(robot, command, state, args.detail or 'The robot reported: ' .. args.result .. '.')
+    finish(robot, command, state, args.detail or 'The robot reported: ' .. args.result .. '.', true)
   elseif command.complete == 1 and select(2, work_left(command)) == 0 then
-    finish(robot, command, 'done', args.detail)
+    local detail = args.detail or call('HGET', command.key, 'reading') or nil
+    finish(robot, command, 'done', detail, true)
   end
+end
+
+-- Whether the robot, with this report, does nothing more for the command.
+local function is_last_report(command)
+  if args.owner == 'classic' or ENDS[args.result] then return true end
+  return args.result == 'done' and command and command.complete == 1
+    and args.step == #cjson.decode(command.durations)
 end
 
 return with_robot(args.robot, function(robot)
   if not token_is_valid(robot) then return {refused = 'robot_token_required'} end
   local command = own_command(robot, args.id)
+  local halt = awaited_halt(robot, args.owner)
+  if halt and halt.command == args.id then
+    if is_last_report(command) then
+      confirm_halt(robot, halt)
+    elseif halt.unheard then
+      halt.unheard = false
+      save(robot, {halt = cjson.encode(halt)})
+    end
+  end
   if not command then return {found = false} end
   if command.owner ~= args.owner then return {found = not is_active(command)} end
   if args.owner == 'classic' then
     if is_open(command) then
       note_report(robot, command)
-      finish(robot, command, 'done')
+      finish(robot, command, 'done', nil, true)
     end
     return {found = true}
   end

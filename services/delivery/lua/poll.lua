@@ -19,6 +19,14 @@ local function note_presence(robot)
   if changed or absence >= policy.presence_window then publish(robot, {type = 'presence'}) end
 end
 
+-- An agent whose poll reply was lost never had the command, so it will never report on it.
+local function confirm_if_never_received(robot)
+  local halt = not classic and awaited_halt(robot, args.owner)
+  if halt and halt.unheard and now - halt.since >= policy.first_report then
+    confirm_halt(robot, halt)
+  end
+end
+
 local function hand_out(robot, command)
   save(command, {state = 'running', owner = args.owner, handed_at = now,
                  expires_at = expiry(robot, command)})
@@ -50,6 +58,7 @@ return with_robot(args.robot, function(robot)
   -- Another poller gets nothing while a command runs, and what it announces must not fail that.
   if first and first.state == 'running' and first.owner ~= args.owner then return reply end
   note_presence(robot)
+  confirm_if_never_received(robot)
   local command = current_command(robot)
   if command then
     local names = classic and {'sequence', 'emotion', 'created_at'}

@@ -15,6 +15,7 @@ for i, id in ipairs(ids) do
     found.online = now - (robot.seen_at or 0) < policy.presence_window
     found.active = call('LLEN', key('queue', id))
     found.running = first and first.state == 'running' and first.id or nil
+    found.halt = halt_of(robot)
     return found
   end)
 end

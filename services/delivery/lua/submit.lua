@@ -11,6 +11,7 @@
 --   job              for a story that is still to be planned: its request
 --   leased           the caller plans that story itself
 --   model_ms         how long a model took to read the text; a stop in that time refuses it
+--   age_ms           how long ago the request came; a stop since then refuses it
 -- Returns: id, or refused
 return with_robot(args.robot, function(robot)
   local once = args.idempotency_key and key('once', robot.id .. ':' .. args.idempotency_key)
@@ -19,6 +20,10 @@ return with_robot(args.robot, function(robot)
   if not args.stop then
     if robot.stopped == 1 then return {refused = 'robot_stopped'} end
     if args.model_ms and (robot.cleared_at or 0) >= now - args.model_ms then
+      return {refused = 'command_cancelled'}
+    end
+    local stopped_at = tonumber(call('HGET', robot.key, 'stopped_at')) or 0
+    if args.age_ms and now - args.age_ms < stopped_at and stopped_at <= now then
       return {refused = 'command_cancelled'}
     end
     if not args.replace and call('LLEN', key('queue', robot.id)) >= policy.queue_size then

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+from dataclasses import replace
 from datetime import datetime, timezone
 from urllib.parse import quote
 
@@ -11,7 +13,7 @@ from services.delivery.commands import QueueOptions
 from services.model import Limits, Plan
 from services.orders.stops import is_stop
 from services.usecases.background import SWEEP_SECONDS
-from services.usecases.stop import stop_by_text
+from services.usecases.stop import record_stop, stop_if_asked
 from services.usecases.target import Target, target_for
 from services.web.context import admit, fleet, planning
 from services.web.routing import Routes, check_robot_id
@@ -43,12 +45,12 @@ def emotion(body: EmotionBody) -> EmotionReply:
     settings = planning().settings
     robot_id = check_robot_id(body.client_id or settings.default_client_id)
     options = QueueOptions(robot_id, settings.command_ttl_seconds, replace=True)
-    if is_stop(body.content):
-        store, catalog = fleet().store, planning().catalog
-        robot = store.robots.get(robot_id)
-        command_id, plan = stop_by_text(store, catalog, robot, options, body.content)
+    store = fleet().store
+    if stop_if_asked(store, robot_id, body.content, "auto") and is_stop(body.content):
+        command_id, plan = record_stop(store, planning().catalog, options, body.content)
     else:
         admit()
+        options = replace(options, received_at=time.monotonic())
         command_id, plan = fleet().submitter.text_and_wait(_target(robot_id), options, body.content)
     after_this_request(lambda response: _name_the_provider(response, plan))
     return EmotionReply(
@@ -72,8 +74,8 @@ def action(robot_id: str, body: ActionBody) -> ActionReply:
 
 @routes.add("GET", "/health")
 def health() -> Health:
-    """Check the service and its Redis."""
-    fleet().store.totals()
+    """Check that the service could store a stop. If not, the error names the cause."""
+    fleet().store.stops.check()
     now = datetime.now(timezone.utc).isoformat(timespec="milliseconds")
     return Health(timestamp=now, service="storymotion")
 

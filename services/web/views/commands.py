@@ -1,13 +1,16 @@
 from __future__ import annotations
 
+import time
+from dataclasses import replace
+
 from flask import request
 
 from services.delivery.commands import QueueOptions
-from services.delivery.records import Command
+from services.delivery.records import Command, Robot
 from services.model import Refusal
 from services.orders.stops import is_stop
 from services.usecases.read_command import read_command
-from services.usecases.stop import stop_by_text
+from services.usecases.stop import record_stop, stop_if_asked
 from services.usecases.target import target_for
 from services.web.context import admit, fleet, planning
 from services.web.routing import Routes
@@ -32,15 +35,13 @@ def submit_command(robot_id: str, body: CommandBody) -> Receipt:
     """Queue a text, a sequence or an edited plan.
 
     The answer comes at once, and a story is planned afterwards. "Stop" or 停 on its own cancels
-    the robot's commands without latching.
+    the robot's commands without latching. So does a text that opens with a stop, even if its
+    rest is refused.
     """
-    key = request.headers.get("Idempotency-Key") or None
+    store, key = fleet().store, request.headers.get("Idempotency-Key") or None
+    stop = stop_if_asked(store, robot_id, body.text, body.mode, key)
     if key and len(key) > _KEY_CHARACTERS:
         raise Refusal("invalid_request", f"Idempotency-Key: at most {_KEY_CHARACTERS} characters.")
-    robot, command_id = fleet().store.robots.get_with_replay(robot_id, key)
-    if command_id:
-        return Receipt(command_id=command_id, state="queued")
-    catalog = planning().catalog
     options = QueueOptions(
         robot_id,
         body.ttl_seconds or planning().settings.command_ttl_seconds,
@@ -48,19 +49,24 @@ def submit_command(robot_id: str, body: CommandBody) -> Receipt:
         idempotency_key=key,
         pinned=bool(body.profile),
     )
-    # Neither the rate limit nor a wrong `profile` may hold up a stop.
-    if body.text and body.mode != "story" and is_stop(body.text):
-        command_id, _ = stop_by_text(fleet().store, catalog, robot, options, body.text)
-        return Receipt(command_id=command_id, state="queued")
-    admit()
-    target, submitter = target_for(robot, catalog, body.profile, body.limits()), fleet().submitter
-    if body.plan is not None:
-        command_id = submitter.edited(target, options, body.plan)
-    elif body.action_sequence is not None:
-        command_id = submitter.sequence(target, options, body.action_sequence, "calm")
+    if stop and body.text and is_stop(body.text):
+        command_id, _ = record_stop(store, planning().catalog, options, body.text)
     else:
-        command_id = submitter.text(target, options, body.text or "", body.mode)
-    return Receipt(command_id=command_id, state="queued")
+        robot, earlier = store.robots.get_with_replay(robot_id, key)
+        command_id = earlier or _queue(robot, options, body)
+    return Receipt(command_id=command_id, state="queued", halt=stop.halt if stop else None)
+
+
+def _queue(robot: Robot, options: QueueOptions, body: CommandBody) -> str:
+    admit()
+    options = replace(options, received_at=time.monotonic())
+    target = target_for(robot, planning().catalog, body.profile, body.limits())
+    submitter = fleet().submitter
+    if body.plan is not None:
+        return submitter.edited(target, options, body.plan)
+    if body.action_sequence is not None:
+        return submitter.sequence(target, options, body.action_sequence, "calm")
+    return submitter.text(target, options, body.text or "", body.mode, body.narrate)
 
 
 @routes.add("GET", _COMMANDS)
@@ -80,4 +86,6 @@ def get_command(robot_id: str, command_id: str) -> Command:
 @routes.add("DELETE", _COMMAND, errors=("not_found",))
 def cancel_command(robot_id: str, command_id: str) -> Receipt:
     """Cancel a command. One that has ended keeps its end."""
-    return Receipt(command_id=command_id, state=fleet().store.commands.cancel(robot_id, command_id))
+    store = fleet().store
+    state = store.commands.cancel(robot_id, command_id)
+    return Receipt(command_id=command_id, state=state, halt=store.robots.get(robot_id).halt)

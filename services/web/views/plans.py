@@ -29,7 +29,7 @@ def create_plan(body: PlanBody) -> Plan:
         profile, limits = target.profile, target.limits
     else:
         profile = catalog.get(body.profile or planning().settings.default_profile)
-    return planning().previewer.make(PlanRequest(body.text, profile, limits, body.mode))
+    return planning().previewer.make(PlanRequest(body.text or "", profile, limits, body.mode))
 
 
 @routes.add("GET", "/v1/profiles")

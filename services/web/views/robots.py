@@ -75,15 +75,17 @@ def delete_robot(robot_id: str) -> Success:
 def stop_robot(robot_id: str) -> StopReply:
     """Cancel all of a robot's commands, and refuse new ones until it is resumed.
 
-    This is no hardware emergency stop, and a classic robot finishes what it holds.
+    This is no hardware emergency stop, and a classic robot finishes what it holds. `halt` says
+    whether the robot has confirmed; the event `halted` tells when it does.
     """
-    stop_id, cancelled = fleet().store.robots.stop(robot_id)
-    return StopReply(stop_id=stop_id, cancelled=cancelled)
+    stop = fleet().store.stops.send(robot_id)
+    return StopReply(stop_id=stop.id, cancelled=stop.cancelled, halt=stop.halt)
 
 
 @routes.add("POST", _ROBOT + "/resume", errors=("stale_stop",))
 def resume_robot(robot_id: str, body: ResumeBody) -> ResumeReply:
     """Let a stopped robot take commands again."""
+    fleet().store.stops.catch_up()
     fleet().store.robots.resume(robot_id, body.stop_id)
     return ResumeReply()
 

@@ -1,0 +1,46 @@
+-- Shared by every script: whether a robot has confirmed that it let go of a command.
+-- Keys: robot:<id>, queue:<id>, command:<id>
+--   robot.halt_state  'sent', 'finishing' or 'confirmed'; unset if the robot ended its last command
+--   robot.halt        JSON: that command's id and owner, and what a classic robot still performs
+
+-- The service ends a running command, which the robot may go on with.
+local function await_halt(robot, command)
+  local halt = {command = command.id, owner = command.owner, since = now,
+                unheard = not command.reported_at}
+  if command.owner == 'classic' then
+    halt.sequence = call('HGET', command.key, 'sequence')
+    -- With `redeliver`, the copy that reached the robot may be the latest.
+    halt.ends = robot.redeliver == 'true' and now or command.handed_at
+    for _, milliseconds in ipairs(cjson.decode(command.durations)) do
+      halt.ends = halt.ends + milliseconds
+    end
+  end
+  save(robot, {halt_state = halt.ends and 'finishing' or 'sent', halt = cjson.encode(halt)})
+end
+
+local function forget_halt(robot)
+  if robot.halt_state then call('HDEL', robot.key, 'halt_state', 'halt') end
+  robot.halt_state, robot.halt = nil, nil
+end
+
+-- The halt that `owner` has yet to confirm, if any.
+local function awaited_halt(robot, owner)
+  if robot.halt_state ~= 'sent' and robot.halt_state ~= 'finishing' then return end
+  local halt = cjson.decode(robot.halt)
+  return halt.owner == owner and halt or nil
+end
+
+local function confirm_halt(robot, halt)
+  save(robot, {halt_state = 'confirmed'})
+  publish(robot, {type = 'halted', command_id = halt.command})
+end
+
+-- For a reply. Nil while a command runs.
+local function halt_of(robot)
+  local first = call('LINDEX', key('queue', robot.id), 0)
+  if first and call('HGET', key('command', first), 'state') == 'running' then return end
+  local halt = cjson.decode(robot.halt or '{}')
+  return {state = robot.halt_state or 'idle', command = halt.command, sequence = halt.sequence,
+          left = halt.ends and math.max(0, halt.ends - now)}
+end
+
