@@ -280,7 +280,7 @@ class Receipt(BaseModel):
         description="`queued` for a submission; after a cancel, how the command ended."
     )
     halt: Halt | None = Field(
-        None, description="After a stop or a cancel: whether the robot is known to be still."
+        None, description="After a stop, or a cancel of what the robot held: whether it is still."
     )
 
     def model_dump_json(self, **options: Any) -> str:

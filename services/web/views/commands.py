@@ -88,4 +88,6 @@ def cancel_command(robot_id: str, command_id: str) -> Receipt:
     """Cancel a command. One that has ended keeps its end."""
     store = fleet().store
     state = store.commands.cancel(robot_id, command_id)
-    return Receipt(command_id=command_id, state=state, halt=store.robots.get(robot_id).halt)
+    halt = store.robots.get(robot_id).halt
+    was_held = halt is not None and halt.command_id == command_id
+    return Receipt(command_id=command_id, state=state, halt=halt if was_held else None)
