@@ -72,6 +72,7 @@ def test_a_dashscope_key_alone_picks_dashscope():
     [
         ("WEBHOOK_PORT=eighty", "WEBHOOK_PORT"),
         ("EMOTION_PROVIDER=qwen", "EMOTION_PROVIDER.*dashscope"),
+        ("VOICE_PROVIDER=siri", "VOICE_PROVIDER.*kokoro"),
         ("DASHSCOPE_API_KEY=“sk-secret”", "DASHSCOPE_API_KEY"),
         ("LLAMA_BASE_URL=localhost:8080", "LLAMA_BASE_URL.*http://"),
         ("\n\nDASHSCOPE_API_KEY＝sk-secret", "line 3"),

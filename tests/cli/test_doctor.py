@@ -6,6 +6,7 @@ from tests.runtime.serving import Serve, needs_redis, run
 from tests.support.model_standin import API_KEY, Failure, ModelStandin
 from tests.support.processes import free_port
 from tests.support.service import RedisServer
+from tests.support.voices import espeak_settings
 
 pytestmark = needs_redis
 
@@ -96,3 +97,12 @@ def test_a_dripping_model_fails_at_its_time_limit():
     with ModelStandin(drip=True) as model:
         done = doctor(**model.env("llama"), MODEL_TIMEOUT_SECONDS=1)
     assert findings(done, "FAIL")[0].split()[1] == "llama"
+
+
+def test_the_chosen_voice_is_asked_to_speak_both_languages():
+    done = doctor(**espeak_settings())
+    assert done.returncode == 0
+    assert "s of English in" in done.stdout
+    assert "s of Chinese in" in done.stdout
+    [failure] = findings(doctor(**espeak_settings(), VOICE_EN="nobody"), "FAIL")
+    assert "must list nobody" in failure

@@ -144,3 +144,16 @@ def test_without_a_package_manager_it_says_what_to_install(machine):
     done = machine.run()
     assert done.returncode == 1
     assert "Install redis-server or valkey-server, or set REDIS_URL" in done.stderr
+
+
+def test_a_chosen_voice_is_installed_once_and_its_download_is_tried(machine, tmp_path):
+    assert "kokoro" not in machine.run().stderr
+    (tmp_path / ".env").write_text("VOICE_PROVIDER=Kokoro\nVOICE_MODEL=./lost\n", "utf-16")
+    assert "espeak-ng could not be installed" in machine.run().stderr
+    machine.add("espeak-ng", "")
+    first = machine.run()
+    assert first.stdout == "['serve']\n"
+    assert f"pip {machine.checkout.name}[kokoro]" in first.stderr
+    assert "VOICE_MODEL" in first.stderr or "needs its extra" in first.stderr
+    assert "Installing" not in machine.run().stderr
+    assert machine.run("stop").stderr == ""
