@@ -11,6 +11,7 @@ import math
 import re
 import statistics
 import sys
+import time
 import wave
 from contextlib import closing
 from difflib import SequenceMatcher
@@ -76,9 +77,9 @@ def main(language, seconds=60, file=None):
     texts = list(sentences(Path(file or _CASES / f"stories_{language}.jsonl"), float(seconds)))
     with closing(build_recorder(load_settings())) as recorder:
         recorder.record("1" if language == "en" else "一", deadline=math.inf, story_id="warm-up")
-        before = cpu_seconds()
+        before, began = cpu_seconds(), time.monotonic()
         made = [recorder.record(text, deadline=math.inf, story_id="story") for text in texts]
-        cost = cpu_seconds() - before
+        cost, took = cpu_seconds() - before, time.monotonic() - began
         memory = sum(one.memory_info().rss for one in psutil.Process().children())
         if failure := next((one.failure for one in made if one.failure), None):
             sys.exit(failure)
@@ -87,6 +88,7 @@ def main(language, seconds=60, file=None):
     length = sum(map(wav_seconds, wavs))
     print(f"{recorder.fingerprint}: {length:.0f} s of speech in {len(texts)} sentences")
     print(f"CPU: {cost / length:.2f} s for each second; its process holds {memory / 1e6:.0f} MB")
+    print(f"made in {took / length:.2f} s for each second")
     print(f"length over the estimate: {length / sum(estimate(t).seconds for t in texts):.2f}")
     if language == "en":
         parts = zip(texts, (one.timing for one in made), wavs, strict=True)

@@ -6,10 +6,10 @@ import re
 import unicodedata
 
 # In seconds, fitted to Kokoro's speech.
-_HAN = 0.23
-_WORD = 0.05
-_SYLLABLE = 0.09
-_LETTER = 0.03
+_HAN = 0.2
+_WORD = 0.045
+_SYLLABLE = 0.08
+_LETTER = 0.027
 _DIGIT = 0.35
 _PAUSE = 0.2
 
