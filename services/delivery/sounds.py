@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
+from functools import partial
 from importlib import resources
 from typing import Any, Protocol
 
@@ -75,15 +76,21 @@ class RedisSounds:
 class _RedisShelf:
     def __init__(self, call: Callable[..., Any], name: str, most_bytes: int, life: int) -> None:
         script = (resources.files("services.delivery") / "lua/sounds.lua").read_text("utf-8")
-        self._run = lambda item_id, *rest: call("EVAL", script, 1, name, item_id, life, *rest)
+        self._run = partial(call, "EVAL", script, 1, name)
+        self._life = life
         self._most_bytes = most_bytes
 
     def get(self, item_id: str, field: str) -> bytes | None:
-        value: bytes | None = self._run(item_id, field)
+        value: bytes | None = self._run(item_id, self._life, field)
         return value
 
     def put(self, item_id: str, fields: Mapping[str, bytes]) -> None:
-        self._run(item_id, self._most_bytes, *(part for pair in fields.items() for part in pair))
+        self._run(
+            item_id,
+            self._life,
+            self._most_bytes,
+            *(part for pair in fields.items() for part in pair),
+        )
 
 
 class _MemoryShelf:

@@ -185,6 +185,7 @@ def _check_voice(settings: Settings) -> Findings:
                     raise SetupError(f"{voice.name}: {sound}")
                 yield "warn", f"{voice.name} gave no {language}: {sound}"
                 continue
+            assert sound
             spoke = True
             made = f"{voice.name} made {sound.timing.seconds:.1f} s of {language} in {took:.1f} s."
             if took < sound.timing.seconds:

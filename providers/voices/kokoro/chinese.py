@@ -100,15 +100,12 @@ def _number(found: re.Match[str]) -> str:
 
 
 def _pinyin(word: str) -> list[str]:
-    syllables: list[str] = lazy_pinyin(
-        word, Style.TONE3, errors=lambda unknown: [""] * len(unknown), neutral_tone_with_five=True
-    )
-    return syllables
+    """One syllable for each character. One that the dictionary lacks is said as 某, "some"."""
+    known = "".join(one if ord(one) in pinyin_dict else "某" for one in word)
+    return lazy_pinyin(known, Style.TONE3, neutral_tone_with_five=True)
 
 
 def _ipa(syllable: str) -> str:
-    if not syllable:
-        return ""
     plain, tone = syllable[:-1], _TONES.get(syllable[-1], "")
     initial, final = to_initials(plain), to_finals(plain)
     sound = "ɨ" if final == "i" and initial in _AFTER_A_HISS else _FINALS.get(final, "ən")
