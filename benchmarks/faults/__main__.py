@@ -1,4 +1,4 @@
-"""python -m benchmarks.faults [--calm] [--no-journal]: exits 1 if a promise was broken."""
+"""python -m benchmarks.faults [OPTIONS]: exits 1 if a promise was broken."""
 
 import argparse
 import sys
@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.faults.outages import run_outages
 from benchmarks.faults.run import FaultRun
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -14,6 +15,7 @@ parser.add_argument("--robots", type=int, default=20)
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--calm", action="store_true", help="no stops or agent kills: all must be done")
 parser.add_argument("--no-journal", action="store_true", help="this should fail")
+parser.add_argument("--no-pause", action="store_true", help="this should fail too")
 options = parser.parse_args()
 
 folder, began = Path(tempfile.mkdtemp(prefix="storymotion-faults-")), time.monotonic()
@@ -27,6 +29,7 @@ outcome = FaultRun(
 ).run()
 if options.calm and set(outcome.ends) != {"done"}:
     outcome.violations.append("not every command is done")
+outcome.violations += run_outages(folder / "outages", pausing=not options.no_pause)
 print(f"{time.monotonic() - began:.0f} s; every process's output is in {folder}")
 for name in ("ends", "kills", "faults"):
     print(f"{name}: {dict(getattr(outcome, name))}")

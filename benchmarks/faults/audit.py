@@ -34,6 +34,13 @@ def violations(record, commands):
         yield from _untruths(command, performed[command["command_id"]])
 
 
+def unheeded_stop(record):
+    """`record` begins where a stop had to hold, though Redis could not store it."""
+    for line in record.splitlines():
+        if _STEP.match(line):
+            yield f"after a stop that was not stored: {line}"
+
+
 def _untruths(command, performed):
     name, planned = command["command_id"], command["action_sequence"]
     if command["state"] in ("queued", "running"):

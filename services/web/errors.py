@@ -23,7 +23,7 @@ ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "robot_stopped": (409, "The robot is stopped, until it is resumed."),
     "stale_stop": (409, "The robot has been stopped again since that stop_id."),
     "command_cancelled": (409, "The command ended while it was being planned."),
-    "body_too_large": (413, "The body is over 256 KB."),
+    "body_too_large": (413, "The body is over 256 KB, or 2 MB with a plan, or 20 MB for a file."),
     "text_too_long": (413, "The text is over 20,000 characters."),
     "unreadable_file": (422, "The file is damaged, or is of a kind that holds no story."),
     "unknown_profile": (422, "There is no such profile."),

@@ -20,15 +20,16 @@ from services.web import metrics
 from services.web.access import Access
 from services.web.console import blueprint as console
 from services.web.context import EXTENSION, Context
-from services.web.errors import render
+from services.web.errors import ERRORS, render
 from services.web.load import Load
 from services.web.middleware import ROUTE, PollMiddleware, internal_error
 from services.web.openapi import build_document
 from services.web.polling import Polling
 from services.web.routing import MAX_BODY_BYTES, Routes, mount
-from services.web.views import agents, audio, classic, commands, plans, robots
+from services.web.views import agents, audio, classic, commands, documents, plans, robots
 from services.wiring import Fleet, Planning, build_planning, build_service
 
+_PLANNING_ROUTES = (plans.routes, documents.routes, audio.routes)
 _FLEET_ROUTES = (commands.routes, robots.routes, agents.routes, classic.routes, metrics.routes)
 
 
@@ -42,7 +43,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         )
     planning, fleet = build_service(settings)
     is_stop("停")  # Loads its words, so that the first stop does not wait for them.
-    app = _assemble(planning, fleet, (plans.routes, audio.routes, *_FLEET_ROUTES))
+    app = _assemble(planning, fleet, (*_PLANNING_ROUTES, *_FLEET_ROUTES))
     start_background(fleet.store, fleet.worker, settings.planner_slots)
     gevent.spawn(app.extensions[EXTENSION].load.run)
     return app
@@ -50,7 +51,7 @@ def create_app(settings: Settings | None = None) -> Flask:
 
 def create_preview_app(settings: Settings) -> Flask:
     """The console and planning alone, with no Redis."""
-    return _assemble(build_planning(settings), None, (plans.routes, audio.routes))
+    return _assemble(build_planning(settings), None, _PLANNING_ROUTES)
 
 
 def _assemble(planning: Planning, fleet: Fleet | None, groups: tuple[Routes, ...]) -> Flask:
@@ -106,7 +107,7 @@ def _as_refusal(error: Exception) -> Refusal:
     if error.code == 405:
         return Refusal("method_not_allowed", f"This route does not take {request.method}.")
     if error.code == 413:
-        return Refusal("body_too_large", f"The body is over {MAX_BODY_BYTES // 1024} KB.")
+        return Refusal("body_too_large", ERRORS["body_too_large"][1])
     return Refusal("invalid_request", error.description or error.name)
 
 

@@ -42,7 +42,8 @@ def build_document(endpoints: Sequence[Endpoint]) -> Json:
         "info": {
             "title": "storymotion",
             "version": version("storymotion"),
-            "description": "Bodies are JSON whatever their Content-Type, and at most 256 KB. "
+            "description": "Bodies are JSON whatever their Content-Type, and at most 256 KB, "
+            "or 2 MB with a plan. "
             "Unknown fields are ignored, and a /v1 reply lists them in `ignored_fields`. "
             "Times are ISO 8601 in UTC.",
         },

@@ -16,12 +16,14 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 
+from providers.threadpool import run_in_thread
 from services.model import ROBOT_ID_PATTERN, ErrorCode, Refusal
 from services.model.validation import describe
 from services.web.connections import SILENCE_SECONDS, connections
 from services.web.errors import ERRORS
 
 MAX_BODY_BYTES = 256 * 1024
+_MAX_PLAN_BYTES = 2 * 1024 * 1024  # A narrated plan has a step for each clause.
 _SLOWEST_BYTES_PER_SECOND = 2048
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -129,7 +131,7 @@ def read_body() -> bytes:
         ):
             raw = request.get_data()
     except (TimeoutError, ClientDisconnected) as error:  # Werkzeug wraps a socket's errors.
-        if isinstance(error.__cause__ or error, TimeoutError):
+        if isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError):
             raise Refusal("request_timeout", "The body came too slowly. Send it again.") from None
         raise
     if len(raw) < (request.content_length or 0):
@@ -142,9 +144,19 @@ def _parse_body(model: type[Model]) -> tuple[Model, list[str]]:
 
     The body is JSON whatever its Content-Type says, and an empty one is an empty object.
     """
+    takes_plan = "plan" in model.model_fields
+    if takes_plan:
+        request.max_content_length = _MAX_PLAN_BYTES + 1
     raw = read_body() or b"{}"
-    if len(raw) > MAX_BODY_BYTES:  # A chunked body declares no length.
+    # Checked here too, since a chunked body declares no length.
+    if len(raw) > (_MAX_PLAN_BYTES if takes_plan and b'"plan"' in raw else MAX_BODY_BYTES):
         raise RequestEntityTooLarge
+    if len(raw) > MAX_BODY_BYTES:
+        return run_in_thread(len(raw), partial(_validate, model, raw))
+    return _validate(model, raw)
+
+
+def _validate(model: type[Model], raw: bytes) -> tuple[Model, list[str]]:
     try:
         text = raw.decode(json.detect_encoding(raw))
         parsed = from_json(text, allow_inf_nan=False)

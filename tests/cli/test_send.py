@@ -152,3 +152,14 @@ def test_what_cannot_be_sent_gets_one_line(send, words, cause):
 def test_a_files_name_is_not_performed(send, name):
     done = send(name)
     assert (done.returncode, "--file" in done.stderr) == (2, True)
+
+
+def test_a_saved_plan_is_sent_as_a_plan_and_other_json_is_refused(
+    send, service, robot_id, tmp_path
+):
+    plan = service.post("/v1/plans", {"text": "wave twice, then squat"}).json()
+    (tmp_path / "saved.json").write_text(json.dumps(plan), "utf-8-sig")
+    command_id = send("--file", "saved.json", "--no-wait").stdout.strip()
+    assert service.read(robot_id, command_id)["action_sequence"] == plan["action_sequence"]
+    (tmp_path / "other.json").write_text('{"text": "wave"}')
+    assert "no plan" in error_line(send("--file", "other.json"))

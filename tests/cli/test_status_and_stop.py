@@ -1,6 +1,8 @@
 import json
 
 from tests.runtime.serving import error_line, run
+from tests.support.processes import wait_until
+from tests.support.service import agent
 
 
 def test_a_stop_latches_until_it_is_lifted(service, robot_id):
@@ -48,3 +50,17 @@ def test_the_key_comes_from_the_flag_or_env_and_other_faults_do_not_block_a_stop
 
 def test_an_unknown_robot_is_an_error(service, robot_id):
     assert "No robot" in error_line(run("status", robot_id, "--url", service.url))
+
+
+def test_stop_says_whether_the_robot_has_confirmed(service, robot_id, tmp_path):
+    with agent(tmp_path, service.url, robot_id, "--speed", "0.01") as robot:
+        service.submit(robot_id, action_sequence=[1])
+        wait_until(lambda: robot.stdout)
+        said = run("send", "--robot", robot_id, "--url", service.url, "stop").stdout
+    assert "Stop sent" in said
+    assert "The robot has confirmed" in said
+    service.submit(robot_id, action_sequence=[1, 8])
+    service.get(f"/poll/{robot_id}")
+    classic = run("stop", robot_id, "--url", service.url)
+    assert f"Stop sent to {robot_id}" in classic.stdout
+    assert "classic robot cannot be interrupted" in classic.stderr

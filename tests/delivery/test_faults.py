@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.faults.audit import violations
+from benchmarks.faults.outages import run_outages
 from benchmarks.faults.run import FaultRun
 
 PARTS = {"web worker", "planner", "redis"}
@@ -21,6 +22,12 @@ def test_with_short_outages_alone_every_command_is_done(tmp_path):
     outcome = FaultRun(tmp_path, commands=60, robots=4, harsh=False, pause=1).run()
     assert (outcome.violations, outcome.ends) == ([], {"done": 60})
     assert set(outcome.kills) >= PARTS
+
+
+def test_the_outage_audit_notices_an_agent_that_does_not_pause(tmp_path):
+    found = run_outages(tmp_path, ["full"], pausing=False)
+    assert found
+    assert all("after a stop that was not stored" in one for one in found)
 
 
 @pytest.mark.parametrize(

@@ -135,3 +135,17 @@ def test_results_are_sent_again_while_the_service_still_offers_their_command(sta
     stage.ack("a", "done", 1)
     stage.ack("a", "done", 2)
     assert len(started(robot)) == 2
+
+
+@pytest.mark.parametrize(
+    "reply", [({"error": "Not you.", "code": "x"}, 401), ({"error": "No."}, 422), (b"<p>", 403)]
+)
+def test_a_refused_poll_halts_the_robot_in_mid_step(stage, start, reply):
+    robot = start("--wait", "1")
+    stage.offer(command("a", LONG, 0))
+    wait_until(lambda: started(robot))
+    stage.on_poll = lambda handler: handler.reply(*reply)
+    detail = stage.ack("a", "stopped")["detail"]
+    assert "its poll was refused" in detail
+    assert f"answered {reply[1]}" in detail
+    assert started(robot) == [("a", 1)]

@@ -68,7 +68,7 @@ def test_a_stop_to_another_replica_holds_and_is_stored_before_the_robot_goes_on(
     ("profile", "body", "steps"),
     [
         ("duos", {"action_sequence": [1] * 15}, 16),
-        ("demo-board", {"text": "every 10 seconds turn on the light, 15 times"}, 15),
+        ("demo-board", {"text": "repeat 15 times: turn on the light, wait 10 seconds"}, 15),
     ],
     ids=["sequence", "routine"],
 )

@@ -10,7 +10,7 @@ from providers.threadpool import run_in_thread
 from services.documents.files import MAX_FILE_BYTES, extract_text
 from services.model import Refusal
 from services.web.context import admit
-from services.web.routing import Routes
+from services.web.routing import Routes, read_body
 
 DOCUMENTS_PATH = "/v1/documents"
 
@@ -51,7 +51,7 @@ def read_document(query: DocumentQuery) -> DocumentReply:
     # One byte more, so that `extract_text` sees that a chunked body was too large.
     request.max_content_length = MAX_FILE_BYTES + 1
     try:
-        data = request.get_data()
+        data = read_body()
     except RequestEntityTooLarge:
         limit = f"the limit is {MAX_FILE_BYTES // 1_000_000} MB"
         raise Refusal("body_too_large", f"{query.name} is too large; {limit}.") from None
