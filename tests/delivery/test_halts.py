@@ -67,3 +67,10 @@ def test_checking_that_a_stop_could_be_stored_writes_nothing(bench):
     before = bench.redis.info()["aof_current_size"]
     bench.store.stops.check()
     assert bench.redis.info()["aof_current_size"] == before
+
+
+def test_a_robot_that_halted_before_its_stop_was_stored_has_confirmed_it(bench):
+    command_id = bench.submit()
+    bench.poll()
+    bench.ack(command_id, 1, "stopped")
+    assert bench.store.stops.send(ROBOT).halt.state == "confirmed"

@@ -47,7 +47,11 @@ local function note_result(robot, command)
     {type = 'step', step = step, result = args.result, detail = args.detail})
   if not is_open(command) then return end
   if state then
-    finish(robot, command, state, args.detail or 'The robot reported: ' .. args.result .. '.', true)
+    local detail = args.detail or 'The robot reported: ' .. args.result .. '.'
+    -- A robot that heard a stop before Redis stored it confirms that stop here.
+    local halted = state == 'cancelled' and command.state == 'running'
+    finish(robot, command, state, detail, not halted)
+    if halted then confirm_halt(robot, {command = command.id}) end
   elseif command.complete == 1 and select(2, work_left(command)) == 0 then
     local detail = args.detail or call('HGET', command.key, 'reading') or nil
     finish(robot, command, 'done', detail, true)
