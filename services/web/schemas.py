@@ -285,7 +285,8 @@ class Receipt(BaseModel):
 
     def model_dump_json(self, **options: Any) -> str:
         """A receipt without a stop has no `halt` key."""
-        return super().model_dump_json(**options | {"exclude_defaults": True})
+        options["exclude_defaults"] = True
+        return super().model_dump_json(**options)
 
 
 class CommandsQuery(BaseModel):
