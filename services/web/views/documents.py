@@ -40,7 +40,14 @@ class DocumentReply(BaseModel):
 @routes.add(
     "POST",
     DOCUMENTS_PATH,
-    errors=("unreadable_file", "body_too_large", "text_too_long", "rate_limited", "overloaded"),
+    errors=(
+        "unreadable_file",
+        "request_timeout",
+        "body_too_large",
+        "text_too_long",
+        "rate_limited",
+        "overloaded",
+    ),
 )
 def read_document(query: DocumentQuery) -> DocumentReply:
     """The text of a plain, Markdown, HTML, Word or subtitle file.

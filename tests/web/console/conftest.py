@@ -60,6 +60,11 @@ def studio(open_console, preview):
 
 
 @pytest.fixture
+def page_robot(open_console, service, robot_id):
+    return open_console(service.url, robot_id).become_robot()
+
+
+@pytest.fixture
 def start_agent(tmp_path, service, robot_id):
     with ExitStack() as stack:
         yield lambda *options: stack.enter_context(

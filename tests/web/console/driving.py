@@ -11,10 +11,15 @@ STORY = "小明走进教室，老师表扬了他，他激动地跑去告诉朋�
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
 # The browser maps it to loopback, and treats it as it does a LAN address: as not secure.
 LAN_NAME = "classroom.test"
+JOURNAL = "JSON.parse(localStorage['storymotion.v1.journal'])"
 
 
 def expect(subject):
     return pytest.importorskip("playwright.sync_api").expect(subject)
+
+
+def reports(command):
+    return [(event["step"], event["result"]) for event in command["timeline"] if event["step"]]
 
 
 class Preview(Process):
@@ -72,6 +77,15 @@ class Console:
 
     def go_to(self, view):
         self(f"nav a[href='#{view}']").click()
+
+    def become_robot(self):
+        """A demo board, whose id is then `robot_id`."""
+        expect(self("#send")).to_be_visible()
+        self("#model").select_option("demo-board")
+        self.button("Use this page as the robot").click()
+        expect(self("#robot option:checked")).to_have_text("Page robot · online")
+        self.robot_id = self("#robot").input_value()
+        return self
 
     def plan(self, text):
         self("#text").fill(text)

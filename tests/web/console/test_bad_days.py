@@ -77,12 +77,12 @@ def test_a_stop_during_an_outage_says_so_and_arrives_afterwards(open_console, se
     console.context.set_offline(True)
     console("#stop").click()
     expect(console("#outage")).to_contain_text("reconnects by itself")
-    expect(console("#stop-unanswered")).to_contain_text("power switch")
+    expect(console("#stop-undelivered")).to_contain_text("power switch")
     assert not is_stopped(service, robot_id)
     console.context.set_offline(False)
     expect(console("#resume")).to_be_visible()
     assert is_stopped(service, robot_id)
-    expect(console("#outage, #stop-unanswered")).to_have_count(0)
+    expect(console("#outage, #stop-undelivered")).to_have_count(0)
     console.shows_actions("wave")
 
 

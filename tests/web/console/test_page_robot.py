@@ -1,10 +1,7 @@
-import pytest
-
 from robot_agent import routine
 from tests.support.processes import wait_until
-from tests.web.console.driving import expect
+from tests.web.console.driving import JOURNAL, expect, reports
 
-JOURNAL = "JSON.parse(localStorage['storymotion.v1.journal'])"
 WALK = """async ([tree, readings]) => {
   const { walkRoutine } = await import("/console/js/page-robot/routine.js");
   let clock = 0;
@@ -18,78 +15,62 @@ WALK = """async ([tree, readings]) => {
 }"""
 
 
-@pytest.fixture
-def console(open_console, service, robot_id):
-    """A page that is a demo board. Its id is `console.robot_id`."""
-    opened = open_console(service.url, robot_id)
-    expect(opened("#send")).to_be_visible()
-    opened("#model").select_option("demo-board")
-    opened.button("Use this page as the robot").click()
-    expect(opened("#robot option:checked")).to_have_text("Page robot · online")
-    opened.robot_id = opened("#robot").input_value()
-    return opened
-
-
-def reports(command):
-    return [(event["step"], event["result"]) for event in command["timeline"] if event["step"]]
-
-
-def test_it_performs_while_the_tabs_own_timers_sleep(console, service):
-    console.page.evaluate("void (setTimeout = requestAnimationFrame = () => 0)")
-    command_id = service.submit(console.robot_id, text="nod")
-    command = service.wait_for(console.robot_id, command_id, "done")
+def test_it_performs_while_the_tabs_own_timers_sleep(page_robot, service):
+    page_robot.page.evaluate("void (setTimeout = requestAnimationFrame = () => 0)")
+    command_id = service.submit(page_robot.robot_id, text="nod")
+    command = service.wait_for(page_robot.robot_id, command_id, "done")
     assert reports(command) == [(1, "started"), (1, "done"), (2, "started"), (2, "done")]
 
 
-def test_a_reload_fails_the_step_under_way_and_never_repeats_it(console, service):
-    console.plan("wait 60 seconds, then nod")
-    command_id = console.send()
-    expect(console(".outline [aria-current]")).to_contain_text("wait 60 s")
-    console.page.reload()
-    command = service.wait_for(console.robot_id, command_id, "failed")
+def test_a_reload_fails_the_step_under_way_and_never_repeats_it(page_robot, service):
+    page_robot.plan("wait 60 seconds, then nod")
+    command_id = page_robot.send()
+    expect(page_robot(".outline [aria-current]")).to_contain_text("wait 60 s")
+    page_robot.page.reload()
+    command = service.wait_for(page_robot.robot_id, command_id, "failed")
     assert reports(command) == [(1, "started"), (1, "failed")]
     assert "reloaded" in command["detail"]
-    service.wait_for(console.robot_id, service.submit(console.robot_id, text="nod"), "done")
+    service.wait_for(page_robot.robot_id, service.submit(page_robot.robot_id, text="nod"), "done")
 
 
-def test_it_halts_when_someone_else_stops_it(console, service):
-    command_id = service.submit(console.robot_id, action_sequence=[1] * 50)
-    expect(console(".scene")).to_have_attribute("data-action", "wave")
-    service.post(f"/v1/robots/{console.robot_id}/stop")
-    wait_until(lambda: reports(service.read(console.robot_id, command_id))[-1][1] == "stopped")
-    assert console.page.evaluate(JOURNAL)["current"] is None
-    expect(console(".tag.live")).to_have_count(0)
+def test_it_halts_when_someone_else_stops_it(page_robot, service):
+    command_id = service.submit(page_robot.robot_id, action_sequence=[1] * 50)
+    expect(page_robot(".scene")).to_have_attribute("data-action", "wave")
+    service.post(f"/v1/robots/{page_robot.robot_id}/stop")
+    wait_until(lambda: reports(service.read(page_robot.robot_id, command_id))[-1][1] == "stopped")
+    assert page_robot.page.evaluate(JOURNAL)["current"] is None
+    expect(page_robot(".tag.live")).to_have_count(0)
 
 
-def test_reports_that_are_lost_are_sent_again(console, service):
-    console.tolerate("ERR_FAILED")
-    console.page.route("**/ack/*", lambda route: route.abort())
-    command_id = service.submit(console.robot_id, text="nod")
-    wait_until(lambda: command_id in console.page.evaluate(JOURNAL)["ended"])
-    assert reports(service.read(console.robot_id, command_id)) == []
-    console.page.unroute("**/ack/*")
-    console.page.reload()
-    command = service.wait_for(console.robot_id, command_id, "done")
+def test_reports_that_are_lost_are_sent_again(page_robot, service):
+    page_robot.tolerate("ERR_FAILED")
+    page_robot.page.route("**/ack/*", lambda route: route.abort())
+    command_id = service.submit(page_robot.robot_id, text="nod")
+    wait_until(lambda: command_id in page_robot.page.evaluate(JOURNAL)["ended"])
+    assert reports(service.read(page_robot.robot_id, command_id)) == []
+    page_robot.page.unroute("**/ack/*")
+    page_robot.page.reload()
+    command = service.wait_for(page_robot.robot_id, command_id, "done")
     assert reports(command) == [(1, "started"), (1, "done"), (2, "started"), (2, "done")]
 
 
-def test_a_routine_reads_the_pretended_sensor(console):
-    console.plan("every 1 second, read the voltage, if it is above 3 V, exit")
-    console.send()
-    expect(console("[data-node='body.0.body.0'] samp")).to_have_text("voltage = 1 V")
-    console.page.get_by_label("Pretended voltage").fill("5")
-    console.page.keyboard.press("Enter")
-    console.shows_state("done")
+def test_a_routine_reads_the_pretended_sensor(page_robot):
+    page_robot.plan("every 1 second, read the voltage, if it is above 3 V, exit")
+    page_robot.send()
+    expect(page_robot("[data-node='body.0.body.0'] samp")).to_have_text("voltage = 1 V")
+    page_robot.page.get_by_label("Pretended voltage").fill("5")
+    page_robot.page.keyboard.press("Enter")
+    page_robot.shows_state("done")
 
 
-def test_only_one_tab_is_the_robot(console, service):
-    other = console.context.new_page()
+def test_only_one_tab_is_the_robot(page_robot, service):
+    other = page_robot.context.new_page()
     other.goto(service.url)
     expect(other.locator("#send")).to_be_visible()
     other.locator("#model").select_option("demo-board")
     other.get_by_role("button", name="Use this page as the robot").click()
-    expect(console(".notice")).to_have_text("Another tab is the robot now.")
-    service.wait_for(console.robot_id, service.submit(console.robot_id, text="nod"), "done")
+    expect(page_robot(".notice")).to_have_text("Another tab is the robot now.")
+    service.wait_for(page_robot.robot_id, service.submit(page_robot.robot_id, text="nod"), "done")
 
 
 class ScriptedHost:

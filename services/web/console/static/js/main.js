@@ -5,7 +5,8 @@ import { onUpdate, state, update } from "./core/state.js";
 import { brand, languageSwitch } from "./core/widgets.js";
 import { resumePageRobot } from "./page-robot/control.js";
 import { watchFleet } from "./robots/fleet.js";
-import { stopBanners, stopButtons } from "./robots/stop.js";
+import { stopBanners, stopButtons } from "./robots/stop-view.js";
+import { resumeStopping } from "./robots/stop.js";
 import { robotsView } from "./robots/view.js";
 import { connect, firstContact, forgetKeyButton, keyView, outageView } from "./session.js";
 import { animate } from "./stage/animation.js";
@@ -70,6 +71,7 @@ function page() {
 onUpdate(() => render(document.getElementById("app"), page()));
 addEventListener("hashchange", () => update({ hash: location.hash }));
 update({ hash: location.hash });
+resumeStopping();
 connect();
 firstContact.then(() => {
   restorePlan();

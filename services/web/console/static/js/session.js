@@ -56,7 +56,8 @@ export function keyView() {
 export function outageView() {
   const { outage } = state;
   if (!outage) return null;
-  return h("div", { id: "outage" }, outage.status ? problem(outage) : note("warn", t("outage")));
+  const shown = outage.code === "offline" ? note("warn", t("outage")) : problem(outage);
+  return h("div", { id: "outage" }, shown);
 }
 
 export function forgetKeyButton() {

@@ -3,17 +3,18 @@ import { inBrowser, inTab } from "./storage.js";
 
 let apiKey = inTab.get("key") ?? inBrowser.get("key");
 
-/** `code` is the service's, or "offline" where no answer came. */
+/** `code` is the service's, or "offline" where no answer came. `details` is the rest of its reply. */
 export class ApiError extends Error {
-  constructor(code, message = "", status = 0) {
+  constructor(code, message = "", status = 0, details = {}) {
     super(message);
     this.code = code;
     this.status = status;
+    this.details = details;
   }
 
   /** Whether the same request may pass a moment later. */
   get passing() {
-    return this.status === 0 || this.status >= 500;
+    return [0, 408, 429].includes(this.status) || this.status >= 500;
   }
 }
 
@@ -66,11 +67,12 @@ export async function call(method, path, options = {}) {
       signal: controller.signal,
     });
     if (reply.ok) return await read(reply, renew);
-    const { code, error } = await reply.json();
+    // A proxy's error page is not JSON.
+    const { code = "offline", error, ...details } = await reply.json().catch(() => ({}));
     if (code === "api_key_required" && keyUsed === apiKey && state.phase !== "key") {
       update({ phase: "key", keyRefused: hasKey() });
     }
-    throw code ? new ApiError(code, error, reply.status) : new ApiError("offline");
+    throw new ApiError(code, error, reply.status, details);
   } catch (error) {
     if (signal?.aborted) throw new DOMException("The request was given up.", "AbortError");
     throw error instanceof ApiError ? error : new ApiError("offline");

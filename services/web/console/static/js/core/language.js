@@ -45,6 +45,8 @@ export function localized(thing, field) {
 
 export const nameOf = (thing) => localized(thing, "name").replaceAll("_", " ");
 
+export const listText = (items) => new Intl.ListFormat(document.documentElement.lang).format(items);
+
 export const secondsText = (seconds) => t("seconds", { n: Math.round(seconds * 10) / 10 });
 
 export function clockText(seconds) {

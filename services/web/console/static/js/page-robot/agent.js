@@ -1,11 +1,11 @@
 // Carries out one command at a time: the journal first, then the step, then the report.
 
-import { now, wait } from "./clock.js";
+import { now, wait } from "../core/clock.js";
 import { Link } from "./link.js";
 import { walkRoutine } from "./routine.js";
 
 const SILENCE_SECONDS = 60;
-const PLANNER_PATIENCE_SECONDS = 0.05;
+const GLANCE_SECONDS = 0.05;
 const INTERRUPTED = "the page was closed or reloaded during this step";
 
 export class Agent {
@@ -15,11 +15,16 @@ export class Agent {
   #link;
   #job = null;
   #heardAt = now();
+  #stopCanArrive = true;
 
   constructor(journal, readSensor) {
     this.#journal = journal;
     this.#readSensor = readSensor;
     this.#link = new Link(journal, this.#life.signal);
+  }
+
+  get id() {
+    return this.#journal.data.id;
   }
 
   async start(profile, needsToken) {
@@ -31,7 +36,7 @@ export class Agent {
     if (needsToken && !token) await this.#link.fetchToken();
     this.#link.flush();
     this.announce(profile);
-    this.#link.poll(() => this.#job !== null, this.#observe);
+    this.#link.poll(() => this.#job !== null, this.#observe, this.#observeError);
     this.#watchForSilence();
   }
 
@@ -42,6 +47,22 @@ export class Agent {
   /** Ends the command under way, and says so. */
   halt(result, detail) {
     if (this.#job) this.#end(this.#job, { result, detail });
+  }
+
+  /** For a stop that is still on its way. Were the halt reported first, the service would answer
+   * with the next command in the queue. */
+  hold() {
+    this.#link.suspend();
+    this.halt("stopped");
+  }
+
+  /** The stop is stored. `withdrawn` names a command whose halt the service wants confirmed: it may
+   * have been handed out in a reply that was never read. */
+  release(withdrawn) {
+    if (withdrawn && !this.#journal.data.ended.includes(withdrawn)) {
+      this.#journal.end({ command_id: withdrawn, step: 1, result: "stopped" });
+    }
+    this.#link.resume();
   }
 
   /** Leaves the journal as it is, for the tab that takes over. */
@@ -61,15 +82,26 @@ export class Agent {
     await new Link(this.#journal, lastWords.signal).flush();
   }
 
+  #observeError = (error) => {
+    this.#stopCanArrive = false;
+    if (!error.passing) this.halt("stopped", `the service refused this robot: ${error.message}`);
+  };
+
   #observe = ({ command, stopped }, askedAt) => {
     this.#heardAt = now();
+    this.#stopCanArrive = true;
     if (stopped || command?.command_id !== this.#job?.command.command_id) this.halt("stopped");
+    const { current } = this.#journal.data;
+    // It was withdrawn while the page reloaded between two steps.
+    if (current && !this.#job && current.command_id !== command?.command_id) {
+      this.#journal.end({ command_id: current.command_id, step: current.done + 1, result: "stopped" });
+      this.#link.flush();
+    }
     if (stopped || !command || this.#journal.data.ended.includes(command.command_id)) return false;
     if (this.#job) {
       this.#job.command = command;
       return false;
     }
-    const { current } = this.#journal.data;
     const done = current?.command_id === command.command_id ? current.done : 0;
     // The reply may have left the service at any time since the poll was sent.
     const inTime = done > 0 || now() - askedAt < command.expires_in;
@@ -86,9 +118,11 @@ export class Agent {
       const { routine, steps, complete } = job.command;
       if (!routine && job.done === steps.length) {
         if (complete) return { result: "done", step: job.done };
-        await wait(PLANNER_PATIENCE_SECONDS, signal);
+        await wait(GLANCE_SECONDS, signal);
         continue;
       }
+      await this.#standStill(signal);
+      if (signal.aborted) break;
       if (!this.#report(job, { result: "started" }, job.done + 1, job.done)) {
         return { result: "failed", detail: "the browser's storage is full or forbidden" };
       }
@@ -103,15 +137,24 @@ export class Agent {
 
   async #runRoutine(job) {
     const { signal } = job.halt;
-    const walk = walkRoutine(job.command.routine, now, this.#readSensor);
+    let stoodStill = 0;
+    const walk = walkRoutine(job.command.routine, () => now() - stoodStill, this.#readSensor);
     for (let progress = 1; !signal.aborted; progress += 1) {
       const { done, value } = walk.next();
       if (done) return value;
       const { path: node, detail, seconds } = value;
       if (detail) this.#report(job, { result: "started", progress, node, detail }, 1, 0);
       await wait(seconds, signal);
+      stoodStill += await this.#standStill(signal);
     }
     return null;
+  }
+
+  /** Waits for as long as a stop could not reach it, and returns how long that was. */
+  async #standStill(signal) {
+    const since = now();
+    while (!this.#stopCanArrive && !signal.aborted) await wait(GLANCE_SECONDS, signal);
+    return now() - since;
   }
 
   #report({ command: { command_id } }, fields, begun, done) {

@@ -38,6 +38,7 @@ async function start(profile) {
   tab.claim();
   agent?.abandon();
   agent = new Agent(journal, (sensor) => Number.parseFloat(readingOf(sensor)));
+  if (state.stopping.includes(journal.data.id)) agent.hold();
   await agent.start(profile, state.service.require_robot_tokens);
   inTab.set("pageRobot", profile);
   update({ pageRobotId: journal.data.id });
@@ -55,8 +56,12 @@ export function remodelPageRobot(robotId, profile) {
   inTab.set("pageRobot", profile);
 }
 
-export function haltPageRobot(robotId) {
-  if (robotId === state.pageRobotId) agent?.halt("stopped");
+export function holdPageRobot(robotId) {
+  if (robotId === agent?.id) agent.hold();
+}
+
+export function releasePageRobot(robotId, halt) {
+  if (robotId === agent?.id) agent.release(halt?.state === "sent" ? halt.command_id : null);
 }
 
 export function becomeRobotButton(props) {

@@ -1,7 +1,7 @@
 // Version 2 of poll and ack, from the robot's side.
 
 import { call, isAbort, robotPath } from "../core/api.js";
-import { now, wait } from "./clock.js";
+import { now, wait } from "../core/clock.js";
 
 const IDLE_HOLD_SECONDS = 20;
 // A poll lost on the way hides a stop until it times out, so a busy robot holds shorter ones.
@@ -14,6 +14,7 @@ export class Link {
   #sending = false;
   #profile;
   #asking = null;
+  #suspended = false;
 
   constructor(journal, signal) {
     this.#journal = journal;
@@ -27,12 +28,27 @@ export class Link {
     this.#asking?.abort();
   }
 
+  /** Neither polls nor reports until `resume`. */
+  suspend() {
+    this.#suspended = true;
+    this.#asking?.abort();
+  }
+
+  resume() {
+    this.#suspended = false;
+    this.flush();
+  }
+
   /** Calls `onOrders(orders, askedAt)` with each reply. If that returns true, the next poll is not
-   * held. */
-  async poll(isBusy, onOrders) {
+   * held. Calls `onError(error)` when the service answers with one. */
+  async poll(isBusy, onOrders, onError) {
     const { id, agent } = this.#journal.data;
     let seen = null;
     while (!this.#signal.aborted) {
+      if (this.#suspended) {
+        await wait(0.1, this.#signal);
+        continue;
+      }
       const hold = seen === null ? 0 : isBusy() ? BUSY_HOLD_SECONDS : IDLE_HOLD_SECONDS;
       const { signal } = (this.#asking = new AbortController());
       const profile = this.#profile;
@@ -48,6 +64,7 @@ export class Link {
         if (unchanged && now() - askedAt < hold / 2) await wait(isBusy() ? 1 : 2, this.#signal);
       } catch (error) {
         seen = null;
+        if (error.status) onError(error);
         await this.#recover(error);
       }
     }
@@ -58,7 +75,7 @@ export class Link {
     if (this.#sending) return;
     this.#sending = true;
     const { data } = this.#journal;
-    while (data.unsent.length && !this.#signal.aborted) {
+    while (data.unsent.length && !this.#signal.aborted && !this.#suspended) {
       const [ack] = data.unsent;
       try {
         await this.#call("POST", `ack/${data.id}`, { body: { ...ack, agent: data.agent } });

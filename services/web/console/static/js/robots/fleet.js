@@ -112,7 +112,7 @@ function unlessForgotten(error) {
   return null;
 }
 
-export async function pages(get, path, list, cursorName, count) {
+export async function pages(get, path, list, cursorName, count = Infinity) {
   const items = [];
   let cursor = null;
   do {

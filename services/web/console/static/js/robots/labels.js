@@ -8,8 +8,11 @@ export const isActive = (command) => ["queued", "running"].includes(command.stat
 
 export const robotName = (id) => (id === state.pageRobotId ? t("pageRobot.name") : id);
 
+/** Its command was withdrawn, and it has not said that it is at rest. */
+export const mayStillMove = (robot) => ["sent", "finishing"].includes(robot.halt?.state);
+
 export function presenceOf(robot) {
-  if (robot.stopped) return "presence.stopped";
+  if (robot.stopped) return mayStillMove(robot) ? "presence.stopping" : "presence.stopped";
   if (robot.running) return "presence.busy";
   if (robot.online) return "presence.online";
   return robot.last_seen ? "presence.offline" : "presence.never";

@@ -1,78 +1,92 @@
-// Stop, stop all and resume. A stop that gets no answer is repeated until it does.
+// Stop, stop all and resume. A stop is repeated until the service has stored it, also after a reload.
 
 import { call, robotPath, sleep } from "../core/api.js";
-import { h } from "../core/dom.js";
-import { t } from "../core/language.js";
 import { attempt } from "../core/notices.js";
 import { state, update } from "../core/state.js";
-import { button, icon, note } from "../core/widgets.js";
-import { haltPageRobot } from "../page-robot/control.js";
+import { inTab } from "../core/storage.js";
+import { holdPageRobot, releasePageRobot } from "../page-robot/control.js";
 import { pause } from "../stage/player.js";
 import { listedRobots, pages, refresh, restartRefresh } from "./fleet.js";
-import { robotName } from "./labels.js";
 import { abandonSubmission } from "./submit.js";
 
+/** Stands for the robots that Stop all has yet to list. No robot can have it as its id. */
+export const WHOLE_FLEET = "*";
 const STOP_TIMEOUT_SECONDS = 3;
 const AT_ONCE = 4;
 const underWay = new Set();
 
-update({ stopsUnanswered: 0 });
+// `stopping` has the ids whose stop is not stored yet, and `stopTrouble` the latest reason why.
+update({ stopping: [], stopTrouble: null });
+
+function setStopping(ids) {
+  const stopping = [...new Set(ids)];
+  inTab.set("stopping", stopping);
+  update({ stopping, ...(!stopping.length && { stopTrouble: null }) });
+}
+
+const settle = (id) => setStopping(state.stopping.filter((one) => one !== id));
 
 async function insist(method, path) {
-  let counted = 0;
-  try {
-    for (;;) {
-      try {
-        return await call(method, path, { timeout: STOP_TIMEOUT_SECONDS });
-      } catch (error) {
-        if (!error.passing) throw error;
-        update({ stopsUnanswered: state.stopsUnanswered + 1 - counted });
-        counted = 1;
-        await sleep(0.5);
-      }
+  for (;;) {
+    try {
+      return await call(method, path, { timeout: STOP_TIMEOUT_SECONDS });
+    } catch (error) {
+      update({ stopTrouble: error });
+      await sleep(0.5);
     }
-  } finally {
-    update({ stopsUnanswered: state.stopsUnanswered - counted });
   }
 }
 
 async function stopEach(ids) {
-  ids.forEach(haltPageRobot);
+  setStopping([...state.stopping, ...ids]);
+  ids.forEach(holdPageRobot);
   const waiting = [...ids];
   const work = async () => {
     for (let id = waiting.shift(); id; id = waiting.shift()) {
-      if (underWay.has(id)) continue;
+      if (underWay.has(id) || !state.stopping.includes(id)) continue;
       underWay.add(id);
-      // One robot's refusal must not keep the others going.
-      await attempt(() => insist("POST", robotPath(id, "/stop")));
+      const { halt } = await insist("POST", robotPath(id, "/stop"));
       underWay.delete(id);
+      settle(id);
+      releasePageRobot(id, halt);
+      restartRefresh();
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
 }
 
-function stopping(work) {
+async function stop(ids) {
   abandonSubmission();
   pause();
   restartRefresh();
-  return attempt(work).then(refresh);
+  setStopping([...state.stopping, ...ids]);
+  await stopEach(ids.filter((id) => id !== WHOLE_FLEET));
+  if (!ids.includes(WHOLE_FLEET)) return;
+  const { items } = await pages((path) => insist("GET", path), "v1/robots", "robots", "after");
+  const rest = stopEach(mostUrgentFirst(items).filter((id) => !ids.includes(id)));
+  settle(WHOLE_FLEET);
+  await rest;
 }
 
-const stopSelected = () => stopping(() => stopEach([state.robotId]));
-
-function stopAll() {
+function mostUrgentFirst(robots) {
   const urgency = (robot) => 2 * Boolean(robot.running) + Boolean(robot.online);
-  const idsOf = (robots) => robots.sort((a, b) => urgency(b) - urgency(a)).map(({ id }) => id);
-  return stopping(async () => {
-    const listed = new Set(idsOf(listedRobots().filter((robot) => robot.known !== false)));
-    await stopEach([...listed]);
-    const get = (path) => insist("GET", path);
-    const { items } = await pages(get, "v1/robots", "robots", "after", Infinity);
-    await stopEach(idsOf(items).filter((id) => !listed.has(id)));
-  });
+  return robots.sort((a, b) => urgency(b) - urgency(a)).map(({ id }) => id);
 }
 
-async function resume(robots) {
+export const stopSelected = () => stop([state.robotId]);
+
+export function stopAll() {
+  const known = listedRobots().filter((one) => one.known !== false || one.id === state.pageRobotId);
+  return stop([...mostUrgentFirst(known), WHOLE_FLEET]);
+}
+
+/** Takes up the stops that a reload interrupted. */
+export function resumeStopping() {
+  const ids = inTab.get("stopping");
+  if (ids?.length) stop(ids);
+}
+
+export async function resume(robots) {
   await attempt(async () => {
     for (const { id, stop_id } of robots) {
       await call("POST", robotPath(id, "/resume"), { body: { stop_id } });
@@ -82,9 +96,9 @@ async function resume(robots) {
   refresh();
 }
 
-async function resumeAll() {
+export async function resumeAll() {
   const get = (path) => call("GET", path);
-  const fleet = await attempt(() => pages(get, "v1/robots", "robots", "after", Infinity));
+  const fleet = await attempt(() => pages(get, "v1/robots", "robots", "after"));
   if (fleet) await resume(fleet.items.filter((robot) => robot.stopped));
 }
 
@@ -94,33 +108,3 @@ addEventListener("keydown", (event) => {
   if (event.shiftKey) stopAll();
   else stopSelected();
 });
-
-export function stopButtons() {
-  if (!state.robotId) return null;
-  const name = robotName(state.robotId);
-  const label = [icon("stop"), h("span", null, t("stop"), h("small", null, name))];
-  const keys = (shortcut) => ({ title: shortcut, "aria-keyshortcuts": shortcut });
-  return h(
-    "div",
-    { class: "stops" },
-    button(label, stopSelected, { id: "stop", ...keys("Alt+S") }),
-    listedRobots().length > 1 &&
-      button(t("stop.all"), stopAll, { id: "stop-all", ...keys("Alt+Shift+S") }),
-  );
-}
-
-export function stopBanners() {
-  const { robot, stopsUnanswered } = state;
-  const several = robot?.stopped && listedRobots().filter((one) => one.stopped).length > 1;
-  const classic = robot?.announced?.protocol === "classic";
-  return [
-    stopsUnanswered > 0 && h("div", { id: "stop-unanswered" }, note("bad", t("stop.unanswered"))),
-    robot?.stopped &&
-      note(
-        "warn",
-        t(classic ? "stop.latchedClassic" : "stop.latched", { name: robotName(robot.id) }),
-        button(t("stop.resume"), () => resume([robot]), { id: "resume" }),
-        several && button(t("stop.resumeAll"), resumeAll, { id: "resume-all" }),
-      ),
-  ];
-}

@@ -50,8 +50,8 @@ export function restorePlan() {
   }
 }
 
-export async function makePlan() {
-  const { text, mode, robot, profileName } = state;
+export async function makePlan(mode = state.mode) {
+  const { text, robot, profileName } = state;
   if (!text.trim()) return update({ planError: new InputError("no_text") });
   if ([...text].length > MOST_CHARACTERS) {
     return update({ planError: new InputError("text_too_long") });

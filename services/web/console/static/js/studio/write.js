@@ -67,6 +67,12 @@ function encodingChoice({ name, encoding }) {
   );
 }
 
+const isRefusedOrder = ({ code }) =>
+  state.mode === "auto" && ["unsupported_command", "invalid_routine"].includes(code);
+
+/** For this text alone: the next one is read as before. */
+const asStoryButton = () => button(t("plan.asStory"), () => makePlan("story"), { id: "as-story" });
+
 export function writeView() {
   const { text, planning, planError, guessedFile } = state;
   const length = [...text].length;
@@ -111,6 +117,6 @@ export function writeView() {
         "aria-busy": planning,
       }),
     ),
-    planError && problem(planError),
+    planError && problem(planError, isRefusedOrder(planError) && asStoryButton()),
   );
 }

@@ -3,21 +3,50 @@ export default {
   "stop.all": ["Stop all", "全部停止"],
   "stop.resume": ["Resume", "恢复"],
   "stop.resumeAll": ["Resume all", "全部恢复"],
-  "stop.latched": [
-    "{name} is stopped, and takes no commands until you resume.",
-    "{name} 已停止，恢复之前不接受新命令。",
-  ],
-  "stop.latchedClassic": [
-    "{name} is stopped, but its classic firmware finishes the sequence that it holds. Use its power switch if you must.",
-    "{name} 已停止，但经典固件会做完已收到的动作。紧急时请关闭电源。",
-  ],
+  "stop.latched": ["It takes no commands until you resume.", "恢复之前，它不接受新命令。"],
+  "stop.sending": ["Sending the stop…", "正在发送停止命令……"],
+  "stop.failed": ["{name} has NOT been stopped!", "{name} 还没有停下！"],
+  "stop.failedSeveral": ["Some robots have NOT been stopped!", "还有机器人没有停下！"],
   "stop.unanswered": [
-    "The stop has NOT reached the service. Still trying. If the robot must stop now, use its power switch.",
-    "停止命令还没有送达！正在不断重试。如需立即停下，请关闭机器人电源。",
+    "The stop has not reached the service. This page keeps trying.",
+    "停止命令没有送达服务，本页正在不断重试。",
+  ],
+  "stop.needsKey": [
+    "The service refused this page's API key. Enter the key, and the stop is sent at once.",
+    "服务不接受本页的 API 密钥。请输入正确的密钥，停止命令会立即发出。",
+  ],
+  "stop.kept": [
+    "The service cannot store the stop yet, and this page keeps trying. Meanwhile agents start no further step, but classic firmware finishes what it holds.",
+    "服务暂时存不下停止命令，本页正在不断重试。在此期间，运行 agent.pyz 的机器人不会开始下一步，但经典固件会做完已收到的动作。",
+  ],
+  "stop.unstored": [
+    "The service cannot store the stop. This page keeps trying.",
+    "服务存不下停止命令，本页正在不断重试。",
+  ],
+  "stop.power": ["If it must stop now, use its power switch.", "如需立即停下，请关闭机器人电源。"],
+  "stop.more": ["{n} more", "另外 {n} 台"],
+  "halt.idle": ["{name} is stopped. It was not performing.", "{name} 已停止，当时没有在表演。"],
+  "halt.confirmed": ["{name} has confirmed that it stopped.", "{name} 已确认停下。"],
+  "halt.sent": [
+    "Stop sent, but {name} has not confirmed it and may still be moving.",
+    "停止命令已发出，但 {name} 尚未确认，可能还在动。",
+  ],
+  "halt.finishing": [
+    "Stop sent, but {name} has classic firmware: it finishes the sequence that it holds, for up to {n} s more.",
+    "停止命令已发出，但 {name} 用的是经典固件，会做完已收到的动作，最多还要 {n} 秒。",
+  ],
+  "halt.overdue": [
+    "Stop sent. The classic firmware of {name} should have finished its sequence, but has not said so.",
+    "停止命令已发出。{name} 的经典固件应该已经做完动作，但还没有汇报。",
+  ],
+  "halt.others": [
+    "No confirmation from {names}, which may still be moving.",
+    "{names} 尚未确认停止，可能还在动。",
   ],
 
   "presence.online": ["online", "在线"],
   "presence.busy": ["performing", "表演中"],
+  "presence.stopping": ["stop sent", "已发出停止"],
   "presence.stopped": ["stopped", "已停止"],
   "presence.offline": ["offline", "离线"],
   "presence.never": ["not connected", "未连接"],

@@ -65,6 +65,7 @@ export default {
   ],
   "plan.maybeOrders": ["This was read as a story.", "这段文字按故事处理了。"],
   "plan.asOrders": ["Read it as a command", "改按指令处理"],
+  "plan.asStory": ["Perform it as a story", "当作故事来演"],
   "plan.again": ["Plan again", "重新编排"],
   "plan.degraded": [
     "The model failed, so the offline planner stood in. The plan can still be performed.",

@@ -1,0 +1,87 @@
+// The stop buttons, and the banners that say how far a stop has got.
+
+import { h } from "../core/dom.js";
+import { listText, t, wordFor } from "../core/language.js";
+import { state } from "../core/state.js";
+import { button, icon, note } from "../core/widgets.js";
+import { listedRobots } from "./fleet.js";
+import { mayStillMove, robotName } from "./labels.js";
+import { WHOLE_FLEET, resume, resumeAll, stopAll, stopSelected } from "./stop.js";
+
+const MOST_NAMES = 3;
+
+export function stopButtons() {
+  if (!state.robotId) return null;
+  const name = robotName(state.robotId);
+  const label = [icon("stop"), h("span", null, t("stop"), h("small", null, name))];
+  const keys = (shortcut) => ({ title: shortcut, "aria-keyshortcuts": shortcut });
+  return h(
+    "div",
+    { class: "stops" },
+    button(label, stopSelected, { id: "stop", ...keys("Alt+S") }),
+    listedRobots().length > 1 &&
+      button(t("stop.all"), stopAll, { id: "stop-all", ...keys("Alt+Shift+S") }),
+  );
+}
+
+function namesOf(ids) {
+  const more = ids.length - MOST_NAMES;
+  const names = ids.slice(0, MOST_NAMES).map(robotName);
+  return listText(more > 0 ? [...names, t("stop.more", { n: more })] : names);
+}
+
+function causeOf({ code, details }) {
+  if (code === "offline") return t("stop.unanswered");
+  if (code === "api_key_required") return t("stop.needsKey");
+  if (code === "store_unavailable") return t(details.stop_pending ? "stop.kept" : "stop.unstored");
+  return wordFor("error", code);
+}
+
+function undeliveredBanner() {
+  const { stopping, stopTrouble } = state;
+  if (!stopTrouble) return note("warn", t("stop.sending"));
+  const headline =
+    stopping.length === 1 && stopping[0] !== WHOLE_FLEET
+      ? t("stop.failed", { name: robotName(stopping[0]) })
+      : t("stop.failedSeveral");
+  return h(
+    "div",
+    { id: "stop-undelivered", class: "note loud", role: "alert" },
+    h("div", null, h("strong", null, headline), " ", causeOf(stopTrouble), " ", t("stop.power")),
+  );
+}
+
+function haltBanner(robot) {
+  const { halt, stopped } = robot;
+  if (!stopped && !mayStillMove(robot)) return null;
+  const left = Math.ceil(halt?.seconds_left ?? 0);
+  const progress = halt?.state === "finishing" && !left ? "overdue" : (halt?.state ?? "idle");
+  const several = stopped && listedRobots().filter((one) => one.stopped).length > 1;
+  return h(
+    "div",
+    { id: "halt", "data-halt": progress },
+    note(
+      mayStillMove(robot) ? "bad" : "warn",
+      [
+        t(`halt.${progress}`, { name: robotName(robot.id), n: left }),
+        " ",
+        mayStillMove(robot) ? t("stop.power") : t("stop.latched"),
+      ],
+      stopped && button(t("stop.resume"), () => resume([robot]), { id: "resume" }),
+      several && button(t("stop.resumeAll"), resumeAll, { id: "resume-all" }),
+    ),
+  );
+}
+
+export function stopBanners() {
+  const { robot, robotId, stopping } = state;
+  const others = listedRobots().filter(
+    (one) => one.id !== robotId && one.stopped && mayStillMove(one),
+  );
+  const names = namesOf(others.map(({ id }) => id));
+  return [
+    stopping.length > 0 && undeliveredBanner(),
+    robot && !stopping.includes(robotId) && haltBanner(robot),
+    others.length > 0 && h("div", { id: "halt-others" }, note("bad", t("halt.others", { names }))),
+  ];
+}
