@@ -115,8 +115,9 @@ def run(tree: Node, host: Host) -> Outcome:
     try:
         interpreter.block(tree["body"], "body")
     except _End as end:
-        return end.outcome
-    return Outcome("done")
+        if end.outcome != Outcome("done"):
+            return end.outcome
+    return Outcome("done", ", ".join(interpreter.latest.values()))
 
 
 class _End(Exception):
@@ -130,6 +131,7 @@ class _Interpreter:
         self._max_seconds = max_seconds
         self._deadline = host.now() + max_seconds
         self._readings: dict[str, float] = {}
+        self.latest: dict[str, str] = {}  # each sensor's latest reading, as a person reads it
         self._endless = False
 
     def block(self, nodes: list[Node], prefix: str) -> None:
@@ -194,7 +196,8 @@ class _Interpreter:
         if not math.isfinite(value):
             raise _End("failed", f"reading {node['sensor']} gave {reading!r:.80}, not a number")
         self._readings[node["sensor"]] = value
-        self._host.report(path, f"{node['sensor']} = {value:.10g} {node['unit']}".rstrip())
+        self.latest[node["sensor"]] = f"{node['sensor']} = {value:.10g} {node['unit']}".rstrip()
+        self._host.report(path, self.latest[node["sensor"]])
 
     def _if(self, node: Node, path: str) -> None:
         if node["sensor"] not in self._readings:

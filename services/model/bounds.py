@@ -55,7 +55,7 @@ class Bounds(NamedTuple):
 
     @property
     def reach(self) -> int:
-        return int(max(-self.visited.low, self.visited.high))
+        return math.ceil(round(max(-self.visited.low, self.visited.high), 6))
 
     def followed_by(self, other: Bounds) -> Bounds:
         return Bounds(

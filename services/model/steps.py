@@ -73,9 +73,15 @@ class Move(ActionFields, BaseStep):
     reason: Reason = Field("operator", description="Why it is there.")
     segment: int | None = Field(None, description="Counted from 1. Null inside a routine.")
     name_zh: str = Field("", description="The action's Chinese name.")
-    moves: int = Field(0, description="How far it takes the robot: forward is positive.")
+    moves: int | float = Field(0, description="How far it takes the robot: forward is positive.")
+    lasts: Chosen[Seconds | None] = Field(
+        None, description="In a routine, the seconds that an action with a `finish` is to last."
+    )
 
     def words(self) -> tuple[str, str]:
+        if self.lasts:
+            seconds = plain(self.lasts)
+            return f"{spoken(self.name)} for {seconds} s", f"{self.name_zh} {seconds} 秒"
         return spoken(self.name), self.name_zh
 
 

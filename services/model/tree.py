@@ -49,8 +49,9 @@ def to_tree(steps: Sequence[Step], max_seconds: float) -> Node:
 def to_node(step: Step) -> Node:
     node = {"op": _OPS.get(step.kind, step.kind)}
     node |= {key: getattr(step, name) for name, key in node_keys(type(step)).items()}
-    if node.get("finish", "") is None:
-        del node["finish"]
+    for key in ("finish", "lasts"):
+        if node.get(key, "") is None:
+            del node[key]
     return node | {name: list(map(to_node, block)) for name, block in step.blocks().items()}
 
 

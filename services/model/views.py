@@ -92,10 +92,10 @@ def count_moves(steps: Iterable[Step]) -> int:
 
 def classic_refusal(steps: Sequence[Step]) -> str | None:
     for _, step in walk(steps):
-        if step.needs_agent:
+        if cause := "times a move" if isinstance(step, Move) and step.lasts else step.needs_agent:
             return (
                 "A classic robot takes only a list of actions, and this routine "
-                f'{step.needs_agent} ("{step.words()[0]}").'
+                f'{cause} ("{step.words()[0]}").'
             )
     if (count := count_moves(steps)) > MAX_SEQUENCE_ACTIONS:
         return (

@@ -8,15 +8,17 @@ from typing import Any
 
 from providers.base import Answer, CommandRequest, Match, Provider, ProviderError, SkillCard
 from services.model import Refusal
-from services.model.steps import spoken
 from services.orders import values
-from services.orders.orders import UNKNOWN, Order, quoted
-from services.orders.patterns import Captures, Matcher
+from services.orders.advice import cannot_do
+from services.orders.matcher import Matcher
+from services.orders.orders import UNKNOWN, Order
+from services.orders.patterns import Captures
+from services.orders.threads import run_short_work
 from services.orders.tokens import Tokens
 from services.orders.units import convert
-from services.orders.vocabulary import rules_for
+from services.orders.vocabulary import grammar_for
 from services.profiles import Action, Profile
-from services.profiles.devices import Sensor, Skill
+from services.profiles.devices import Skill
 from services.profiles.request import PlanRequest
 
 MAX_QUESTIONS = 8
@@ -28,7 +30,7 @@ class PhraseQuestions:
 
     def __init__(self, request: PlanRequest, provider: Provider, deadline: float) -> None:
         self._profile = request.profile
-        self._disabled = request.limits.disabled_actions
+        self._request = request
         self._provider = provider
         self._deadline = deadline
         self._answers: dict[str, Answer[Match | None]] = {}
@@ -40,23 +42,14 @@ class PhraseQuestions:
     def resolve(self, orders: Iterable[Order]) -> list[Order]:
         return [self._ask(order) if order.kind == UNKNOWN else order for order in orders]
 
-    def abilities(self) -> str:
-        profile = self._profile
-        actions = [one for one in profile.actions if one.id not in self._disabled]
-        does = _listed([*actions, *profile.skills])
-        reads = f" It can read: {_listed(profile.sensors)}." if profile.sensors else ""
-        return f"It can do: {does}.{reads}"
-
     def _refusal(self, order: Order, note: str = "") -> Refusal:
-        said = (f"The robot cannot do {quoted(order.phrase)}.", note, self.abilities())
-        return Refusal("unsupported_command", " ".join(filter(None, said)))
+        return run_short_work(lambda: cannot_do(order, self._request, note))
 
     def _ask(self, order: Order) -> Order:
         if len(order.phrase) > _LONGEST_PHRASE:
             raise self._refusal(order)
         phrase = _Phrase(order.phrase, self._profile)
-        named = {found["action"] for _, found in phrase.search("action")}
-        if len(named) > 1 or any(phrase.search("beyond_one_skill")):
+        if run_short_work(phrase.is_beyond_one_skill):
             raise self._refusal(order)
         answer = self._answer(order)
         if answer.value is None or not answer.sure:
@@ -74,7 +67,7 @@ class PhraseQuestions:
             )
         if captures is None:
             raise self._refusal(order)
-        kind = "deed" if isinstance(chosen, Action) else "use"
+        kind = "move" if isinstance(chosen, Action) else "skill"
         return replace(order, kind=kind, captures=captures, source=answer.source)
 
     def _answer(self, order: Order) -> Answer[Match | None]:
@@ -99,16 +92,12 @@ class PhraseQuestions:
         return self._answers[order.phrase]
 
 
-def _listed(things: Iterable[Action | Skill | Sensor]) -> str:
-    return ", ".join(f"{spoken(one.name)} ({one.name_zh})" for one in things)
-
-
 class _Phrase:
     """Code reads a phrase's numbers, so that the model can neither drop nor change one."""
 
     def __init__(self, phrase: str, profile: Profile) -> None:
         self._words = Tokens(phrase).words
-        self._matcher = Matcher(rules_for(profile), self._words)
+        self._matcher = Matcher(grammar_for(profile), self._words)
 
     def search(self, rule: str) -> Iterator[tuple[range, Captures]]:
         position = 0
@@ -118,6 +107,10 @@ class _Phrase:
                 end, captures = found[0]
                 yield range(position, end), captures
             position = end
+
+    def is_beyond_one_skill(self) -> bool:
+        named = {found["action"] for _, found in self.search("action")}
+        return len(named) > 1 or any(self.search("beyond_one_skill"))
 
     def for_action(self, action: Action) -> Captures | None:
         if action.moves and any(self.search("place")):

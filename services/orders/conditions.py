@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import math
 import operator
+import re
 from collections.abc import Callable, Sequence
 
 from services.model.steps import Compare, If
 from services.orders.orders import Order
+from services.orders.patterns import Captures
+from services.orders.unfolding import JoinedIf
 from services.orders.units import convert
 from services.orders.values import quantity
 from services.profiles import Profile
 from services.profiles.check import sensor_named
 
+_FURTHER = ("second", "third")  # where the grammar puts the comparisons after "and" or "or"
+_OF_TEMPERATURE = re.compile("hotter|warmer|colder|cooler", re.IGNORECASE)
 _OPPOSITES: dict[Compare, Compare] = {
     ">": "<=",
     ">=": "<",
@@ -31,27 +36,64 @@ _HOLDS: dict[Compare, Callable[[float, float], bool]] = {
 }
 
 
-def condition(order: Order, readings: Sequence[str], profile: Profile) -> If:
-    """On the sensor that it names, or else on the latest reading that its unit fits."""
-    named = order.captures.get("sensor")
-    sensors = [sensor_named(one, profile) for one in reversed(readings) if named in (None, one)]
+def condition(
+    order: Order, readings: Sequence[str], profile: Profile, *, opposite: bool = False
+) -> If:
+    """Each comparison is on the sensor that it names, or on the latest that its unit fits."""
+    parts = [order.captures, *(order.captures[key] for key in _FURTHER if key in order.captures)]
+    junctions = {part["junction"] for part in parts[1:]}
+    steps: list[If] = []
+    for part in parts:
+        if "low" in part:
+            junctions.add("and")
+            low = {"unit": part["unit"]} if "unit" in part else {}
+            low |= {**part["low"], "sensor": part.get("sensor"), "compare": ">="}
+            ends = [low, {**part, "compare": "<="}]
+        for one in ends if "low" in part else [part]:
+            known = [*readings, *(step.sensor for step in steps)]
+            steps.append(_comparison(order, one, known, profile))
+    if len(junctions) > 1:
+        raise order.refusal('has both "and" and "or". Give each its own "if".')
+    for step in steps if opposite else ():
+        step.compare = _OPPOSITES[step.compare]
+    if len(steps) == 1:
+        return steps[0]
+    return JoinedIf(**dict(steps[0]), others=steps[1:], needs_all=("and" in junctions) != opposite)
+
+
+def sensors_of(step: If) -> list[str]:
+    others = step.others if isinstance(step, JoinedIf) else []
+    return list(dict.fromkeys(one.sensor for one in (step, *others)))
+
+
+def named_sensors(order: Order, profile: Profile) -> list[str]:
+    parts = [order.captures, *(order.captures[key] for key in _FURTHER if key in order.captures)]
+    named = [part["sensor"] for part in parts if "sensor" in part]
+    if not named and _OF_TEMPERATURE.search(order.phrase):
+        return [one.name for one in profile.sensors if "temperature" in one.names]
+    return named
+
+
+def _comparison(order: Order, captures: Captures, readings: Sequence[str], profile: Profile) -> If:
+    names = [captures["sensor"]] if captures.get("sensor") else readings[::-1]
+    sensors = [sensor_named(one, profile) for one in names or named_sensors(order, profile)]
     if not sensors:
-        raise order.refusal(
-            f"has no reading before it. Read {f'the {named}' if named else 'a sensor'} first."
-        )
-    given = quantity(order.captures)
+        raise order.refusal("has no reading before it. Name the sensor, or read it first.")
+    given = quantity(captures)
     if not math.isfinite(given.value * 1e6):
         raise order.refusal("has a number that is too large.")
-    compare = order.captures.get("compare", order.captures.get("compare_after", "=="))
+    compare = captures.get("compare", captures.get("compare_after", "=="))
     for sensor in sensors:
         if (value := convert(given, sensor.unit)) is not None:
-            compare = _OPPOSITES[compare] if "negated" in order.captures else compare
+            compare = _OPPOSITES[compare] if "negated" in captures else compare
             return If(sensor=sensor.name, compare=compare, value=value, then=[])
     wanted = f"is read in {sensors[0].unit}" if sensors[0].unit else "has no unit"
     raise order.refusal(f"is in {given.unit}, but {sensors[0].name} {wanted}.")
 
 
 def exclude_each_other(one: If, other: If) -> bool:
+    if isinstance(one, JoinedIf) or isinstance(other, JoinedIf):
+        return False
     low, high = sorted((one.value, other.value))
     samples = (-math.inf, low, (low + high) / 2, high, math.inf)
     return one.sensor == other.sensor and not any(

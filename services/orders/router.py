@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from providers.base import Provider
 from providers.threadpool import run_in_thread
 from services.model import Plan, Refusal, Segment
 from services.model.views import classic_refusal, count_moves, unrolled
-from services.orders.asking import PhraseQuestions
+from services.orders.addressing import addresses_robot, may_address_robot
+from services.orders.advice import abilities, cannot_do
+from services.orders.asking import MAX_QUESTIONS, PhraseQuestions
 from services.orders.builder import build
-from services.orders.orders import Order, read_leniently, read_orders
-from services.orders.phrasing import STOPS
+from services.orders.doings import CannotTime
+from services.orders.orders import STOPS, SUBSTANCE, UNKNOWN, Order
 from services.orders.plans import routine_plan, sequence_plan, stop_plan
-from services.orders.stops import is_stop
-from services.orders.vocabulary import rules_for
+from services.orders.reader import OPENING_CHARACTERS, Reader, read_orders
+from services.orders.stops import is_stop, opens_with_stop
+from services.orders.threads import run_short_work
 from services.profiles.check import check_length, fill
 from services.profiles.request import PlanRequest
 
-_PLAIN = {*STOPS, "deed", "nothing", "again", "counted"}
-# Words such as "Again." or "Over 100 metres." are no order without one of these.
-_SUBSTANCE = {*STOPS, "deed", "nothing", "use", "read", "wait", "keep", "if", "else_if"}
+_T = TypeVar("_T")
+# Orders of these kinds alone make a list of actions, which any robot can take.
+_PLAIN = {*STOPS, "move", "nothing", "again", "counted", "each"}
 
 
 def route(
@@ -38,16 +42,48 @@ def plan_orders(
     """As `route`, for a text that is known to be no cry to stop."""
     if request.mode == "story":
         return None
+    try:
+        plan = _understood(request, provider, deadline, routine_max_seconds)
+    except Refusal as refusal:
+        if opens_with_stop(request.text):
+            return stop_plan(request.profile)
+        if request.lenient and (isinstance(refusal, CannotTime) or not is_plainly_worded(request)):
+            return None
+        raise
+    return stop_plan(request.profile) if plan is None and opens_with_stop(request.text) else plan
+
+
+def is_plainly_worded(request: PlanRequest) -> bool:
+    """Whether the text is orders beyond doubt, which even a lenient request may be refused for."""
+    orders = _off_the_loop(request, lambda: read_orders(request.text, request.profile, plain=True))
+    return _has_substance(orders or [])
+
+
+def _understood(
+    request: PlanRequest, provider: Provider, deadline: float, routine_max_seconds: float
+) -> Plan | None:
     questions = PhraseQuestions(request, provider, deadline)
-    orders = _orders(request, questions)
-    if orders is None:
-        return None
+    if request.mode == "auto":
+        orders = _off_the_loop(request, lambda: _orders_unless_story(request))
+        if not orders:
+            return None
+    else:
+        phrases = _off_the_loop(request, lambda: _phrases(request))
+        if not (orders := questions.resolve(phrases)):
+            cause = f"The text gives the robot no order. {abilities(request)}"
+            raise Refusal("unsupported_command", cause)
     if _all_stop(orders):
         return stop_plan(request.profile)
-    plan = _plan(orders, request, routine_max_seconds)
+    plan = _off_the_loop(request, lambda: _plan(orders, request, routine_max_seconds))
     plan.provider = ",".join(dict.fromkeys(order.source for order in orders))
     plan.degraded, plan.degraded_cause = questions.failure is not None, questions.failure
     return plan
+
+
+def _off_the_loop(request: PlanRequest, work: Callable[[], _T]) -> _T:
+    """Nothing may run ahead of a stop, and a short order should not wait behind a long story."""
+    size = len(request.text)
+    return run_short_work(work) if size <= OPENING_CHARACTERS else run_in_thread(size, work)
 
 
 def _plan(orders: list[Order], request: PlanRequest, routine_max_seconds: float) -> Plan:
@@ -72,20 +108,39 @@ def _plan(orders: list[Order], request: PlanRequest, routine_max_seconds: float)
     return sequence_plan(moves, segments, profile, limits)
 
 
-def _orders(request: PlanRequest, questions: PhraseQuestions) -> list[Order] | None:
-    """One order or more, or None for a story."""
-    text, rules = request.text, rules_for(request.profile)
-    movers = frozenset(action.id for action in request.profile.actions if action.moves)
-    if request.mode == "auto":
-        orders = run_in_thread(len(text), lambda: read_orders(text, rules, movers)) or []
-        is_meant = any(one.kind in _SUBSTANCE and "bare" not in one.captures for one in orders)
-        return orders if is_meant else None
-    phrases = run_in_thread(len(text), lambda: read_leniently(text, rules, movers))
-    if orders := questions.resolve(phrases):
-        return orders
-    raise Refusal(
-        "unsupported_command", f"The text gives the robot no order. {questions.abilities()}"
-    )
+def _phrases(request: PlanRequest) -> list[Order]:
+    """Reading ends where more phrases are unknown than the model would be asked about."""
+    phrases, unknown = [], set()
+    for order in Reader(request.text, request.profile).orders():
+        phrases.append(order)
+        if order.kind == UNKNOWN:
+            unknown.add(order.phrase)
+        if len(unknown) > MAX_QUESTIONS:
+            break
+    return phrases
+
+
+def _orders_unless_story(request: PlanRequest) -> list[Order]:
+    """Empty for a story. A text that speaks to the robot and is not understood is refused."""
+    text, profile = request.text, request.profile
+    if (orders := read_orders(text, profile)) is not None:
+        return orders if _has_substance(orders) else []
+    if request.lenient:
+        return []
+    # A long text is judged by its opening first, so that a story costs no more than that.
+    for part in dict.fromkeys((text[:OPENING_CHARACTERS], text)):
+        reader = Reader(part, profile)
+        if not may_address_robot(reader):
+            return []
+        phrases = list(reader.orders())
+        is_known = all(one.kind != UNKNOWN for one in phrases)
+        if not (part != text if is_known else addresses_robot(reader, phrases)):
+            return []
+    raise cannot_do(next(one for one in phrases if one.kind == UNKNOWN), request)
+
+
+def _has_substance(orders: Sequence[Order]) -> bool:
+    return any(one.kind in SUBSTANCE and "bare" not in one.captures for one in orders)
 
 
 def _all_stop(orders: Sequence[Order]) -> bool:

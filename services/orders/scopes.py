@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from services.model.limits import MAX_ROUTINE_STEPS
-from services.model.steps import Every, Exit, If, Repeat, Step, certain_readings, walk
+from services.model.steps import Every, Exit, If, Repeat, Step, Wait, certain_readings, walk
 from services.model.tree import MAX_DEPTH
 from services.orders.orders import Order, quoted
 
@@ -17,10 +18,12 @@ class Scope:
     opening: Order  # the order that opened it
     owner: Repeat | Every | If | None = None  # None for the routine itself
     steps: list[Step] = field(default_factory=list)  # what it holds so far
-    is_else_if: bool = False  # it ends together with the `if` whose else it is
+    ends_outer: bool = False  # the block around it ends with it, as with "else if"
     is_listing: bool = False  # it had a "first", so a "finally" is its own
     may_be_empty: bool = False  # it was told to do nothing
-    is_left: bool = False  # a loop that is left by ending the routine
+    is_left: bool = False  # a loop that something inside it can end
+    has_colon: bool = False  # it was opened with one, so it may hold several sentences
+    has_order: bool = False  # an order has come since the one that opened it
     dead_after: Order | None = None  # nothing after this order could ever run
 
     @property
@@ -41,7 +44,6 @@ class Scopes:
 
     def __init__(self) -> None:
         self.stack = [Scope(Order("", ""))]
-        self._left_loop: Order | None = None
         self._size = 0
 
     @property
@@ -56,6 +58,22 @@ class Scopes:
             for scope in self.stack
             for sensor in certain_readings(scope.steps[: None if scope is self.innermost else -1])
         ]
+
+    def has_fresh_reading(self, sensor: str) -> bool:
+        """Whether it is sure to have been read in this pass, and since the last wait."""
+        for scope in reversed(self.stack):
+            for step in reversed(scope.steps[: None if scope is self.innermost else -1]):
+                if sensor in certain_readings([step]):
+                    return True
+                if any(isinstance(one, Wait | Every) for _, one in walk([step])):
+                    return False
+            if scope.is_loop:
+                break
+        return False
+
+    @property
+    def loops(self) -> list[Scope]:
+        return [scope for scope in self.stack if scope.is_loop]
 
     @property
     def endless_loop_at_hand(self) -> Every | None:
@@ -74,10 +92,6 @@ class Scopes:
         return len(self.stack) - 1 + _depth(step) <= MAX_DEPTH
 
     def add(self, step: Step, order: Order) -> None:
-        if self._left_loop:
-            raise order.refusal(
-                f"would not run: leaving {quoted(self._left_loop.phrase)} ends the routine."
-            )
         if self.innermost.dead_after:
             raise order.refusal(
                 f"would never run: it comes after {quoted(self.innermost.dead_after.phrase)}."
@@ -113,11 +127,21 @@ class Scopes:
             self._pop()
         scope = self._pop()
         if isinstance(scope.owner, If):
-            self.stack.append(Scope(order, scope.owner, scope.owner.otherwise, scope.is_else_if))
+            self.stack.append(Scope(order, scope.owner, scope.owner.otherwise, scope.ends_outer))
 
     def close(self) -> None:
-        while self._pop().is_else_if:
+        while self._pop().ends_outer:
             pass
+
+    def end_sentence(self) -> None:
+        """A full stop ends each condition and each "while", with all that is inside them."""
+        for outer, scope in pairwise(self.stack):
+            is_condition = isinstance(scope.owner, If) or scope.opening.kind == "while"
+            if is_condition and not scope.has_colon and self.innermost.has_order:
+                self.close_inside(outer)
+                if scope.ends_outer:
+                    self.close()
+                return
 
     def close_inside(self, scope: Scope) -> None:
         while self.innermost is not scope:
@@ -127,9 +151,7 @@ class Scopes:
         scope = self.stack.pop()
         if not scope.steps and (scope.is_loop or not scope.may_be_empty):
             raise scope.opening.refusal('has nothing to do. To end the routine there, say "exit".')
-        if scope.is_left:
-            self._left_loop = scope.opening
-        elif scope.is_endless:
+        if scope.is_endless and not scope.is_left:
             self.innermost.dead_after = scope.opening
         return scope
 

@@ -22,6 +22,7 @@ _LIST_NUMBER = re.compile(
 )
 _SAME = {"’": "'", "‘": "'", "−": "-", "×": " x ", "\r": "\n", "\u2028": "\n"}
 _SAME |= {"著": "着"}  # as in 接著; simplified text has both, so folding leaves it
+_SAME |= {"½": " 1/2 ", "¼": " 1/4 ", "¾": " 3/4 "}
 _SAME |= dict.fromkeys("①②③④⑤⑥⑦⑧⑨⑩", PAUSE)
 _MEANINGFUL = {"(": "⟨", ")": "⟩", "+": PAUSE, "→": PAUSE} | {mark: mark for mark in "<>=≥≤≠%°/"}
 
@@ -33,6 +34,7 @@ class Tokens:
         self.words: list[str] = []  # folded
         self.line_starts: set[int] = set()  # indexes of the words that follow a line break
         self._text = text
+        self._marks: dict[int, str] = {}  # the punctuation that each pause stands for
         self._spans: list[Span] = []
         source = TrackedText(text)
         source.replace_characters(_fold_character)
@@ -48,12 +50,22 @@ class Tokens:
             if word != PAUSE or self.words[-1:] != [PAUSE]:
                 self.words.append(word)
                 self._spans.append(source.typed_span(token.start, end))
+            if word == PAUSE:
+                last = len(self.words) - 1
+                self._marks[last] = self._marks.get(last, "")[:3] + token.text
         if "\n" in folded[end:]:
             self.line_starts.add(len(self.words))
 
     def span(self, start: int, end: int) -> Span:
         """Where `words[start:end]` stand in the text as typed."""
         return self._spans[start][0], self._spans[end - 1][1]
+
+    def ends_sentence(self, index: int) -> bool:
+        marks = self._marks.get(index, "")
+        return ".." not in marks and any(mark in marks for mark in ".。!?")
+
+    def is_colon(self, index: int) -> bool:
+        return ":" in self._marks.get(index, "")
 
     def written(self, start: int, end: int) -> str:
         """The text of these tokens as it was typed, on one line."""

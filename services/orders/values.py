@@ -17,6 +17,11 @@ from services.profiles.devices import Parameter, Skill
 
 _COUNTS = ("times", "moves", "few", "couple")
 _STEPS = ("steps", "single_step", "pair_of_steps")
+_STATES = ("state", "state_zh", "state_alone", "state_verb", "on_and_off")
+
+
+def has_count(order: Order) -> bool:
+    return any(key in order.captures for key in (*_COUNTS, *_STEPS))
 
 
 def times(order: Order, action: Action | None = None) -> int:
@@ -25,7 +30,7 @@ def times(order: Order, action: Action | None = None) -> int:
     if not said:
         return 1
     if len(said) > 1:
-        raise _unsupported(order, "it has two counts")
+        raise order.unsupported("it has two counts")
     captured = order.captures[said[0]]
     count = float(captured["number"] if isinstance(captured, dict) else captured)
     check_times(count, order)
@@ -38,7 +43,7 @@ def check_times(count: float, order: Order) -> None:
             "limit_exceeded", f"{quoted(order.phrase)}: a count is at most {MAX_TIMES:,}."
         )
     if count < 1 or count != int(count):
-        raise _unsupported(order, "a count is a whole number from 1")
+        raise order.unsupported("a count is a whole number from 1")
 
 
 def seconds(order: Order, duration: Captures, shortest: float = 0.001) -> float:
@@ -49,9 +54,13 @@ def seconds(order: Order, duration: Captures, shortest: float = 0.001) -> float:
 
 
 def _seconds(duration: Captures) -> float:
-    amount = float(duration.get("number", duration.get("half", 1)))
+    said = [float(duration[key]) for key in ("number", "half", "couple") if key in duration]
+    amount = (said[0] if said else 1) * float(duration.get("quarter", 1))
+    if "parts" in duration:
+        amount = amount / parts if (parts := duration["parts"]["number"]) else math.inf
+    amount += duration.get("whole", {}).get("number", 0) + 0.5 * ("extra" in duration)
     more = _seconds(duration["more"]) if "more" in duration else 0
-    return amount * float(duration["time_unit"]) + more
+    return float(amount * float(duration["time_unit"]) + more)
 
 
 def quantity(captures: Captures) -> Quantity:
@@ -69,22 +78,18 @@ def checked(order: Order, skill: Skill, given: Mapping[str, object]) -> dict[str
     try:
         return skill.checked(given)
     except ValueError as error:
-        raise _unsupported(order, str(error)) from None
-
-
-def _unsupported(order: Order, cause: str) -> Refusal:
-    return Refusal("unsupported_command", f"{quoted(order.phrase)}: {cause}.")
+        raise order.unsupported(str(error)) from None
 
 
 def _argument(order: Order, parameter: Parameter) -> object:
     captures = order.captures.get(f":{parameter.name}", order.captures)
     if parameter.type == "boolean":
-        return any(captures.get(key) == "on" for key in ("state", "state_zh", "state_alone"))
+        return any(captures.get(key) == "on" for key in _STATES)
     if parameter.type == "choice":
         return captures["choice"]
     given = quantity(captures)
     value = convert(given, parameter.unit)
     if value is None:
         wanted = f"is in {parameter.unit}" if parameter.unit else "has no unit"
-        raise _unsupported(order, f"{parameter.name} {wanted}, so it cannot be in {given.unit}")
+        raise order.unsupported(f"{parameter.name} {wanted}, so it cannot be in {given.unit}")
     return value

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from importlib import resources
@@ -11,6 +12,7 @@ from typing import Any
 import tomli
 
 from providers.language.normalize import HAN
+from services.orders.matcher import Grammar
 from services.orders.patterns import Captures, Rule, compile_rule
 from services.orders.tokens import literal
 from services.orders.units import UNIT_PATTERNS
@@ -22,25 +24,49 @@ _Entries = Iterable[tuple[str, Captures]]
 _SPLIT_VERB = re.compile(r"(\w)~")
 _TWO_CHARACTERS = re.compile(f"^([{HAN}]) (?=[{HAN}]$)")
 _SLOT_RULES = {"boolean": "({state@%s}|{state_zh@%s})", "choice": "{choice@%s}"}
-_PROFILE_RULES = ("action", "mover", "doing", "sensor", "switch", "dial", "picker", "choice")
-
-
-@cache
-def _shared_rules() -> Mapping[str, Rule]:
-    """The grammar for a robot that can do nothing."""
-    rules = {name: Rule() for name in (*_PROFILE_RULES, "skill", "unit")}
-    for name, entry in _load("grammar.toml").items():
-        if isinstance(entry, list):
-            rules[name] = compile_rule((pattern, {}) for pattern in entry)
-        else:
-            rules[name] = compile_rule(
-                (pattern, {name: key}) for key, patterns in entry.items() for pattern in patterns
-            )
-    return rules
+_FILES = ("grammar.toml", "everyday.toml", "addressing.toml")
+_ANY_NAME = "{word} [[{word@b} [{word@c} [{word@d} [{word@e}]]]] {word@last}]"
 
 
 @lru_cache(maxsize=64)
-def rules_for(profile: Profile) -> Mapping[str, Rule]:
+def grammar_for(profile: Profile) -> Grammar:
+    return Grammar({**_shared_rules(_FILES), **_own_rules(profile)})
+
+
+@lru_cache(maxsize=64)
+def plain_grammar(profile: Profile) -> Grammar:
+    """Without the looser wordings of everyday.toml."""
+    return Grammar({**_shared_rules(_FILES[:1]), **_own_rules(profile)})
+
+
+@lru_cache(maxsize=64)
+def guessing_grammar(profile: Profile) -> Grammar:
+    """Takes any few words for a device's name, to find the words that a refusal should name."""
+    rules = dict(grammar_for(profile).rules)
+    for kind in ("switch", "dial", "sensor"):
+        rules[kind] = compile_rule([(_ANY_NAME, {"device": kind})])
+    rules["switches"] = compile_rule([("{one_switch}", {})])
+    rules["guessed_order"] = compile_rule([("{use_skill}|{reading}|{if} {condition}", {})])
+    return Grammar(rules)
+
+
+@lru_cache(maxsize=64)
+def known_words(profile: Profile) -> frozenset[str]:
+    return grammar_for(profile).words_of("order")
+
+
+@cache
+def _shared_rules(files: tuple[str, ...]) -> Mapping[str, Rule]:
+    entries: dict[str, list[tuple[str, Captures]]] = defaultdict(list)
+    for name, entry in (one for file in files for one in _load(file).items()):
+        if isinstance(entry, list):
+            entries[name] += [(pattern, {}) for pattern in entry]
+        else:
+            entries[name] += [(one, {name: key}) for key in entry for one in entry[key]]
+    return {name: compile_rule(patterns) for name, patterns in entries.items()}
+
+
+def _own_rules(profile: Profile) -> dict[str, Rule]:
     parameters = [one for skill in profile.skills for one in skill.parameters]
     own_units = [one.unit for one in parameters] + [one.unit for one in profile.sensors]
     entries: dict[str, _Entries] = {
@@ -52,6 +78,12 @@ def rules_for(profile: Profile) -> Mapping[str, Rule]:
             if "doing" in phrases
         ],
         "sensor": [(_any_of(one.names), {"sensor": one.name}) for one in profile.sensors],
+        "asks_temperature": [
+            ("{temperature_question}", {"sensor": one.name})
+            for one in profile.sensors
+            if "temperature" in one.names
+        ],
+        "own_name": [(literal(profile.name), {})],
         "switch": _skills_with(profile, "boolean"),
         "dial": _skills_with(profile, "integer", "number"),
         "picker": _skills_with(profile, "choice"),
@@ -66,8 +98,7 @@ def rules_for(profile: Profile) -> Mapping[str, Rule]:
             *((literal(unit), {"unit": unit}) for unit in own_units),
         ],
     }
-    own = {name: compile_rule(one for one in entries[name] if one[0]) for name in entries}
-    return {**_shared_rules(), **own}
+    return {name: compile_rule(one for one in entries[name] if one[0]) for name in entries}
 
 
 @cache

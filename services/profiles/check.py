@@ -98,6 +98,10 @@ def fill(
 def _move(step: Move, profile: Profile) -> _Fields:
     action = action_with_id(step.action, profile)
     fields = {name: getattr(action, name) for name in ("name", "name_zh", "seconds", "moves")}
+    if step.lasts:
+        if not (action.finish and action.seconds):
+            raise ValueError(f"{action.name} cannot be timed, because it has no `finish`")
+        fields |= {"seconds": step.lasts, "moves": action.moves * step.lasts / action.seconds}
     return fields | {"send": action.send or str(action.id), "finish": action.finish}
 
 

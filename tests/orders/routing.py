@@ -19,10 +19,10 @@ EXAMPLE_EN = (
 )
 
 
-def routed(text, profile=DUOS, *, mode="auto", provider=None, **limits):
+def routed(text, profile=DUOS, *, mode="auto", provider=None, lenient=False, **limits):
     """Unless a provider is given, asking the model fails the test."""
     provider = provider or ScriptedProvider(match=AssertionError("the model was asked"))
-    request = PlanRequest(text, profile, Limits(**limits), mode)
+    request = PlanRequest(text, profile, Limits(**limits), mode, lenient=lenient)
     return route(request, provider, deadline=math.inf, routine_max_seconds=CAP)
 
 

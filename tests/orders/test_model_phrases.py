@@ -119,5 +119,7 @@ def test_calls_are_bounded_and_a_repeated_phrase_is_asked_once():
     assert len(routed("salute, " * 20, **options).action_sequence) == 21
     assert len(options["provider"].command_requests) == 1
     options = picking("wave")
-    assert "at most 8" in str(refused(", ".join(f"salut{end}" for end in "abcdefghijk"), **options))
+    assert "at most 8" in str(
+        refused(", ".join(f"salute {end}x" for end in "abcdefghijk"), **options)
+    )
     assert len(options["provider"].command_requests) == 8

@@ -76,22 +76,12 @@ def test_story_mode_routes_nothing(text):
 @pytest.mark.parametrize(
     "text",
     [
-        *["", " \n", "。。。", "他向前走了两步", "挥了挥手", "你会跳舞吗", "再见", "结束", "谢谢"],
-        *["挥手，然后他笑了", "向后转", "挥手三四次", "挥三次手两次", "挥手两步", "前进3米"],
-        *[
-            "She waved.",
-            "Again.",
-            "The end",
-            "Dance like nobody is watching",
-            "waves",
-            "Otherwise",
-            "超过三米",
-        ],
-        *["go to the kitchen", "walk to the door", "wave or squat", "dance for ten seconds"],
-        *["wave 2-3 times", "forward 2", "(wave, squat) x3", "squat back", "turn on the light"],
+        *["", " \n", "。。。", "他向前走了两步", "挥了挥手", "再见", "结束", "谢谢"],
+        *["挥手，然后他笑了", "She waved.", "Again.", "The end", "Dance like nobody is watching"],
+        *["waves", "Otherwise", "超过三米"],
     ],
 )
-def test_text_that_is_not_all_orders_is_a_story(text):
+def test_text_that_gives_no_order_is_a_story(text):
     assert routed(text) is None
 
 

@@ -171,7 +171,7 @@ def test_the_cap_is_named_when_it_ends_a_routine(body, result):
 def test_an_agent_runs_the_voltage_watch_and_reports_each_reading(stage, start):
     robot = start("--speed", "100", "--readings", "voltage=1.2，1, 0.3 V")
     stage.offer(routine("a", *VOLTAGE_WATCH))
-    assert "detail" not in stage.ack("a", "done", 1)
+    assert stage.ack("a", "done", 1)["detail"] == "voltage = 0.3 V"
     assert ["true" in line for line in robot.stdout.splitlines()] == [False, True, False, False]
     readings = [ack["detail"] for ack in stage.acks if ack.get("node") == "body.1.body.0"]
     assert readings[-1] == "voltage = 0.3 V"

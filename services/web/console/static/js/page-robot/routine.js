@@ -21,7 +21,10 @@ class End {
 export function* walkRoutine(tree, now, read = () => 0) {
   const cap = now() + tree.max_seconds;
   const readings = new Map();
+  const latest = new Map(); // each sensor's latest reading, as a person reads it
   let endless = false;
+
+  const done = () => new End("done", [...latest.values()].join(", ") || undefined);
 
   function capped() {
     const limit = `time limit of ${tree.max_seconds} s`;
@@ -69,7 +72,8 @@ export function* walkRoutine(tree, now, read = () => 0) {
       const value = read(node.sensor);
       if (!Number.isFinite(value)) throw new End("failed", `reading ${node.sensor} gave no number`);
       readings.set(node.sensor, value);
-      yield { node, path, seconds: 0, detail: `${node.sensor} = ${value} ${node.unit}`.trim() };
+      latest.set(node.sensor, `${node.sensor} = ${value} ${node.unit}`.trim());
+      yield { node, path, seconds: 0, detail: latest.get(node.sensor) };
     },
     *if(node, path) {
       if (!readings.has(node.sensor)) {
@@ -81,7 +85,7 @@ export function* walkRoutine(tree, now, read = () => 0) {
     },
     *exit(node, path) {
       yield { node, path, seconds: 0, detail: "exit" };
-      throw new End("done");
+      throw done();
     },
   };
 
@@ -96,7 +100,7 @@ export function* walkRoutine(tree, now, read = () => 0) {
   try {
     if (tree.version !== 1) throw new End("failed", "the routine's version is unknown");
     yield* block(tree.body, "body");
-    return { result: "done" };
+    return done().outcome;
   } catch (error) {
     if (error instanceof End) return error.outcome;
     throw error;

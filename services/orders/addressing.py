@@ -1,0 +1,99 @@
+"""Tells, by its form alone, whether a text that is not understood was meant as an order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from services.orders.matcher import Matcher
+from services.orders.orders import SUBSTANCE, UNKNOWN, Order
+from services.orders.reader import Reader
+from services.orders.tokens import PAUSE
+
+_QUOTED_SPEECH = re.compile(r"""^\s*["“‘'「『（(]|[,.!?:，。！？：]\s*["“”‘’'「」『』（(]""")
+_SPEAKER = re.compile(r"(?m)^[^\d\s:：][^:：\n]{0,15}(?<!\d)[:：]")
+# A sentence that the rules know nothing of is an order only up to this many tokens.
+_LONGEST_SENTENCE = 24
+_MOST_SENTENCES = 3
+_MOST_OPENERS = 8
+# A text of which the rules know this share is a routine with a mistake in it.
+_MOSTLY = 0.6
+
+
+def may_address_robot(reader: Reader) -> bool:
+    """A quick look for the signs of a story, which spares most stories any further reading."""
+    return not _QUOTED_SPEECH.search(reader.text) and not any(
+        reader.matcher.find("story_sign", start) for start in range(len(reader.words))
+    )
+
+
+def addresses_robot(reader: Reader, phrases: Sequence[Order]) -> bool:
+    """For a text with no sign of a story. `phrases` are all of its phrases, known or not."""
+    unknown = [one.span for one in phrases if one.kind == UNKNOWN and one.span]
+    labels = (found.start() for found in _SPEAKER.finditer(reader.text))
+    if not unknown or {start for start, _ in unknown}.intersection(labels):
+        return False
+    known = [one for one in phrases if one.kind in SUBSTANCE and "bare" not in one.captures]
+    size = sum(len(one.phrase) for one in phrases)
+    if known and sum(end - start for start, end in unknown) <= (1 - _MOSTLY) * size:
+        return True
+    sentences = list(_sentences(reader))
+    if len(sentences) > _MOST_SENTENCES + len(known):
+        return False
+    orders = [one for one in sentences if _is_order(reader, one, known)]
+    return 2 * len(orders) >= len(sentences)
+
+
+def _sentences(reader: Reader) -> Iterator[range]:
+    count = len(reader.words)
+    cuts = {at + 1 for at in range(count) if reader.tokens.ends_sentence(at)}
+    return (range(start, end) for start, end in pairwise(sorted({0, count, *cuts})))
+
+
+def _is_order(reader: Reader, sentence: range, known: Sequence[Order]) -> bool:
+    start, end = reader.tokens.span(sentence.start, sentence.stop)
+    own = [one for one in known if one.span and start <= one.span[0] < end]
+    if len(sentence) > _LONGEST_SENTENCE * (1 + len(own)):
+        return False
+    # A move alone proves little: "Dance, little bird" may open a story.
+    if any(one.kind != "move" or "then" in one.links or one.span == (start, end) for one in own):
+        return True
+    matcher = reader.matcher
+    joined = [end for at in sentence for end, _ in matcher.find("joint", at)] if own else []
+    for at in {at for one in (sentence.start, *joined) for at in _after_openers(reader, one)}:
+        if matcher.find("idiom", at):
+            continue
+        if any(matcher.find(rule, at) for rule in ("imperative", "question")):
+            return True
+        if _is_garbled_order(matcher, at, sentence):
+            return True
+    if any(matcher.find("favour", at) for at in sentence):
+        return True
+    clauses = [sentence.start, *(at + 1 for at in sentence if reader.words[at] == PAUSE)]
+    return any(matcher.find("request", at) for one in clauses for at in _after_openers(reader, one))
+
+
+def _is_garbled_order(matcher: Matcher, start: int, sentence: range) -> bool:
+    """Such as "wvae twice", "wave 2-3 times", 前进两米 or "if the humidity is above 40 %"."""
+    if any(matcher.find("number", end) for end, _ in matcher.find("move", start)):
+        return True
+    if matcher.find("if", start):
+        return any(
+            matcher.find("quantity", end)
+            for at in sentence
+            for end, _ in matcher.find("compare", at)
+        )
+    return any(end >= sentence.stop - 1 for end, _ in matcher.find("counted_word", start))
+
+
+def _after_openers(reader: Reader, start: int) -> set[int]:
+    """Every place where the clause may really begin, after "um", "please" or a name."""
+    reached = fresh = {start}
+    for _ in range(_MOST_OPENERS):
+        fresh = {at for at in fresh if at < len(reader.words)}
+        names = {end for at in fresh for end in reader.names.before_orders(at)}
+        openers = {end for at in fresh for end, _ in reader.matcher.find("opener", at)}
+        fresh = (names | openers) - reached
+        reached = reached | fresh
+    return reached
