@@ -30,7 +30,12 @@ _COMPARE = Check(" or ".join(_COMPARISONS), lambda value: value in list(_COMPARI
 _MOTION = {"name": shapes.LINE, "seconds": shapes.SECONDS, "send": shapes.LINE}
 # Each kind of step (its `op`) with its fields. `_Interpreter._<op>` is the kind's handler.
 FIELDS: dict[str, dict[str, Check]] = {
-    "action": {"action": shapes.WHOLE, **_MOTION, "finish": shapes.LINE.or_null()},
+    "action": {
+        "action": shapes.WHOLE,
+        **_MOTION,
+        "finish": shapes.LINE.or_null(),
+        "lasts": shapes.SECONDS.or_null(),  # a timed walk's time, which `seconds` repeats
+    },
     "skill": {"arguments": shapes.OBJECT, **_MOTION},
     "wait": {"seconds": shapes.SECONDS},
     "repeat": {"times": shapes.WHOLE, "body": shapes.LIST},

@@ -46,9 +46,12 @@ def addresses_robot(reader: Reader, phrases: Sequence[Order]) -> bool:
 
 
 def _sentences(reader: Reader) -> Iterator[range]:
+    """The indexes of each one's words, without its full stop."""
     count = len(reader.words)
     cuts = {at + 1 for at in range(count) if reader.tokens.ends_sentence(at)}
-    return (range(start, end) for start, end in pairwise(sorted({0, count, *cuts})))
+    for start, end in pairwise(sorted({0, count, *cuts})):
+        if words := range(start, end - (reader.words[end - 1] == PAUSE)):
+            yield words
 
 
 def _is_order(reader: Reader, sentence: range, known: Sequence[Order]) -> bool:
@@ -66,8 +69,10 @@ def _is_order(reader: Reader, sentence: range, known: Sequence[Order]) -> bool:
             continue
         if any(matcher.find(rule, at) for rule in ("imperative", "question")):
             return True
-        if _is_garbled_order(matcher, at, sentence):
-            return True
+    if any(
+        _is_garbled_order(matcher, at, sentence) for at in _after_openers(reader, sentence.start)
+    ):
+        return True
     if any(matcher.find("favour", at) for at in sentence):
         return True
     clauses = [sentence.start, *(at + 1 for at in sentence if reader.words[at] == PAUSE)]
@@ -76,15 +81,17 @@ def _is_order(reader: Reader, sentence: range, known: Sequence[Order]) -> bool:
 
 def _is_garbled_order(matcher: Matcher, start: int, sentence: range) -> bool:
     """Such as "wvae twice", "wave 2-3 times", 前进两米 or "if the humidity is above 40 %"."""
-    if any(matcher.find("number", end) for end, _ in matcher.find("move", start)):
-        return True
+    # Also an action that only another robot has.
+    for end, _ in matcher.find("any_action", start):
+        if end >= sentence.stop or any(matcher.find(rule, end) for rule in ("number", "count")):
+            return True
     if matcher.find("if", start):
         return any(
             matcher.find("quantity", end)
             for at in sentence
             for end, _ in matcher.find("compare", at)
         )
-    return any(end >= sentence.stop - 1 for end, _ in matcher.find("counted_word", start))
+    return any(end >= sentence.stop for end, _ in matcher.find("counted_word", start))
 
 
 def _after_openers(reader: Reader, start: int) -> set[int]:

@@ -64,7 +64,9 @@ def _explanation(phrase: str, profile: Profile) -> str:
     known = known_words(profile)
     words = [one for one in tokens.words if one.isascii() and one.isalpha() and one not in known]
     for word in words:
-        if meant := _nearest(word, [*names, *sorted(known)], at_least=0.75):
+        if meant := _nearest(
+            word, [*names, *sorted(one for one in known if len(one) > 3)], at_least=0.75
+        ):
             return f'It does not know "{word}". The nearest word is "{meant}".'
     pairs = ["".join(tokens.words[at : at + 2]) for at in range(len(tokens.words))]
     parts = [one for one in (tokens.words if phrase.isascii() else pairs) if PAUSE not in one]

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from providers.base import Answer, CommandRequest, Match, Provider, ProviderError, SkillCard
+from providers.threadpool import run_short_work
 from services.model import Refusal
 from services.orders import values
 from services.orders.advice import cannot_do
 from services.orders.matcher import Matcher
 from services.orders.orders import UNKNOWN, Order
 from services.orders.patterns import Captures
-from services.orders.threads import run_short_work
 from services.orders.tokens import Tokens
 from services.orders.units import convert
 from services.orders.vocabulary import grammar_for

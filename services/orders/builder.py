@@ -36,7 +36,8 @@ def build(orders: list[Order], profile: Profile) -> list[Step]:
 class _Builder:
     def __init__(self, profile: Profile, orders: list[Order]) -> None:
         self._profile = profile
-        # Someone who ends blocks by name is taken at their word: nothing else then ends one.
+        # Someone who ends blocks by name is taken at their word: nothing else then ends one,
+        # and no reading of theirs is taken again.
         self.says_end = any(order.kind in ENDS for order in orders)
         # One "when" waits for its moment. Several, or one with an "otherwise", go on watching.
         self._keeps_watching = sum("watch" in o.captures or o.kind in ELSES for o in orders) > 1
@@ -197,7 +198,8 @@ class _Builder:
 
     def _read_afresh(self, sensors: list[str], order: Order) -> None:
         for sensor in sensors:
-            if not self._scopes.has_fresh_reading(sensor):
+            is_said = self.says_end and sensor in self._scopes.readings
+            if not (is_said or self._scopes.has_fresh_reading(sensor)):
                 self._scopes.add(Read(sensor=sensor), order)
 
     def _if(self, order: Order) -> None:

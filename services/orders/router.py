@@ -18,7 +18,6 @@ from services.orders.orders import STOPS, SUBSTANCE, UNKNOWN, Order
 from services.orders.plans import routine_plan, sequence_plan, stop_plan
 from services.orders.reader import OPENING_CHARACTERS, Reader, read_orders
 from services.orders.stops import is_stop, opens_with_stop
-from services.orders.threads import run_short_work
 from services.profiles.check import check_length, fill
 from services.profiles.request import PlanRequest
 
@@ -81,9 +80,8 @@ def _understood(
 
 
 def _off_the_loop(request: PlanRequest, work: Callable[[], _T]) -> _T:
-    """Nothing may run ahead of a stop, and a short order should not wait behind a long story."""
-    size = len(request.text)
-    return run_short_work(work) if size <= OPENING_CHARACTERS else run_in_thread(size, work)
+    """So that nothing runs ahead of a stop."""
+    return run_in_thread(len(request.text), work)
 
 
 def _plan(orders: list[Order], request: PlanRequest, routine_max_seconds: float) -> Plan:

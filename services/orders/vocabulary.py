@@ -63,6 +63,11 @@ def _shared_rules(files: tuple[str, ...]) -> Mapping[str, Rule]:
             entries[name] += [(pattern, {}) for pattern in entry]
         else:
             entries[name] += [(one, {name: key}) for key in entry for one in entry[key]]
+    entries["shipped_action"] = [
+        (_with_counts(say), {})
+        for name, entry in _load("actions.toml").items()
+        for say in (literal(name), *entry["say"])
+    ]
     return {name: compile_rule(patterns) for name, patterns in entries.items()}
 
 
@@ -123,10 +128,11 @@ def _actions(actions: Iterable[Action]) -> _Entries:
     ]
     patterns += [(f"(action|动作) {one.id}|{one.id} 号动作", one) for one in actions]
     patterns += [(say, action) for action, one in _shipped_phrases(actions) for say in one["say"]]
-    return [
-        (_SPLIT_VERB.sub(r"\1 [[一] \1|{amid}] ", pattern), {"action": action.id})
-        for pattern, action in patterns
-    ]
+    return [(_with_counts(pattern), {"action": action.id}) for pattern, action in patterns]
+
+
+def _with_counts(pattern: str) -> str:
+    return _SPLIT_VERB.sub(r"\1 [[一] \1|{amid}] ", pattern)
 
 
 def _skills_with(profile: Profile, *types: str) -> _Entries:

@@ -35,7 +35,7 @@ def test_one_half_can_be_chosen():
 def test_orders_are_counted_by_what_the_router_makes_of_them():
     rows = [{"text": text, "frames": []} for text in ("wave twice", "stop", "bring me the book")]
     figures = results(run_eval("--json", rows=rows))["en"]
-    assert figures["routed_in_auto_mode"] == {"command": 1, "stop": 1, "story": 1}
+    assert figures["routed_in_auto_mode"] == {"command": 1, "stop": 1, "unsupported_command": 1}
     assert figures["routed_in_command_mode"] == {"command": 1, "stop": 1, "unsupported_command": 1}
 
 
@@ -78,3 +78,20 @@ def test_a_mistake_gets_one_line(arguments, cause):
     run = run_eval(*arguments)
     assert (run.returncode, run.stderr.count("\n")) == (1, 1)
     assert cause in run.stderr
+
+
+def test_stops_and_orders_are_scored_against_their_labels():
+    rows = [
+        {"text": "stop", "stop": True},
+        {"text": "the rain", "stop": True},
+        {"text": "halt", "stop": False},
+        {"text": "wave twice", "outline": "wave | wave"},
+        {"text": "wave", "outline": "squat"},
+        {"text": "the sun", "outline": "refused"},
+        {"text": "light on", "outline": "turn light on", "profile": "demo-board"},
+        {"text": "turn on the light", "outline": "turn light on"},
+    ]
+    figures = results(run_eval("--json", rows=rows))["en"]
+    names = ("stops_missed", "false_stops", "orders_misread", "orders_refused")
+    counts = [(figures[name]["count"], figures[name]["of"]) for name in names]
+    assert counts == [(1, 2), (1, 6), (2, 5), (1, 5)]

@@ -160,6 +160,7 @@ def test_a_text_that_opens_with_a_stop_stops_whatever_follows(text, options):
 
 
 def test_even_the_shortest_order_is_read_off_the_event_loop(monkeypatch):
+    monkeypatch.setattr("gevent.monkey.is_module_patched", lambda name: True)  # as in a server
     threads, real = set(), reader.Tokens
     monkeypatch.setattr(
         reader, "Tokens", lambda text: threads.add(threading.get_native_id()) or real(text)
