@@ -64,9 +64,10 @@ def build_catalog(settings: Settings) -> Catalog:
     return catalog
 
 
-def build_text_planner(settings: Settings) -> TextPlanner:
+def build_text_planner(settings: Settings, recorder: SpeechRecorder | None = None) -> TextPlanner:
     return TextPlanner(
         build_chain(settings),
+        recorder if settings.voice_provider != NO_VOICE else None,
         parallel=settings.planning == "parallel",
         timeout=settings.plan_timeout_seconds,
         routine_max_seconds=settings.routine_max_seconds,
@@ -125,9 +126,9 @@ class Fleet:
 
 
 def build_planning(settings: Settings, store: Store | None = None) -> Planning:
-    catalog, text_planner = build_catalog(settings), build_text_planner(settings)
+    catalog, recorder = build_catalog(settings), build_recorder(settings, store)
+    text_planner = build_text_planner(settings, recorder)
     cache = PlanCache(store, text_planner, settings.plan_cache_size)
-    recorder = build_recorder(settings, store)
     recorder.warm_up()
     return Planning(
         settings,

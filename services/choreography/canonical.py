@@ -29,6 +29,7 @@ _HALF_WIDTH = str.maketrans(
 _FULL_WIDTH = dict(zip(".,;:!?", "。，；：！？", strict=True)) | {"...": "……"}
 _QUOTES = {'"': "“”", "'": "‘’"}
 _WORDS = ("han", "word", "number")
+_TITLE = re.compile(r"\s*[^\n.,;:!?]{0,50}\w *\n *\n")
 _IS_HAN = re.compile(f"[{HAN}]")
 _FIRST_WORD = re.compile(rf"[^\s{HAN}]+|.")
 
@@ -61,6 +62,8 @@ def canonical(text: str) -> Canonical:
     _pair_quotes(tokens)
     if not any(token.kind == "stop" for token in tokens[:-1]):
         tokens = list(_punctuate_gaps(tokens, wrapped=_is_hard_wrapped(source.text)))
+    if _TITLE.match(source.text) and not _is_hard_wrapped(source.text):
+        _end_title(tokens)
     pieces: list[str] = []
     previous, chinese = None, False
     for token in tokens:
@@ -123,6 +126,13 @@ def _punctuate_gaps(tokens: Sequence[Token], *, wrapped: bool) -> Iterator[Token
             if (not wrapped) if new_line else before.kind == token.kind == "han":
                 yield Token("stop", ",", token.start, "")
         yield token
+
+
+def _end_title(tokens: list[Token]) -> None:
+    """A short first line, with no mark and a blank line below it, is a sentence of its own."""
+    below = next((n for n, token in enumerate(tokens) if n and "\n" in token.gap), 0)
+    if below and tokens[below - 1].kind in _WORDS and not tokens[below].text[0].islower():
+        tokens.insert(below, Token("stop", ".", tokens[below].start, ""))
 
 
 def _is_hard_wrapped(plain: str) -> bool:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from providers.language.normalize import HAN
-from services.choreography.canonical import canonical
+from services.choreography.canonical import Canonical, canonical
 
 _CHARACTERS_A_SECOND = 4  # Chinese, read aloud
 _LETTERS_A_SECOND = 11  # about 150 English words a minute
@@ -42,11 +42,15 @@ class Clause:
 
     text: str  # in canonical form
     end: int  # the index after it in the text as typed
+    index: int  # where it starts in the canonical text
 
 
 def find_clauses(text: str) -> list[Clause]:
+    return clauses_of(canonical(text), text)
+
+
+def clauses_of(form: Canonical, text: str) -> list[Clause]:
     """Cuts at punctuation, and between phrases where there is too little of it."""
-    form = canonical(text)
     if not form.text:
         return []
     marked = [0, *_cuts_at_marks(form.text), len(form.text)]
@@ -63,14 +67,9 @@ def find_clauses(text: str) -> list[Clause]:
         end = _beside_quote(text, origin)
         # One typed character, such as ⒈, may have become several. It is never divided.
         if end > earliest_end:
-            clauses.append(Clause(form.text[start:cut].strip(), end))
+            clauses.append(Clause(form.text[start:cut].strip(), end, start))
             start, earliest_end = cut, max(origin, end)
-    return [*clauses, Clause(form.text[start:].strip(), len(text))]
-
-
-def join_clauses(clauses: Iterable[str]) -> str:
-    """One text again, with spaces between English clauses and none between Chinese ones."""
-    return re.sub(rf" (?=[“‘(]?[{HAN}])|(?<=[{HAN}。，；：！？…]) ", "", " ".join(clauses))
+    return [*clauses, Clause(form.text[start:].strip(), len(text), start)]
 
 
 def reading_seconds(text: str) -> float:

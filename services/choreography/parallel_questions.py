@@ -1,70 +1,54 @@
-"""Asks for all segments' actions at once, for a caller who waits for the whole plan."""
+"""Asks for all segments' gestures at once, for a caller who waits for the whole plan."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import gevent
 
-from services.choreography.director import DirectorState
-from services.choreography.proposals import Proposal
-from services.choreography.questions import Advice, ProviderQuestions
+from services.choreography.candidates import Proposal
+from services.choreography.questions import ProviderQuestions
 
 
 class ParallelQuestions(ProviderQuestions):
-    """One round of drafts on predicted last actions, and one more for the seams that broke."""
+    """One round of calls with guessed last actions, and one more where those guesses mattered."""
 
     @cached_property
-    def _drafts(self) -> dict[int, gevent.Greenlet[..., Advice]]:
-        return {}
+    def _first_round(self) -> list[gevent.Greenlet[..., Proposal]]:
+        return [
+            self._spawn(index, self._guessed_before(index)) for index in range(len(self._drafts))
+        ]
 
     @cached_property
-    def _revisions(self) -> dict[int, gevent.Greenlet[..., Advice]]:
-        return {}
+    def _second_round(self) -> dict[int, gevent.Greenlet[..., Proposal]]:
+        """For each segment whose first gesture cannot follow the answers before it."""
+        calls, earlier = {}, list[int]()
+        for index, call in enumerate(self._first_round):
+            if self._clashes(call.get(), tuple(earlier)):
+                calls[index] = self._spawn(index, tuple(earlier))
+            earlier += [one.action.id for one in call.get().candidates if one.action]
+        return calls
 
-    def advise(self, progress: DirectorState) -> Advice:
-        if not self._drafts:
-            for foreseen in self._rehearse(progress, self._guess):
-                self._drafts[foreseen.index] = gevent.spawn(self._ask, foreseen)
-        if not self._revisions and self._needs_revision(progress):
-            for foreseen in self._rehearse(progress, self._drafted):
-                if self._needs_revision(foreseen):
-                    self._revisions[foreseen.index] = gevent.spawn(self._ask, foreseen)
-        calls = (self._revisions.get(progress.index), self._drafts.get(progress.index))
-        answers: list[Advice] = [call.get() for call in calls if call is not None]
-        # A model's draft with a bridge is better than a revision that fell back.
-        return min(answers, key=lambda one: bool(one.failure)) if answers else self._ask(progress)
+    def ask(self, index: int, earlier: tuple[int, ...], seconds_left: float) -> Proposal:
+        answer: Proposal = self._first_round[index].get()
+        if not self._clashes(answer, earlier) or index not in self._second_round:
+            return answer
+        revised: Proposal = self._second_round[index].get()
+        # The model's first answer with a bridge is better than a second that fell back.
+        return answer if revised.failure else revised
 
-    def preview_ending(self, progress: DirectorState) -> Advice:
-        draft = self._drafts.get(self._director.ending)
-        return super().preview_ending(progress) if draft is None else draft.get()
+    def preview(self, index: int) -> None:
+        self._previews[index] = self._first_round[index].get()
 
     def close(self) -> None:
-        gevent.killall([*self._drafts.values(), *self._revisions.values()])
+        started = vars(self)  # a round that nobody asked for must not start now
+        gevent.killall(
+            [*started.get("_first_round", ()), *started.get("_second_round", {}).values()]
+        )
 
-    def _rehearse(
-        self, progress: DirectorState, propose: Callable[[DirectorState], Proposal]
-    ) -> Iterator[DirectorState]:
-        """The state before each segment that would get time, if these were the proposals."""
-        director = self._director
-        while progress.index <= director.ending:
-            proposal = propose(progress) if director.share(progress) else Proposal(())
-            if director.finale_in_doubt(progress, proposal):
-                ending = propose(replace(progress, index=director.ending))
-                progress = replace(progress, finale=ending.has_finale)
-                continue
-            if director.share(progress):
-                yield progress
-            _, progress = director.direct(progress, proposal)
+    def _spawn(self, index: int, earlier: tuple[int, ...]) -> gevent.Greenlet[..., Proposal]:
+        return gevent.spawn(super().ask, index, earlier, self._seconds)
 
-    def _drafted(self, progress: DirectorState) -> Proposal:
-        draft = self._drafts.get(progress.index)
-        return self._guess(progress) if draft is None else draft.get().proposal
-
-    def _needs_revision(self, progress: DirectorState) -> bool:
-        if progress.index not in self._drafts:
-            return True
-        breaks = self._director.rulebook.breaks_continuity
-        return any(breaks(first, progress.actions) for first in self._drafted(progress).actions[:1])
+    def _clashes(self, answer: Proposal, earlier: tuple[int, ...]) -> bool:
+        first = answer.candidates[0].action if answer.candidates else None
+        return first is not None and self._rulebook.breaks_continuity(first, earlier)

@@ -1,165 +1,161 @@
-"""A story to its plan, one released segment at a time."""
+"""A story to its plan, released piece by piece so that the robot can start at once."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from statistics import fmean
 
 from providers.base import Provider
 from providers.mock import MockProvider
-from providers.threadpool import run_in_thread
-from services.choreography.checkpoint import Checkpoint
-from services.choreography.clauses import find_clauses, reading_seconds
-from services.choreography.director import Director, DirectorState
-from services.choreography.pacing import DEFAULT_SECONDS, Pacing
+from providers.voices.base import Recorder
+from services.choreography.candidates import Candidate
+from services.choreography.checkpoint import Checkpoint, DirectorState, load_checkpoint
+from services.choreography.clauses import reading_seconds
+from services.choreography.directions import obey
+from services.choreography.director import Directed, Director
+from services.choreography.narration import Narrator
+from services.choreography.outlook import Outlook
 from services.choreography.parallel_questions import ParallelQuestions
-from services.choreography.proposals import Proposal, ProposalReader
-from services.choreography.questions import Advice, ProviderQuestions, StoryProviders, ask_for_spans
-from services.choreography.rulebook import Rulebook, seconds_of
-from services.choreography.segments import scenes_from
-from services.model import MAX_SEGMENTS, Limits, Plan, Segment
-from services.model.steps import Move, Span
-from services.model.views import plan_of
-from services.profiles import Profile
+from services.choreography.proposals import ProposalReader
+from services.choreography.questions import ProviderQuestions, StoryProviders, ask_for_segments
+from services.choreography.rulebook import Rulebook
+from services.choreography.segments import DraftSegment, drafts_from
+from services.choreography.story import Story, read_story
+from services.choreography.timelines import Timeline
+from services.model import MAX_PLAN_SECONDS, MAX_SEGMENTS, Plan, Segment
+from services.model.steps import Step
+from services.model.views import moves_of, plan_of
 from services.profiles.check import check, final_rest
 from services.profiles.request import PlanRequest
 
-_NOT_ASKED = Advice(Proposal(()), "director")
+DEFAULT_SECONDS = 120.0
 
 
 @dataclass(frozen=True)
 class Release:
-    """A segment that will never change. `degraded_cause` is the story's first, up to here."""
+    """More of a story's plan, with what a successor needs to go on from there."""
 
-    segment: Segment
-    moves: tuple[Move, ...]
+    directed: Directed
     checkpoint: str
-    degraded_cause: str | None
+    degraded_cause: str | None  # the story's first, up to here
 
 
 class StoryPlanner:
-    def __init__(self, provider: Provider, *, parallel: bool = False) -> None:
+    """Plans stories with one provider and one voice. Without a recorder, times are estimates."""
+
+    def __init__(
+        self, provider: Provider, *, parallel: bool = False, recorder: Recorder | None = None
+    ) -> None:
+        self.recorder = recorder
         self._provider = provider
         self._fallback = MockProvider()
         self._parallel = parallel
 
     def plan(self, request: PlanRequest, *, deadline: float = math.inf) -> Plan:
         releases = list(self.releases(request, deadline=deadline))
-        return assemble(
-            request.profile,
-            [release.segment for release in releases],
-            [move for release in releases for move in release.moves],
-            request.limits,
-            provider=self._provider.name,
-            degraded_cause=releases[-1].degraded_cause if releases else None,
-        )
+        return assemble(request, releases, provider=self._provider.name)
 
     def releases(
         self, request: PlanRequest, *, checkpoint: str | None = None, deadline: float = math.inf
     ) -> Generator[Release, None, None]:
-        """A finite deadline means a caller who waits; only then are segments drafted at once."""
-        clauses = run_in_thread(len(request.text), lambda: find_clauses(request.text))
-        if not clauses:
+        """A finite deadline means a caller who waits; only then are segments asked for at once."""
+        story = read_story(request)
+        directions = [
+            one for each in story.script.directions for one in obey(each, request.profile)
+        ]
+        if not story.clauses and not directions:
             return
-        profile, limits = request.profile, request.limits
-        reading = reading_seconds("".join(clause.text for clause in clauses))
-        seconds = limits.max_seconds or max(DEFAULT_SECONDS, reading)
-        rulebook = Rulebook(profile, limits)
-        pacing = Pacing(rulebook, seconds - profile.rest.seconds)
-        line = StoryProviders(self._provider, self._fallback, deadline)
-        if checkpoint is None:
-            most = MAX_SEGMENTS - limits.return_to_start  # the walk back is a segment too
-            spans, failure = ask_for_spans(line, clauses, min(most, pacing.useful_segments()))
-            scenes = scenes_from(spans, clauses, most)
-            saved = Checkpoint(scenes=scenes, progress=DirectorState(), degraded_cause=failure)
-        else:
-            saved = Checkpoint.model_validate_json(checkpoint)
-        director = Director(rulebook, pacing, saved.scenes)
-        reader = ProposalReader(profile, limits.disabled_actions)
-        kind = ParallelQuestions if self._parallel and deadline < math.inf else ProviderQuestions
-        with closing(kind(line, director, reader, clauses)) as questions:
-            yield from _perform(request.text, saved, director, questions)
+        rulebook = Rulebook(request.profile, request.limits)
+        providers = StoryProviders(self._provider, self._fallback, deadline)
+        limit = _time_limit(request, story, directions) - request.profile.rest.seconds
+        most = MAX_SEGMENTS - request.limits.return_to_start  # the walk back is a segment too
+        saved = checkpoint and load_checkpoint(checkpoint, story)
+        state = saved.progress if saved else DirectorState()
+        narrator = Narrator(self.recorder, deadline, providers.story_id)
+        timeline = Timeline(state.seconds)
+        if request.narrate:  # before any call to a model, since the words may not fit the limit
+            timeline = narrator.timeline(story, request, state)
+        saved = saved or _segmented(story, providers, rulebook, limit, most)
+        drafts, cause = saved.scenes, saved.degraded_cause
+        reader = ProposalReader(story, request.profile, request.limits.disabled_actions)
+        director = Director(
+            story, drafts, rulebook, reader, timeline, state, limit=limit, most_segments=most
+        )
+        at_once = self._parallel and deadline < math.inf and providers.has_model
+        kind = ParallelQuestions if at_once else ProviderQuestions
+        with closing(kind(providers, story, drafts, rulebook, reader, limit)) as questions:
+            outlook = Outlook(story, questions, drafts, directions, rulebook, reader, limit)
+            for directed, failure in _direct(director, outlook, len(drafts)):
+                cause = cause or failure or narrator.failure
+                saved = Checkpoint(scenes=drafts, progress=directed.state, degraded_cause=cause)
+                yield Release(directed, saved.model_dump_json(), cause)
 
 
 def assemble(
-    profile: Profile,
-    segments: Sequence[Segment],
-    moves: Sequence[Move],
-    limits: Limits,
+    request: PlanRequest,
+    releases: Iterable[Release],
     *,
     provider: str,
-    degraded_cause: str | None = None,
+    earlier: Plan | None = None,
     complete: bool = True,
 ) -> Plan:
-    """A plan that is not `complete` has no final rest yet."""
-    rest = final_rest(profile, len(segments)) if complete else None
+    """The plan so far, with these releases added. One that is not `complete` has no final rest."""
+    segments: list[Segment] = list(earlier.segments) if earlier else []
+    steps: list[Step] = []
+    if earlier:  # one that an older release began has no performance
+        steps += earlier.performance.steps if earlier.performance else moves_of(segments)
+    cause = earlier.degraded_cause if earlier else None
+    for release in releases:
+        segments[release.directed.first :] = release.directed.segments
+        steps += release.directed.steps
+        cause = cause or release.degraded_cause
+    rest = final_rest(request.profile, len(segments)) if complete else None
     feelings = {segment.emotion for segment in segments} - {"calm"}
     return plan_of(
-        check(moves, profile, limits, rest=rest),
+        check(steps, request.profile, request.limits, rest=rest),
         segments,
-        profile=profile.name,
+        profile=request.profile.name,
         provider=provider,
-        degraded=degraded_cause is not None,
-        degraded_cause=degraded_cause,
+        degraded=cause is not None,
+        degraded_cause=cause,
         emotion="mixed" if len(feelings) > 1 else next(iter(feelings), "calm"),
     )
 
 
-def _perform(
-    text: str, saved: Checkpoint, director: Director, questions: ProviderQuestions
-) -> Iterator[Release]:
-    scenes, progress, cause = saved.scenes, saved.progress, saved.degraded_cause
-
-    def release(segment: Segment, number: int, span: Span | None) -> Release:
-        checkpoint = Checkpoint(scenes=scenes, progress=progress, degraded_cause=cause)
-        bridges = [repair.action for repair in segment.repairs if repair.change == "inserted"]
-        moves = tuple(
-            Move(action=one, segment=number, reason="bridge")
-            if span is None or one in bridges
-            else Move(action=one, segment=number, reason="implied", span=span)
-            for one in segment.actions
-        )
-        return Release(segment, moves, checkpoint.model_dump_json(), cause)
-
-    for index in range(progress.index, len(scenes)):
-        advice, progress = _consult(progress, director, questions)
-        (actions, repairs), progress = director.direct(progress, advice.proposal)
-        cause = cause or advice.failure
-        start, scene = scenes[index - 1].end if index else 0, scenes[index]
-        yield release(
-            Segment(
-                text=text[start : scene.end].strip(),
-                emotion=scene.emotion,
-                intensity=scene.intensity,
-                actions=[action.id for action in actions],
-                seconds=seconds_of(actions),
-                source=advice.source,
-                repairs=list(repairs),
-            ),
-            index + 1,
-            (start, scene.end),
-        )
-    if way_back := director.rulebook.way_back(progress.position):
-        progress = replace(progress, position=0)
-        ids = [action.id for action in way_back]
-        yield release(
-            Segment(actions=ids, seconds=seconds_of(way_back), source="director"),
-            len(scenes) + 1,
-            None,
-        )
+def _time_limit(request: PlanRequest, story: Story, directions: Sequence[Candidate]) -> float:
+    """A narrated story takes as long as it needs. A silent one should not outlast its reading."""
+    if request.limits.max_seconds or request.narrate:
+        return request.limits.max_seconds or MAX_PLAN_SECONDS
+    reading = reading_seconds("".join(clause.text for clause in story.clauses))
+    return min(
+        max(DEFAULT_SECONDS, reading) + sum(one.seconds for one in directions), MAX_PLAN_SECONDS
+    )
 
 
-def _consult(
-    progress: DirectorState, director: Director, questions: ProviderQuestions
-) -> tuple[Advice, DirectorState]:
-    """Before a segment gives anything up for a finale, the ending is asked whether it has one."""
-    advice = questions.advise(progress) if director.share(progress) else _NOT_ASKED
-    if not director.finale_in_doubt(progress, advice.proposal):
-        return advice, progress
-    ending = questions.preview_ending(progress)
-    progress = replace(progress, finale=ending.proposal.has_finale)
-    if advice is _NOT_ASKED and director.share(progress):
-        advice = questions.advise(progress)
-    return replace(advice, failure=advice.failure or ending.failure), progress
+def _segmented(
+    story: Story, providers: StoryProviders, rulebook: Rulebook, limit: float, most: int
+) -> Checkpoint:
+    if not story.clauses:  # a script of directions alone
+        drafts = (DraftSegment(len(story.text), "calm", 1),)
+        return Checkpoint(scenes=drafts, progress=DirectorState(), degraded_cause=None)
+    # Each segment costs a model a call, which is wasted if there is no time for its gesture.
+    typical = fmean([one.seconds for one in rulebook.actions if not one.finale] or [0.0])
+    useful = max(2, int(limit / typical)) if typical and providers.has_model else most
+    proposed, failure = ask_for_segments(providers, story.clauses, min(most, useful))
+    scenes = drafts_from(proposed, story.clauses, most)
+    return Checkpoint(scenes=scenes, progress=DirectorState(), degraded_cause=failure)
+
+
+def _direct(
+    director: Director, outlook: Outlook, count: int
+) -> Iterator[tuple[Directed, str | None]]:
+    """Each part of the story, with the provider's failure on it if there was one."""
+    while (index := director.state.index) < count:
+        proposal, later = outlook.propose(index, director)
+        for directed in director.direct(proposal, later):
+            yield directed, proposal.failure
+    if walk := director.walk_back():
+        yield walk, None

@@ -1,49 +1,90 @@
-"""Reads a provider's values, of any kind, as a robot's actions."""
+"""Reads a provider's values, of any kind, as a robot's gestures at their places in the story."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from typing import get_args
 
-from providers.base import MAX_ACTIONS_PER_SEGMENT, Gesture
+from providers.base import Gesture, GestureReason
 from providers.language.normalize import fold
+from services.choreography.candidates import Candidate, Proposal
+from services.choreography.story import Story
 from services.model import Repair, Rule
 from services.profiles import Action, Profile
 
+_MOST_GESTURES = 12  # in one segment
 _MOST_REPAIRS = 8  # a looping model may send thousands of values
 _ID = re.compile(r"(\d{1,9})(?:\.0*)?")
 _SEPARATORS = re.compile(r"[\s_-]+")
 
 
-@dataclass(frozen=True)
-class Proposal:
-    actions: tuple[Action, ...]
-    repairs: tuple[Repair, ...] = ()
-
-    @property
-    def has_finale(self) -> bool:
-        return any(action.finale for action in self.actions)
-
-
 class ProposalReader:
-    def __init__(self, profile: Profile, disabled: Collection[int]) -> None:
+    """Keeps the values that are actions of one robot, and finds the words that call for each."""
+
+    def __init__(self, story: Story, profile: Profile, disabled: Collection[int]) -> None:
+        self._story = story
         self._profile = profile
         self._disabled = disabled
 
-    def read(self, values: Sequence[object]) -> Proposal:
-        actions: list[Action] = []
+    def read(
+        self,
+        values: Sequence[object],
+        start: int,
+        end: int,
+        known: Callable[[], Sequence[Candidate]] = tuple,
+    ) -> Proposal:
+        """For the segment between two positions. `known` gives what the lexicon finds there."""
+        usable: list[tuple[Action, object]] = []
         repairs: list[Repair] = []
-        for value in (one.action if isinstance(one, Gesture) else one for one in values):
-            action = self._find(value)
-            fault = self._fault(action, len(actions))
+        for value in values:
+            given = value.action if isinstance(value, Gesture) else value
+            action = self._find(given)
+            fault = self._fault(action, len(usable))
             if action and not fault:
-                actions.append(action)
+                usable.append((action, value))
             elif fault and len(repairs) < _MOST_REPAIRS:
                 rule, detail = fault
-                named = action.id if action else _whole_number(value)
+                named = action.id if action else _whole_number(given)
                 repairs.append(Repair(rule=rule, change="dropped", action=named, detail=detail))
-        return Proposal(tuple(actions), tuple(repairs))
+        candidates = self._placed(usable, start, end, known) if usable else []
+        return Proposal(tuple(sorted(candidates, key=lambda one: one.position)), tuple(repairs))
+
+    def in_clause(
+        self, action: Action, position: int, reason: GestureReason = "implied"
+    ) -> Candidate:
+        """The action as a gesture for the whole clause at this position."""
+        ends = self._story.clause_ends
+        number = min(bisect_right(ends, position), len(ends) - 1)
+        start, end = self._story.trimmed(ends[number - 1] if number else 0, ends[number])
+        span = self._story.script.span(start, end)
+        return Candidate(action, min(start, ends[number] - 1), span, reason, action.seconds)
+
+    def _placed(
+        self,
+        usable: Sequence[tuple[Action, object]],
+        start: int,
+        end: int,
+        known: Callable[[], Sequence[Candidate]],
+    ) -> list[Candidate]:
+        """An action that came without its words gets the lexicon's, else a clause's in its turn."""
+        story, passage = self._story, self._story.passage(start, end)
+        placed: list[Candidate] = []
+        for number, (action, value) in enumerate(usable):
+            if isinstance(value, Gesture) and (words := passage.locate(value.span)):
+                reason = value.reason if value.reason in get_args(GestureReason) else "implied"
+                span = story.script.span(*words)
+                placed.append(Candidate(action, words[0], span, reason, action.seconds))
+            elif same := [one for one in known() if one.action is action and one not in placed]:
+                placed.append(same[0])
+            else:
+                latest = max((one.position for one in placed), default=start)
+                turn = start + (end - start) * number // len(usable)
+                guessed = self.in_clause(action, max(turn, latest))
+                placed.append(replace(guessed, position=max(guessed.position, latest)))
+        return placed
 
     def _find(self, value: object) -> Action | None:
         if (number := _whole_number(value)) is not None:
@@ -62,7 +103,7 @@ class ProposalReader:
             return "rest", f"Dropped {action.name}: the robot rests only at the very end."
         if action.id in self._disabled:
             return "legal", f"Dropped {action.name}: it is disabled for this robot."
-        if taken == MAX_ACTIONS_PER_SEGMENT:
+        if taken == _MOST_GESTURES:
             return "legal", f"Dropped {action.name}: a segment takes {taken} proposed actions."
         return None
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import uuid
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -15,17 +14,12 @@ from providers.base import (
     ProviderError,
     SegmentRequest,
 )
-from services.choreography.clauses import Clause, join_clauses
-from services.choreography.director import Director, DirectorState
-from services.choreography.proposals import Proposal, ProposalReader
-from services.choreography.segments import tidy_spans
-
-
-@dataclass(frozen=True)
-class Advice:
-    proposal: Proposal
-    source: str
-    failure: str | None = None
+from services.choreography.candidates import Proposal
+from services.choreography.clauses import Clause
+from services.choreography.proposals import ProposalReader
+from services.choreography.rulebook import Rulebook
+from services.choreography.segments import DraftSegment, tidy_segments
+from services.choreography.story import Story
 
 
 @dataclass(frozen=True)
@@ -34,98 +28,125 @@ class StoryProviders:
 
     provider: Provider
     fallback: Provider
-    deadline: float
+    deadline: float  # on time.monotonic()
     story_id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
+    @property
+    def has_model(self) -> bool:
+        """Whether a question costs a call. Without a model, the fallback's guess is the answer."""
+        return self.provider.name != self.fallback.name
 
-def ask_for_spans(
-    line: StoryProviders, clauses: Sequence[Clause], max_segments: int
+
+def ask_for_segments(
+    providers: StoryProviders, clauses: Sequence[Clause], max_segments: int
 ) -> tuple[list[ProposedSegment], str | None]:
-    """Tidy spans, at least one, and the cause if they are not the provider's."""
+    """Tidy segments, at least one, and the cause if they are not the provider's."""
+    provider, fallback = providers.provider, providers.fallback
     request = SegmentRequest(
         clauses=tuple(clause.text for clause in clauses),
         max_segments=max_segments,
-        deadline=line.deadline,
-        story_id=line.story_id,
+        deadline=providers.deadline,
+        story_id=providers.story_id,
     )
     try:
-        answer = line.provider.segment(request)
+        answer = provider.segment(request)
     except ProviderError as error:
-        answer = Answer((), line.provider.name, failure=f"{line.provider.name}: {error}")
-    spans, failure = tidy_spans(answer.value, len(clauses)), answer.failure
-    if not spans and answer.source != line.fallback.name:
+        answer = Answer((), provider.name, failure=f"{provider.name}: {error}")
+    found, failure = tidy_segments(answer.value, len(clauses)), answer.failure
+    if not found and answer.source != fallback.name:
         failure = failure or f"{answer.source} proposed no usable segments"
-    covered = spans[-1].last_clause if spans else 0
+    covered = found[-1].last_clause if found else 0
     remaining = len(clauses) - covered
-    # A remainder longer than the average span is more than a slip in the last number.
-    if remaining * len(spans) > covered or not spans:
+    # A remainder longer than the average segment is more than a slip in the last number.
+    if remaining * len(found) > covered or not found:
         fair_count = max(1, max_segments * remaining // len(clauses))
         rest = replace(request, clauses=request.clauses[covered:], max_segments=fair_count)
-        found = tidy_spans(line.fallback.segment(rest).value, remaining)
-        spans += [replace(span, last_clause=covered + span.last_clause) for span in found]
-    return spans or [ProposedSegment(len(clauses), "calm", 1)], failure
+        more = tidy_segments(fallback.segment(rest).value, remaining)
+        found += [replace(one, last_clause=covered + one.last_clause) for one in more]
+    return found or [ProposedSegment(len(clauses), "calm", 1)], failure
 
 
 class ProviderQuestions:
-    """Asks for each segment's actions in turn, with the true last action."""
+    """Asks for each segment's gestures in turn, with the actions really planned before it."""
 
     def __init__(
         self,
-        line: StoryProviders,
-        director: Director,
+        providers: StoryProviders,
+        story: Story,
+        drafts: Sequence[DraftSegment],
+        rulebook: Rulebook,
         reader: ProposalReader,
-        clauses: Sequence[Clause],
+        seconds: float,
     ) -> None:
-        self._line = line
-        self._director = director
+        self.providers = providers
+        self._story = story
+        self._drafts = drafts
+        self._rulebook = rulebook
         self._reader = reader
-        self._choices = tuple(action.card() for action in director.rulebook.actions)
-        ends = [scene.end for scene in director.scenes]
-        grouped: list[list[str]] = [[] for _ in ends]
-        for clause in clauses:
-            grouped[bisect_left(ends, clause.end)].append(clause.text)
-        self._texts = [join_clauses(group) for group in grouped]
+        self._seconds = seconds
+        self._choices = tuple(action.card() for action in rulebook.actions)
+        self._guesses: dict[int, Proposal] = {}
+        self._previews: dict[int, Proposal] = {}
 
-    def advise(self, progress: DirectorState) -> Advice:
-        return self._ask(progress)
+    def ask(self, index: int, earlier: tuple[int, ...], seconds_left: float) -> Proposal:
+        providers = self.providers
+        if not self._story.passage(*self._bounds(index)).text:  # a script of directions alone
+            return Proposal()
+        if not providers.has_model:
+            return self.guess(index)
+        try:
+            answer = providers.provider.choose_actions(self._request(index, earlier, seconds_left))
+        except ProviderError as error:
+            return replace(self.guess(index), failure=f"{providers.provider.name}: {error}")
+        proposal = self._reader.read(
+            answer.value, *self._bounds(index), lambda: self.guess(index).candidates
+        )
+        # An empty answer asks for stillness. One that held only nonsense is a failure.
+        if proposal.candidates or not answer.value or answer.source == providers.fallback.name:
+            return replace(proposal, source=answer.source, failure=answer.failure)
+        failure = answer.failure or f"{answer.source} proposed no usable action"
+        return replace(self.guess(index), repairs=proposal.repairs, failure=failure)
 
-    def preview_ending(self, progress: DirectorState) -> Advice:
-        return self._ask(replace(progress, index=self._director.ending))
+    def guess(self, index: int) -> Proposal:
+        """What the lexicon finds in a segment. It costs no call to a model."""
+        if index not in self._guesses:
+            providers = self.providers
+            lexicon = providers.fallback if providers.has_model else providers.provider
+            answer = lexicon.choose_actions(self._request(index, (), self._seconds))
+            proposal = self._reader.read(answer.value, *self._bounds(index))
+            self._guesses[index] = replace(proposal, source=answer.source)
+        return self._guesses[index]
+
+    def preview(self, index: int) -> None:
+        """Asks about a segment before its turn, so that its time can be kept for it."""
+        if index not in self._previews:
+            self._previews[index] = self.ask(index, self._guessed_before(index), self._seconds)
+
+    def early_answer(self, index: int) -> Proposal | None:
+        """The provider's own answer for a later segment, if it is there already."""
+        return self._previews.get(index) if self.providers.has_model else self.guess(index)
 
     def close(self) -> None:
         """Ends any call that is still under way."""
 
-    def _ask(self, progress: DirectorState) -> Advice:
-        provider, fallback = self._line.provider, self._line.fallback
-        try:
-            answer = provider.choose_actions(self._request(progress))
-        except ProviderError as error:
-            answer = Answer((), provider.name, failure=f"{provider.name}: {error}")
-        proposal = self._reader.read(answer.value)
-        if proposal.actions or answer.source == fallback.name:
-            return Advice(proposal, answer.source, answer.failure)
-        guess = self._guess(progress)
-        return Advice(
-            Proposal(guess.actions, proposal.repairs + guess.repairs),
-            fallback.name,
-            answer.failure or f"{answer.source} proposed no usable action",
-        )
+    def _guessed_before(self, index: int) -> tuple[int, ...]:
+        guesses = (self.guess(earlier) for earlier in range(index))
+        return tuple(one.action.id for guess in guesses for one in guess.candidates if one.action)
 
-    def _guess(self, progress: DirectorState) -> Proposal:
-        return self._reader.read(self._line.fallback.choose_actions(self._request(progress)).value)
+    def _bounds(self, index: int) -> tuple[int, int]:
+        return self._drafts[index - 1].end if index else 0, self._drafts[index].end
 
-    def _request(self, progress: DirectorState) -> ActionRequest:
-        director = self._director
-        scene, share = director.scenes[progress.index], director.share(progress)
+    def _request(self, index: int, earlier: tuple[int, ...], seconds_left: float) -> ActionRequest:
+        draft = self._drafts[index]
         return ActionRequest(
-            text=self._texts[progress.index],
-            emotion=scene.emotion,
-            intensity=scene.intensity,
+            text=self._story.passage(*self._bounds(index)).text,
+            emotion=draft.emotion,
+            intensity=draft.intensity,
             choices=self._choices,
-            earlier_actions=progress.actions,
-            several_segments=director.ending > 0,
-            is_last=progress.index == director.ending,
-            seconds_left=round(share.for_one, 6) if share else 0.0,
-            deadline=self._line.deadline,
-            story_id=self._line.story_id,
+            earlier_actions=earlier,
+            several_segments=len(self._drafts) > 1 or bool(self._story.script.directions),
+            is_last=index == len(self._drafts) - 1,
+            seconds_left=round(seconds_left, 6),
+            deadline=self.providers.deadline,
+            story_id=self.providers.story_id,
         )

@@ -1,4 +1,4 @@
-"""Turns whatever spans a provider proposes into a segmentation of the whole text."""
+"""Turns whatever segments a provider proposes into segments that cover the whole text."""
 
 from __future__ import annotations
 
@@ -12,34 +12,34 @@ from services.choreography.clauses import Clause
 
 
 class DraftSegment(NamedTuple):
-    """A segment before it has actions."""
+    """A segment before it has actions. The director may still cut it in two."""
 
-    end: int  # in the text as typed
+    end: int  # the position after it
     emotion: Emotion
     intensity: int
 
 
-def tidy_spans(spans: Iterable[ProposedSegment], clause_count: int) -> list[ProposedSegment]:
+def tidy_segments(proposed: Iterable[ProposedSegment], clause_count: int) -> list[ProposedSegment]:
     """In order, in range and each end once. They may still stop short of the last clause."""
     by_end: dict[int, ProposedSegment] = {}
-    for span in sorted(spans, key=lambda span: span.last_clause):
-        end = min(span.last_clause, clause_count)
+    for one in sorted(proposed, key=lambda one: one.last_clause):
+        end = min(one.last_clause, clause_count)
         if end >= 1 and end not in by_end:
-            emotion = span.emotion if span.emotion in EMOTIONS else "calm"
-            by_end[end] = ProposedSegment(end, emotion, min(max(span.intensity, 1), MAX_INTENSITY))
+            emotion = one.emotion if one.emotion in EMOTIONS else "calm"
+            by_end[end] = ProposedSegment(end, emotion, min(max(one.intensity, 1), MAX_INTENSITY))
     return list(by_end.values())
 
 
-def scenes_from(
-    spans: Sequence[ProposedSegment], clauses: Sequence[Clause], most: int
+def drafts_from(
+    proposed: Sequence[ProposedSegment], clauses: Sequence[Clause], most: int
 ) -> tuple[DraftSegment, ...]:
-    """The last span is stretched to the end. Any excess is merged evenly along the story."""
-    spans = [*spans[:-1], replace(spans[-1], last_clause=len(clauses))]
-    count = min(most, len(spans))
-    scenes = []
-    for start, end in pairwise(len(spans) * number // count for number in range(count + 1)):
-        group = spans[start:end]
-        strongest = max(reversed(group), key=lambda span: (span.emotion != "calm", span.intensity))
+    """The last is stretched to the end. Any excess is merged evenly along the story."""
+    proposed = [*proposed[:-1], replace(proposed[-1], last_clause=len(clauses))]
+    count = min(most, len(proposed))
+    drafts = []
+    for start, end in pairwise(len(proposed) * number // count for number in range(count + 1)):
+        group = proposed[start:end]
+        strongest = max(reversed(group), key=lambda one: (one.emotion != "calm", one.intensity))
         last_clause = clauses[group[-1].last_clause - 1]
-        scenes.append(DraftSegment(last_clause.end, strongest.emotion, strongest.intensity))
-    return tuple(scenes)
+        drafts.append(DraftSegment(last_clause.end, strongest.emotion, strongest.intensity))
+    return tuple(drafts)

@@ -64,6 +64,7 @@ _CLAUSE = re.compile(
 _SPOKEN_LINE = re.compile(
     r"\s*(?:[(（\[【]|(?:.+\n){0,8}?.*[.!?。！？…)）\]】][\"”」]? *$)", re.MULTILINE
 )
+_MID_SENTENCE = re.compile(rf"[{HAN}，,]\n\Z")  # a short line after this is only wrapped
 _NUMERAL = re.compile("[IVX]+")
 _IS_BRACKET = re.compile(BRACKET)
 _LINE = re.compile(r".+")
@@ -158,7 +159,9 @@ def _without_colon(
     found = [
         one
         for one in found
-        if _SPOKEN_LINE.match(text, one.end()) and one.end() + 1 not in name_lines
+        if _SPOKEN_LINE.match(text, one.end())
+        and one.end() + 1 not in name_lines
+        and not _MID_SENTENCE.search(text, max(0, one.start() - 2), one.start())
     ]
     turns = Counter(one["name"] for one in found)
     # A title has a blank line after it, or starts with "The".

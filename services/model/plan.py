@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError, field_validator
 
 from services.model.steps import ActionFields, Move, Span, Step
 
 Mode = Literal["auto", "story", "command"]
 PlanKind = Literal["story", "command", "routine", "stop"]
 Rule = Literal["legal", "rest", "move_first", "lead_in", "climax", "continuity", "time", "stage"]
+# Bodies are validated strictly, and JSON has no tuples.
+_SentSpan = Annotated[Span, BeforeValidator(lambda one: tuple(one) if type(one) is list else one)]
 
 
 class Performance(BaseModel):
@@ -44,7 +46,9 @@ class Segment(BaseModel):
     """A passage of the text, with what the robot does for it."""
 
     text: str = Field("", description="Its words.")
-    span: Span | None = Field(None, description="Where a story's text has them, in code points.")
+    span: _SentSpan | None = Field(
+        None, description="Where a story's text has them, in code points."
+    )
     emotion: str = Field("calm", description="The feeling in it.")
     intensity: int = Field(1, ge=1, le=3, description="How strong that feeling is.")
     actions: list[int] = Field(description="The ids of its moves.")

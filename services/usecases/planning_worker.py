@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 import math
 from contextlib import closing, suppress
-from itertools import chain
 from typing import Literal
 
 import gevent
@@ -19,7 +18,6 @@ from services.delivery.jobs import Job
 from services.delivery.listener import JOBS, Watch
 from services.delivery.store import Store
 from services.model import Limits, Plan, Refusal
-from services.model.views import moves_of
 from services.profiles import Catalog
 from services.profiles.request import PlanRequest
 from services.usecases.plan_cache import PlanCache
@@ -31,7 +29,9 @@ _log = logging.getLogger(__name__)
 _LEASES_WITH_MODEL = 3
 _MOST_LEASES = 10
 _LOOK_FOR_ORPHANS_SECONDS = 1
-_NOT_AN_END = frozenset({"queued", "planned", "running", "step", "progress", "presence"})
+_NOT_AN_END = frozenset(
+    {"queued", "planned", "running", "step", "progress", "presence", "cue", "passage"}
+)
 
 
 class StoredRequest(BaseModel):
@@ -41,6 +41,7 @@ class StoredRequest(BaseModel):
     text: str
     profile: str
     limits: Limits
+    narrate: bool = False
 
 
 def _gave_up_on_model(job: Job) -> bool:
@@ -77,13 +78,19 @@ class PlanningWorker:
         if stored.profile not in self._catalog:
             self._store.jobs.fail(job, f"The planner has no profile {stored.profile}.")
             return None
-        request = PlanRequest(stored.text, self._catalog.get(stored.profile), stored.limits)
+        profile = self._catalog.get(stored.profile)
+        request = PlanRequest(stored.text, profile, stored.limits, narrate=stored.narrate)
         releases: list[Release] = []
         with self._store.listener.watch(job.robot, ignore=_NOT_AN_END) as watch:
             drafting = gevent.spawn(self._draft, job, request, deadline, releases, watch)
             drafting.rawlink(lambda _: watch.wake())
             try:
                 plan = self._store_releases(job, request, drafting, releases, watch)
+            except Refusal as refusal:
+                if refusal.code != "limit_exceeded":
+                    raise
+                self._store.jobs.fail(job, str(refusal))  # the voice was slower than the estimate
+                return None
             finally:
                 drafting.kill()
         if plan:
@@ -108,9 +115,9 @@ class PlanningWorker:
         self, job: Job, request: PlanRequest, deadline: float, out: list[Release], watch: Watch
     ) -> Exception | None:
         """Returns an error instead of raising it, as gevent would print it with the story."""
-        planner = (
-            StoryPlanner(MockProvider()) if _gave_up_on_model(job) else self._text_planner.stories
-        )
+        planner = self._text_planner.stories
+        if _gave_up_on_model(job):
+            planner = StoryPlanner(MockProvider(), recorder=planner.recorder)
         try:
             releases = planner.releases(request, checkpoint=job.checkpoint, deadline=deadline)
             with closing(releases):
@@ -140,18 +147,12 @@ class PlanningWorker:
                 if not jobs.renew(job):
                     return None
                 continue
-            causes = [plan.degraded_cause, *(release.degraded_cause for release in releases)]
-            if _gave_up_on_model(job) and self._text_planner.provider.name != "mock":
-                causes.append(f"{job.lease - 1} planners were interrupted, so mock finished it.")
-            plan = assemble(
-                request.profile,
-                [*plan.segments, *(release.segment for release in releases)],
-                [*moves_of(plan.segments, plan.performance), *chain(*(r.moves for r in releases))],
-                request.limits,
-                provider=self._text_planner.provider.name,
-                degraded_cause=next(filter(None, causes), None),
-                complete=complete,
-            )
+            provider = self._text_planner.provider.name
+            if _gave_up_on_model(job) and provider != "mock" and not plan.degraded_cause:
+                plan.degraded_cause = (
+                    f"{job.lease - 1} planners were interrupted, so mock finished it."
+                )
+            plan = assemble(request, releases, provider=provider, earlier=plan, complete=complete)
             checkpoint = releases[-1].checkpoint if releases else ""
             releases.clear()
             content = content_of(plan, request.profile, complete=complete)

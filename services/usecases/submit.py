@@ -6,15 +6,17 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from services.choreography.narration import check_time_for_words
 from services.choreography.planner import assemble
+from services.choreography.story import read_story
 from services.delivery.commands import QueueOptions
 from services.delivery.content import content_of
 from services.delivery.jobs import Job
 from services.delivery.records import Command
 from services.delivery.store import Store
 from services.model import ACTIVE_STATES, Mode, Plan, Refusal
-from services.orders.explicit import plan_from_edit, plan_sequence
-from services.orders.stops import opens_with_stop
+from services.orders.explicit import plan_sequence
+from services.orders.router import is_plainly_worded
 from services.profiles import Catalog
 from services.profiles.request import PlanRequest
 from services.usecases.plan_cache import PlanCache
@@ -49,13 +51,7 @@ class Submitter:
         return self._queue(target, options, plan)
 
     def edited(self, target: Target, options: QueueOptions, edited: Plan) -> str:
-        plan = plan_from_edit(
-            edited,
-            target.profile,
-            target.limits,
-            catalog=self._catalog,
-            routine_max_seconds=self._text_planner.routine_max_seconds,
-        )
+        plan = self._text_planner.rebuild(edited, target.profile, target.limits, self._catalog)
         return self._queue(target, options, plan, "".join(one.text for one in plan.segments))
 
     def text(
@@ -68,18 +64,21 @@ class Submitter:
             # It was not queued while the model read it, so check for a stop sent meanwhile.
             if mode == "command" and plan.provider != "rules":
                 options = replace(options, held_seconds=time.monotonic() - began)
-            if plan.kind != "story" and opens_with_stop(text):
-                options = replace(options, replace=True)
             return self._queue(target, options, plan, text)
+        if narrate and target.limits.max_seconds:
+            check_time_for_words(read_story(request), request)
         return self._queue_story(options, request, leased=False).id
 
     def text_and_wait(self, target: Target, options: QueueOptions, text: str) -> tuple[str, Plan]:
         """Plans here and now, so that the caller's deadline does not depend on a free planner."""
         request = PlanRequest(text, target.profile, target.limits, lenient=True)
         deadline = self._text_planner.deadline()
-        if plan := self._ready_plan(request, deadline):
-            if plan.classic_refusal and not target.robot.announced:
+        plan, announced = self._ready_plan(request, deadline), target.robot.announced
+        if plan and plan.classic_refusal and not (announced and announced.protocol == "v2"):
+            if is_plainly_worded(request):
                 raise Refusal("needs_agent", plan.classic_refusal)
+            plan = None  # /emotion has always acted such a text as a story
+        if plan:
             return self._queue(target, options, plan, text), plan
         job = self._queue_story(options, request, leased=True)
         return job.id, self._worker.work(job, deadline) or self._await_successor(job, deadline)
@@ -95,15 +94,11 @@ class Submitter:
 
     def _queue_story(self, options: QueueOptions, request: PlanRequest, *, leased: bool) -> Job:
         profile = request.profile
-        nothing_yet = assemble(
-            profile,
-            [],
-            [],
-            request.limits,
-            provider=self._text_planner.provider.name,
-            complete=False,
+        provider = self._text_planner.provider.name
+        nothing_yet = assemble(request, [], provider=provider, complete=False)
+        stored = StoredRequest(
+            text=request.text, profile=profile.name, limits=request.limits, narrate=request.narrate
         )
-        stored = StoredRequest(text=request.text, profile=profile.name, limits=request.limits)
         job = stored.model_dump_json()
         command_id = self._store.commands.submit(
             options,

@@ -1,6 +1,6 @@
 """Stories whose proposals a test chooses."""
 
-from providers.base import ProposedSegment
+from providers.base import Gesture, ProposedSegment
 from services.choreography.planner import StoryPlanner
 from services.model import Limits, Plan
 from services.profiles import load_catalog
@@ -12,13 +12,27 @@ DUOS = load_catalog().get("duos")
 CALM, SAD, JOY = ("calm", 1), ("sad", 3), ("happy", 3)
 
 
-def story(proposals, *, moods=None, profile=DUOS, pause=None, **limits):
-    """A provider and a request with one segment for each proposal; `moods` is by index."""
+def story(
+    proposals, *, moods=None, profile=DUOS, pause=None, reason="named", narrate=False, **limits
+):
+    """A provider and a request with one segment for each proposal; `moods` is by index.
+
+    Each value of a proposal is a gesture for one word of its sentence.
+    """
     sentences = [f"This is part {number}!" for number in range(len(proposals))]
     spans = [ProposedSegment(n + 1, *(moods or {}).get(n, CALM)) for n in range(len(proposals))]
-    actions = dict(zip(sentences, proposals, strict=True))
+    actions = {
+        text: _at_words(values, reason) for text, values in zip(sentences, proposals, strict=True)
+    }
     provider = ScriptedProvider(spans=spans, actions=actions, pause=pause)
-    return provider, PlanRequest(" ".join(sentences), profile, Limits(**limits))
+    return provider, PlanRequest(" ".join(sentences), profile, Limits(**limits), narrate=narrate)
+
+
+def _at_words(values, reason):
+    if isinstance(values, Exception):
+        return values
+    words = [(0, 4), (5, 7), (8, 12), (13, 14)]
+    return [Gesture(value, words[min(n, 3)], reason) for n, value in enumerate(values)]
 
 
 def checked_plan(provider, request, **options):

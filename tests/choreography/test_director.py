@@ -1,7 +1,10 @@
 import pytest
 
+from providers.base import Gesture
 from services.profiles import Profile
-from tests.choreography.stories import DUOS, JOY, SAD, actions_of, direct, repairs_of
+from services.profiles.request import PlanRequest
+from tests.choreography.stories import DUOS, JOY, SAD, actions_of, checked_plan, direct, repairs_of
+from tests.support.scripted import ScriptedProvider
 
 
 def duos_with(**changes):
@@ -28,22 +31,21 @@ def test_a_value_that_is_no_action_is_dropped(value):
         ([[6]], [[6]], []),
         ([[42, 1]], [[1]], [("legal", "dropped", 42)]),
         ([[1, 0], [2]], [[1], [2]], [("rest", "dropped", 0)]),
-        ([[1, 2, 3, 4, 5]], [[1, 2, 3, 4]], [("legal", "dropped", 5)]),
-        ([[1, 3, 9]], [[9, 1, 3]], [("move_first", "moved", 9)]),
+        ([[1, 3, 9]], [[1, 3], [9]], []),
         ([[2], [7]], [[2], [1, 7]], [("lead_in", "inserted", 1)]),
-        ([[2], [7, 3]], [[2], [3, 7]], [("lead_in", "moved", 3)]),
-        ([[7, 6]], [[6]], [("climax", "dropped", 7)]),
+        ([[2], [7, 3]], [[2], [1, 7, 3]], [("lead_in", "inserted", 1)]),
+        ([[7, 6]], [[6]], [("continuity", "dropped", 7)]),
         ([[1, 6], [2]], [[1], [2]], [("climax", "dropped", 6)]),
-        ([[6], [2]], [[1], [2]], [("climax", "dropped", 6), ("climax", "inserted", 1)]),
-        ([[8, 7]], [[7, 8]], [("continuity", "moved", 7)]),
-        ([[2], [8, 7]], [[2], [8, 1, 7]], [("continuity", "inserted", 1)]),
+        ([[6], [2]], [[], [2]], [("climax", "dropped", 6)]),
+        ([[8, 7]], [[8, 1, 7]], [("continuity", "inserted", 1)]),
         # A wave would be an interaction before a walk, so the next bridge is taken.
         ([[9], [10]], [[9], [2, 10]], [("continuity", "inserted", 2)]),
+        ([[3], [3], [3], [1]], [[3], [3], [], [1]], [("continuity", "dropped", 3)]),
         ([[3], [3], [3]], [[3], [3], [1, 3]], [("continuity", "inserted", 1)]),
         ([[9, 9, 2], [9, 9]], [[9, 9, 2], [9]], [("stage", "dropped", 9)]),
     ],
 )
-def test_each_rule_is_met_with_the_smallest_change(proposals, performed, repairs):
+def test_each_rule_is_met_in_the_order_of_the_text(proposals, performed, repairs):
     plan = direct(proposals)
     assert (actions_of(plan), repairs_of(plan)) == (performed, repairs)
 
@@ -57,18 +59,57 @@ def test_a_bridge_suits_the_feeling():
     assert actions_of(direct([[3], [7]], moods={1: SAD})) == [[3], [2, 7]]
 
 
-def test_a_walk_off_the_stage_becomes_a_gesture_that_suits_the_feeling():
+def test_a_story_left_with_nothing_gets_a_gesture_that_suits_its_feeling():
     plan = direct([[9]], moods={0: ("angry", 2)}, stage=0)
-    assert repairs_of(plan) == [("stage", "dropped", 9), ("stage", "inserted", 5)]
+    assert repairs_of(plan) == [("stage", "dropped", 9), ("legal", "inserted", 5)]
+    assert plan.performance.steps[0].reason == "emotion"
+
+
+def test_a_segment_is_cut_at_the_and_between_a_wave_and_a_walk():
+    text = "Tom waved to us and walked home."
+    provider = ScriptedProvider(
+        actions=[Gesture(1, (4, 9), "named"), Gesture(9, (20, 26), "named")]
+    )
+    plan = checked_plan(provider, PlanRequest(text, DUOS))
+    assert [(one.text, one.actions) for one in plan.segments] == [
+        ("Tom waved to us", [1]),
+        ("and walked home.", [9]),
+    ]
+
+
+def test_a_sentence_is_not_cut_for_a_walk_that_it_only_implies():
+    assert actions_of(direct([[1, 9], [2]], reason="implied")) == [[1], [2]]
+
+
+def test_a_gesture_that_is_only_implied_gets_no_bridge():
+    assert actions_of(direct([[9], [10], [1]], reason="implied")) == [[9], [], [1]]
+
+
+def test_a_proposal_is_put_into_the_order_of_its_words():
+    provider = ScriptedProvider(actions=[Gesture(8, (5, 7), "named"), Gesture(2, (0, 4), "named")])
+    assert checked_plan(provider, PlanRequest("This is it.", DUOS)).action_sequence == [2, 8, 0]
+
+
+@pytest.mark.parametrize("value", [8, Gesture(8, (40, 50), "named"), Gesture(8, None, "named")])
+def test_an_action_without_its_words_gets_those_that_the_lexicon_finds(value):
+    text = "At noon Tom squatted."
+    move = checked_plan(
+        ScriptedProvider(actions=[value]), PlanRequest(text, DUOS)
+    ).performance.steps[0]
+    assert (text[slice(*move.span)], move.reason) == ("squatted", "named")
+
+
+def test_a_looping_model_gets_twelve_gestures_at_most():
+    plan = direct([[2, 8] * 500], max_seconds=3600)
+    assert len(plan.action_sequence) == 13
 
 
 def test_no_stage_lifts_the_profiles_limit():
     assert repairs_of(direct([[9, 9, 2]] * 3, stage=None)) == []
 
 
-def test_without_bridges_a_blocked_action_is_replaced():
-    plan = direct([[9], [10]], profile=duos_with(bridges=[]), moods={1: ("scared", 2)})
-    assert actions_of(plan) == [[9], [8]]
+def test_without_bridges_the_ending_is_kept_rather_than_what_blocks_it():
+    assert actions_of(direct([[9, 10]], profile=duos_with(bridges=[]))) == [[10]]
 
 
 def test_a_robot_with_every_action_disabled_only_rests():

@@ -8,8 +8,7 @@ from providers.base import ProposedSegment, ProviderError
 from providers.mock import MockProvider
 from providers.resilience.chain import Chain
 from services.choreography.planner import StoryPlanner, assemble
-from services.model import Limits, Segment
-from services.model.views import moves_of
+from services.model import Limits
 from services.profiles.request import PlanRequest
 from tests.choreography.stories import DUOS, JOY, SAD, actions_of, checked_plan, direct, story
 from tests.support.scripted import ScriptedChat, ScriptedProvider
@@ -40,12 +39,12 @@ def test_no_text_gives_the_rest_alone_without_a_call(text):
 def test_the_first_segment_is_released_after_two_calls():
     provider, request = story([[9, 1, 3, 5]] * 24, moods={23: JOY})
     first = next(StoryPlanner(provider).releases(request))
-    assert first.segment.actions
+    assert first.directed.steps
     assert provider.rounds == 2
 
 
 def test_each_call_knows_what_was_really_planned_before_it():
-    provider, request = story([[1, 9], [42, 6, 2], [3]])
+    provider, request = story([[9, 1], [42, 6, 2], [3]])
     checked_plan(provider, request)
     asked = provider.action_requests
     assert [one.last_action for one in asked] == [None, 1, 2]
@@ -68,11 +67,11 @@ def test_the_calls_of_one_story_share_an_id_of_their_own():
     assert [one.story_id for one in provider.action_requests] == [first, first, second, second]
 
 
-def test_providers_get_the_canonical_text_and_the_plan_keeps_the_typed_one():
+def test_providers_get_the_canonical_text_and_the_plan_keeps_the_typed_marks():
     provider = ScriptedProvider()
     plan = checked_plan(provider, PlanRequest("小明走进教\r\n室,他\u200b笑了.", DUOS))
     assert [one.text for one in provider.action_requests] == ["小明走进教室，", "他笑了。"]
-    assert [one.text for one in plan.segments] == ["小明走进教\r\n室,", "他\u200b笑了."]
+    assert [one.text for one in plan.segments] == ["小明走进教\n室,", "他笑了."]
 
 
 def test_spans_out_of_order_or_range_are_mended():
@@ -107,13 +106,17 @@ def test_mock_segments_when_the_model_does_not(spans):
     assert "scripted" in plan.degraded_cause
 
 
-@pytest.mark.parametrize("useless", [[], [0], [42, "jump"], ProviderError("no", permanent=True)])
+@pytest.mark.parametrize("useless", [[0], [42, "jump"], ProviderError("no", permanent=True)])
 def test_a_segment_with_nothing_usable_falls_back_to_mock(useless):
     plan = direct([[1], useless, [2]])
     assert [segment.source for segment in plan.segments] == ["scripted", "mock", "scripted"]
-    assert all(actions_of(plan))
     assert plan.degraded
     assert "scripted" in plan.degraded_cause
+
+
+def test_a_model_may_ask_for_stillness():
+    plan = direct([[1], [], [2]])
+    assert (actions_of(plan), plan.degraded) == ([[1], [], [2]], False)
 
 
 @pytest.mark.parametrize("parallel", [False, True])
@@ -126,7 +129,7 @@ def test_a_silent_model_does_not_outlast_the_callers_deadline(parallel):
     assert "PLAN_TIMEOUT_SECONDS" in plan.degraded_cause
 
 
-def test_a_checkpoint_of_this_format_opens_in_every_later_release():
+def test_a_checkpoint_of_format_1_opens_in_every_later_release():
     provider, request = story([[9], [10]])
     stored = (
         '{"format_version":1,"scenes":[[16,"calm",1],[31,"sad",2]],"degraded_cause":"down",'
@@ -134,13 +137,14 @@ def test_a_checkpoint_of_this_format_opens_in_every_later_release():
         '"finale":null}}'
     )
     (release,) = StoryPlanner(provider).releases(request, checkpoint=stored)
-    assert (release.segment.text, release.segment.actions) == ("This is part 1!", [2, 10])
+    assert [segment.text for segment in release.directed.segments] == ["This is part 1!"]
+    assert [(step.action, step.at) for step in release.directed.steps] == [(2, 10.5), (10, 17)]
     assert release.degraded_cause == "down"
 
 
 def test_a_checkpoint_holds_no_text():
     *_, last = StoryPlanner(ScriptedProvider()).releases(sentences(5000))
-    assert json.loads(last.checkpoint)["format_version"] == 1
+    assert json.loads(last.checkpoint)["format_version"] == 2
     assert len(last.checkpoint) < 1000
 
 
@@ -160,7 +164,6 @@ def test_a_storys_emotion_sums_up_its_segments(moods, emotion):
 
 
 def test_an_incomplete_plan_has_no_final_rest():
-    segments = [Segment(actions=[9], seconds=10.5)]
-    assert assemble(
-        DUOS, segments, moves_of(segments), Limits(), provider="mock", complete=False
-    ).action_sequence == [9]
+    provider, request = story([[9], [1]])
+    first = next(StoryPlanner(provider).releases(request))
+    assert assemble(request, [first], provider="mock", complete=False).action_sequence == [9]

@@ -11,6 +11,7 @@ from services.model import Limits, Segment
 from services.profiles.request import PlanRequest
 from tests.choreography import strategies as any_
 from tests.choreography.stories import (
+    CALM,
     DUOS,
     actions_of,
     checked_plan,
@@ -73,27 +74,26 @@ def test_the_rules_hold_for_any_raw_reply(text, profile, limits, replies):
 
 @settings(max_examples=300)
 @given(stories, any_.profiles, any_.limits)
-def test_the_last_segment_is_performed_whenever_an_action_fits(parts, profile, limits):
+def test_a_story_gets_an_action_whenever_one_fits(parts, profile, limits):
     provider, request = told(parts, profile, limits)
-    performed = actions_of(checked_plan(provider, request))[: len(parts)]
-    if not performed[-1]:
+    if not any(actions_of(checked_plan(provider, request))):
         for action in profile.actions:
             assert faults_of([*[[]] * (len(parts) - 1), [action.id]], request)
 
 
-@settings(max_examples=200)
-@given(stories, any_.profiles, any_.limits)
-def test_with_ample_time_a_segment_is_empty_only_if_nothing_fits(parts, profile, limits):
-    ample = limits.model_copy(update={"max_seconds": 86_400})
-    provider, request = told(parts, profile, ample)
-    performed = actions_of(checked_plan(provider, request))[: len(parts)]
-    ids = [action.id for action in profile.actions]
-    if [] in performed[:-1] and not limits.return_to_start:
-        empty = performed.index([])
-        between = [[]] * (len(parts) - empty - 2)
-        for one in ids:
-            for ending in ids:
-                assert faults_of([*performed[:empty], [one], *between, [ending]], request)
+@settings(max_examples=300)
+@given(stories, st.integers(1, 10), st.floats(5, 150), st.sampled_from([0, 1, 3]))
+def test_the_ending_is_performed_whenever_it_could_be_alone(parts, last, seconds, stage):
+    limits = Limits(max_seconds=seconds, stage=stage)
+    empty = [([], mood) for _, mood in parts]
+    plans = []
+    for before in (empty, parts):
+        provider, request = told([*before, ([last], CALM)], DUOS, limits)
+        provider.name = "mock"  # whose answers cost nothing, and so are all known ahead
+        plans.append(checked_plan(provider, request))
+    alone, whole = plans
+    if alone.action_sequence[-2:] == [last, 0] and alone.performance.steps[-2].reason == "named":
+        assert whole.segments[-1].actions[-1:] == [last]
 
 
 @settings(max_examples=200)

@@ -2,7 +2,6 @@
 
 import uuid
 
-from services.choreography.planner import assemble
 from services.delivery.commands import QueueOptions
 from services.delivery.content import content_of
 from services.delivery.policy import FORMAT_VERSION, Policy
@@ -10,8 +9,9 @@ from services.delivery.records import Announcement
 from services.delivery.robot_protocol import Caller
 from services.delivery.store import Store
 from services.model import Limits, Segment
-from services.model.views import moves_of
+from services.model.views import moves_of, plan_of
 from services.profiles import load_catalog
+from services.profiles.check import check, final_rest
 
 CLOCK_KEY = "test-clock"
 DUOS = load_catalog().get("duos")
@@ -21,9 +21,9 @@ WAVE, SQUAT = 1, 8  # 8.5 s and 7 s
 
 def content(actions, complete=True):
     segments = [Segment(actions=[one], seconds=DUOS.by_id[one].seconds) for one in actions]
-    plan = assemble(
-        DUOS, segments, moves_of(segments), Limits(), provider="mock", complete=complete
-    )
+    rest = final_rest(DUOS, len(segments)) if complete else None
+    performance = check(moves_of(segments), DUOS, Limits(), rest=rest)
+    plan = plan_of(performance, segments, profile=DUOS.name, provider="mock")
     return content_of(plan, DUOS, complete=complete)
 
 

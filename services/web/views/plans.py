@@ -19,17 +19,21 @@ from services.web.views.refusals import TEXT
 routes = Routes("Plans")
 
 
-@routes.add("POST", "/v1/plans", errors=(*TEXT, "invalid_plan"))
+@routes.add("POST", "/v1/plans", errors=(*TEXT, "invalid_plan", "unknown_action"))
 def create_plan(body: PlanBody) -> Plan:
-    """Plan a text, and queue nothing."""
+    """Plan a text, or check and time an edited plan again. Nothing is queued."""
     admit()
     catalog, limits = planning().catalog, body.limits()
     if body.robot_id:
         target = target_for(fleet().store.robots.get(body.robot_id), catalog, body.profile, limits)
         profile, limits = target.profile, target.limits
     else:
-        profile = catalog.get(body.profile or planning().settings.default_profile)
-    return planning().previewer.make(PlanRequest(body.text or "", profile, limits, body.mode))
+        usual = body.plan.profile if body.plan else planning().settings.default_profile
+        profile = catalog.get(body.profile or usual)
+    if body.plan:
+        return planning().text_planner.rebuild(body.plan, profile, limits, catalog)
+    request = PlanRequest(body.text or "", profile, limits, body.mode, body.narrate)
+    return planning().previewer.make(request)
 
 
 @routes.add("GET", "/v1/profiles")

@@ -1,0 +1,61 @@
+"""What a story calls for, before the director has decided what is performed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from services.model import Repair, Rule
+from services.model.steps import Reason, Span
+from services.profiles import Action
+
+_WHY: dict[Rule, str] = {
+    "legal": "it is disabled for this robot",
+    "move_first": "in a segment, walking comes before interaction",
+    "lead_in": "a high-intensity action may not open its segment",
+    "climax": "a segment has one climax at most, and only the last has a finale",
+    "continuity": "some actions may not be neighbours, and none runs three times",
+    "time": "the story's time is limited",
+    "stage": "the robot must stay on its stage, and be able to walk back if it is to",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A gesture at its place in the story, or a pause that a direction asks for."""
+
+    action: Action | None  # None for a pause
+    position: int  # where its words start
+    span: Span  # those words, in the text as submitted
+    reason: Reason
+    seconds: float
+
+    @property
+    def moves(self) -> int:
+        return self.action.moves if self.action else 0
+
+    @property
+    def is_intense(self) -> bool:
+        return self.action is not None and self.action.action_class == "high_intensity"
+
+    @property
+    def is_stated(self) -> bool:
+        """The text says in so many words that this is done, so the voice waits for it."""
+        return self.reason in ("named", "direction")
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """One segment's gestures, as a provider proposed them."""
+
+    candidates: tuple[Candidate, ...] = ()  # in the order of the text
+    repairs: tuple[Repair, ...] = ()  # for the values that were no usable action
+    source: str = "director"  # who proposed them
+    failure: str | None = None  # why that was not the provider that was asked
+
+
+def repair(
+    rule: Rule, change: Literal["dropped", "inserted"], action: Action | None, why: str = ""
+) -> Repair:
+    detail = f"{change.capitalize()} {action.name if action else 'a pause'}: {why or _WHY[rule]}."
+    return Repair(rule=rule, change=change, action=action.id if action else None, detail=detail)
