@@ -67,7 +67,7 @@ class SpeechRecorder:
         if isinstance(outcome, Sound):
             return outcome.wav
         cause = self._describe(outcome) if outcome else "The voice is still making this sound."
-        raise Refusal("overloaded", cause, retry_after=5)
+        raise Refusal("voice_unavailable", cause, retry_after=5)
 
     def fetch(self, sound_id: str) -> bytes:
         """For a request, which cannot wait as long as the command line."""

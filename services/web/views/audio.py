@@ -15,7 +15,7 @@ routes = Routes("Speech")
     "GET",
     AUDIO_PATH + "{sound_id}.wav",
     media_type="audio/wav",
-    errors=("not_found", "overloaded"),
+    errors=("not_found", "voice_unavailable"),
 )
 def get_audio(sound_id: str) -> Response:
     """One clause, at the path that a `say` step names. It needs no key: the path is the secret.
