@@ -14,7 +14,7 @@ from providers.language.feelings import STATED, Feeling, combine, feeling_of
 from providers.language.grammar import Mention
 from providers.language.lexicon import concepts
 from providers.language.reading import NAMED, strength_of
-from providers.language.scan import scan
+from providers.language.scan import Scan
 from providers.language.words import size_of
 
 # Sizes are in Chinese characters. Up to this one, a text is a remark or an anecdote.
@@ -46,15 +46,18 @@ class ClauseReading:
 
 def read_clauses(texts: Sequence[str]) -> list[ClauseReading]:
     """Scans all the clauses together, which takes half the time of scanning each."""
-    scanned = scan("".join(text.replace(_BREAK, " ") + _BREAK for text in texts))
+    scanned = Scan("".join(text.replace(_BREAK, " ") + _BREAK for text in texts))
     written = scanned.tokens.written
     ends = [position for position, token in enumerate(written) if token == _BREAK]
+    # Only a short text is kept whole for what it denies.
+    short = len(written) - len(ends) <= _SHORT_TEXT
+    topics = {name for name, concept in concepts().items() if short or concept.showpiece}
     return [
         _clause(written[start + 1 : end], start + 1, actions, feelings, scene)
         for (start, end), actions, feelings, scene in zip(
             pairwise([-1, *ends]),
-            _by_clause(scanned.actions, ends),
-            _by_clause(scanned.feelings, ends),
+            _by_clause(scanned.actions(topics), ends),
+            _by_clause(scanned.feelings(), ends),
             _by_clause(scanned.scene, ends),
             strict=True,
         )

@@ -50,8 +50,9 @@ class Phrases:
     def add(self, keys: Sequence[str], sense: Sense, *, written: str | None = None) -> None:
         """With `written`, only that inflection has the sense, and no other in its layer."""
         node = self._root
-        for index, key in enumerate(keys):
-            if key == GAP and 0 < index < len(keys) - 1:
+        has_gap = GAP in keys[1:-1]
+        for key in keys:
+            if has_gap and key == GAP:
                 node.after_gap = node.after_gap or _Node()
                 node, written = node.after_gap, None
             else:
@@ -65,6 +66,8 @@ class Phrases:
     def find(self, tokens: LexiconTokens) -> Findings:
         """Every occurrence, overlapping ones too. Much of a plan's time is spent here."""
         found: Findings = {"actions": [], "feelings": [], "grammar": [], "speech": []}
+        if self._root.next.keys().isdisjoint(tokens.keys):
+            return found
         keys = [*tokens.keys, ""]  # no phrase goes on with this, so no walk checks for the end
         for start, node in enumerate(map(self._root.next.get, keys)):
             end = start
@@ -85,7 +88,10 @@ class Phrases:
 def _find_after_gap(
     root: _Node, keys: list[str], gap: int, head: tuple[int, int], found: Findings
 ) -> None:
-    for end, key in enumerate(keys[gap : gap + _LONGEST_GAP + 1], gap):
+    window = keys[gap : gap + _LONGEST_GAP + 1]
+    if root.next.keys().isdisjoint(window):
+        return
+    for end, key in enumerate(window, gap):
         node = root.next.get(key)
         if node and not all(one[0].isalnum() for one in keys[gap : end + 1]):
             return

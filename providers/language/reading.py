@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -14,7 +14,7 @@ from providers.base import ActionCard
 from providers.language.feelings import Feeling, feeling_of
 from providers.language.lexicon import concepts, hint_words
 from providers.language.phrases import Phrases, Sense
-from providers.language.scan import Scan, scan
+from providers.language.scan import Scan
 from providers.language.sentences import Sentences
 from providers.language.words import lexicon_tokens, size_of
 
@@ -47,9 +47,23 @@ class Reading:
 
     cues: tuple[Cue, ...]  # in the order of the text, without what their sentence rules out
     ruled_out: frozenset[int]  # denied, only wished for or a look-alike, and never called for
-    feeling: Feeling  # of the whole text
-    size: float  # in Chinese characters
-    digest: int  # of the words alone, to vary choices without randomness
+    scanned: Scan  # what the lexicons found
+
+    @property
+    def feeling(self) -> Feeling:
+        """Of the whole text."""
+        turn = max((start for start, role in self.scanned.scene if role == "contrast"), default=0)
+        exclaimed = "!" in self.scanned.tokens.written
+        return feeling_of(self.scanned.feelings(), self.size, turn=turn, exclaimed=exclaimed)
+
+    @property
+    def size(self) -> float:
+        """In Chinese characters."""
+        return size_of(self.scanned.tokens.written)
+
+    @property
+    def digest(self) -> int:
+        return zlib.crc32("".join(filter(str.isalnum, self.scanned.tokens.written)).encode())
 
     @property
     def named(self) -> frozenset[int]:
@@ -59,12 +73,12 @@ class Reading:
 def read(text: str, cards: tuple[ActionCard, ...] = (), *, hints: bool = False) -> Reading:
     """With `hints`, loose signs count too, and so do events that a speaker tells of."""
     own_words, by_topic = _vocabulary(cards)
-    scanned = scan(text, own_words, *([hint_words()] if hints else []))
+    scanned = Scan(text, own_words, *([hint_words()] if hints else []))
     written = scanned.tokens.written
     sentences = Sentences(written)
     cues: list[Cue] = []
     objections: list[Cue] = []
-    for start, end, sense, happens in _statements(scanned, sentences, spoken_too=hints):
+    for start, end, sense, happens in _statements(scanned, sentences, by_topic, spoken_too=hints):
         if actions := by_topic.get(sense.topic):
             cue = Cue(actions, strength_of(sense), start / len(written), sense.topic)
             cue.sentence = sentences.number(start)
@@ -73,15 +87,7 @@ def read(text: str, cards: tuple[ActionCard, ...] = (), *, hints: bool = False) 
             (cues if happens else objections).append(cue)
     cues.sort(key=lambda cue: cue.position)
     cues = list(_without_objections(cues, objections))
-    turn = max((start for start, role in scanned.scene if role == "contrast"), default=0)
-    size = size_of(written)
-    return Reading(
-        tuple(cues),
-        _ruled_out(objections, cues),
-        feeling_of(scanned.feelings, size, turn=turn, exclaimed="!" in written),
-        size,
-        zlib.crc32("".join(filter(str.isalnum, written)).encode()),
-    )
+    return Reading(tuple(cues), _ruled_out(objections, cues), scanned)
 
 
 @lru_cache(maxsize=1024)
@@ -92,11 +98,11 @@ def strength_of(sense: Sense) -> float:
 
 
 def _statements(
-    scanned: Scan, sentences: Sentences, *, spoken_too: bool
+    scanned: Scan, sentences: Sentences, topics: Container[str], *, spoken_too: bool
 ) -> Iterator[tuple[int, int, Sense, bool]]:
     """Each phrase's tokens and sense, and whether it happens there and then."""
     written = scanned.tokens.written
-    for start, senses, mood, _, end in scanned.actions:
+    for start, senses, mood, _, end in scanned.actions(topics):
         spoken = sentences.is_spoken(start) and not spoken_too
         stated = mood == "real" and (spoken_too or not sentences.is_asked(start))
         for sense in senses:
@@ -107,7 +113,7 @@ def _statements(
                 and not _SPEAKER.isdisjoint(written[max(start - _REACH_OF_SPEAKER, 0) : start])
             ):
                 yield start, end, sense, True
-    for start, senses, mood, _, end in scanned.speech:
+    for start, senses, mood, _, end in scanned.speech():
         for sense in senses:
             if sense.topic == "plain":
                 continue
@@ -166,15 +172,15 @@ def _vocabulary(cards: tuple[ActionCard, ...]) -> tuple[Phrases, dict[str, tuple
     for name, concept in concepts().items():
         if name not in by_topic:
             by_topic[name] = tuple(card.id for card in cards if concept.emotion in card.emotions)
-    return own_words, by_topic
+    return own_words, {name: actions for name, actions in by_topic.items() if actions}
 
 
 def _concepts_in(name: str) -> list[str]:
     """An action called "wave" is about waving."""
-    scanned = scan(name)
+    scanned = Scan(name)
     return [
         sense.topic
-        for _, senses, _, _, _ in (*scanned.actions, *scanned.speech)
+        for _, senses, _, _, _ in (*scanned.actions(concepts()), *scanned.speech())
         for sense in senses
         if sense.role in ("names", "feels", "says")
     ]

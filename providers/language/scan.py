@@ -2,40 +2,44 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Container
 
 from providers.language.grammar import Grammar, Mention
 from providers.language.lexicon import lexicon
 from providers.language.phrases import Found, Phrases
-from providers.language.words import LexiconTokens, lexicon_tokens
+from providers.language.words import lexicon_tokens
 
 _GUESSES = ("implies", "suggests", "hints")
 
 
-class Scan(NamedTuple):
-    """What the lexicons found in a text. Positions are indexes of tokens."""
+class Scan:
+    """What the lexicons find in a text. Positions are indexes of tokens.
 
-    tokens: LexiconTokens  # the whole text
-    actions: list[Mention]  # phrases about actions
-    feelings: list[Mention]  # phrases about feelings
-    speech: list[Mention]  # phrases that do something by being said
-    scene: list[tuple[int, str]]  # where a word of time, contrast or continuation stands
+    Each kind of phrase is weighed only if it is asked for.
+    """
 
+    def __init__(self, text: str, *more_actions: Phrases) -> None:
+        self.tokens = lexicon_tokens(text)
+        found = lexicon().find(self.tokens)
+        for phrases in more_actions:
+            found["actions"] += phrases.find(self.tokens)["actions"]
+        self._actions, self._feelings = _longest(found["actions"]), _longest(found["feelings"])
+        self._speech = found["speech"]
+        markers = _longest(found["grammar"])
+        self._grammar = Grammar(self.tokens, markers, self._actions + self._feelings)
+        self.scene = self._grammar.scene  # where a word of time, contrast or continuation stands
 
-def scan(text: str, *more_actions: Phrases) -> Scan:
-    tokens = lexicon_tokens(text)
-    found = lexicon().find(tokens)
-    for phrases in more_actions:
-        found["actions"] += phrases.find(tokens)["actions"]
-    actions, feelings = _longest(found["actions"]), _longest(found["feelings"])
-    grammar = Grammar(tokens, _longest(found["grammar"]), actions + feelings)
-    return Scan(
-        tokens,
-        grammar.actions(actions),
-        grammar.feelings(feelings),
-        grammar.speech(_longest(found["speech"])),
-        grammar.scene,
-    )
+    def actions(self, topics: Container[str]) -> list[Mention]:
+        """Phrases about these concepts."""
+        wanted = [one for one in self._actions if any(sense.topic in topics for sense in one[3])]
+        return self._grammar.actions(wanted)
+
+    def feelings(self) -> list[Mention]:
+        return self._grammar.feelings(self._feelings)
+
+    def speech(self) -> list[Mention]:
+        """Phrases that do something by being said."""
+        return self._grammar.speech(_longest(self._speech))
 
 
 def _longest(found: list[Found]) -> list[Found]:

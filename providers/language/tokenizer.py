@@ -8,8 +8,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, pairwise
 
 from providers.language.normalize import HAN, fold
@@ -31,7 +32,15 @@ class TrackedText:
     def fold(self) -> None:
         """Folds the text as a whole, since a character's simplified form may depend on its word."""
         before, self.text = self.text, fold(self.text)
-        self._steps.append(_on_demand(_trace_folding(before, self.text)))
+        folded = self.text
+        moves = cache(lambda: len(before) != len(folded) or not _stay_single(before))
+        trace = _on_demand(_trace_folding(before, folded))
+        self._steps.append(lambda index: trace(index) if moves() else (index, index + 1))
+
+    def swap(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Each pair is a character and the one to put in its place, so nothing moves."""
+        for old, new in pairs:
+            self.text = self.text.replace(old, new)
 
     def replace_characters(self, spell: Callable[[str], str]) -> None:
         """`spell` gives each character's new spelling, which may be empty or longer."""
@@ -45,7 +54,7 @@ class TrackedText:
         """All of a replacement is traced to all of its match. `spell` may be asked twice."""
         before, (self.text, count) = self.text, pattern.subn(spell, self.text)
         if count:
-            self._steps.append(_on_demand(_trace_matches(before, pattern, spell)))
+            self._steps.append(_trace_matches(before, pattern, spell))
 
     def typed_span(self, start: int, end: int) -> Span:
         """Where `text[start:end]`, which is not empty, was typed."""
@@ -99,13 +108,30 @@ def _on_demand(spans: Iterator[Span]) -> Callable[[int], Span]:
 
 def _trace_matches(
     text: str, pattern: re.Pattern[str], spell: Callable[[re.Match[str]], str]
-) -> Iterator[Span]:
-    end = 0
-    for match in pattern.finditer(text):
-        yield from pairwise(range(end, match.start() + 1))
-        yield from [match.span()] * len(spell(match))
-        end = match.end()
-    yield from pairwise(range(end, len(text) + 1))
+) -> Callable[[int], Span]:
+    starts: list[int] = []  # of the replacements, in the new text
+    replaced: list[tuple[int, Span]] = []  # each one's end there, and its match
+
+    def trace(index: int) -> Span:
+        if not starts:
+            shift = 0
+            for match in pattern.finditer(text):
+                starts.append(match.start() + shift)
+                shift += len(spell(match)) - len(match[0])
+                replaced.append((match.end() + shift, match.span()))
+        end, span = replaced[at - 1] if (at := bisect_right(starts, index)) else (0, (0, 0))
+        origin = span[1] + index - end
+        return span if index < end else (origin, origin + 1)
+
+    return trace
+
+
+def _stay_single(text: str) -> bool:
+    """Whether folding splits no character. If it keeps the length too, it moves nothing."""
+    if text.isascii():
+        return True
+    characters = "\n".join(set(text))
+    return len(unicodedata.normalize("NFKC", characters).lower()) == len(characters)
 
 
 def _trace_folding(text: str, folded: str) -> Iterator[Span]:

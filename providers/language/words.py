@@ -11,17 +11,9 @@ import tomli
 
 from providers.language.tokenizer import Span, Tokenizer, TrackedText
 
+_SWAPS = tuple(zip("。｡、「『」』【】著牠妳", "..,““””[]着它你", strict=True))
 _SPELLINGS = {
-    **dict.fromkeys("。｡", "."),
-    **dict.fromkeys("「『", "“"),
-    **dict.fromkeys("」』", "”"),
     **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\ufe0f\xad", ""),
-    "、": ",",
-    "【": "[",
-    "】": "]",
-    "著": "着",
-    "牠": "它",
-    "妳": "你",
     "--": "—",
     "can't": "can not",
     "cannot": "can not",
@@ -85,6 +77,7 @@ def lexicon_tokens(typed: str) -> LexiconTokens:
     source.fold()
     if "  " in source.text or not source.text.isprintable():  # quicker than the search
         source.replace(_ODD_SPACE, lambda _: " ")
+    source.swap(_SWAPS)
     source.replace(_APOSTROPHE, lambda _: "'")
     source.replace(_SPELLING, lambda match: _SPELLINGS[match[0]])
     if "(" in source.text or ")" in source.text:
