@@ -18,10 +18,15 @@ def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...
     barred = frozenset() if request.several_segments else reading.ruled_out
     gestures: list[Gesture] = []
     for _, cues in groupby(reading.cues, key=lambda cue: cue.sentence):
-        chosen = []
+        chosen: list[Gesture] = []
+        last_concept = ""
         for cue in _one_for_each_phrase(list(cues)):
             fitting = [cards[one] for one in cue.actions if one not in barred]
             if card := _choose(cue, fitting, recent, is_last=request.is_last):
+                # Running away is one movement, however it is told: "he ran out and escaped".
+                if cue.concept == "fleeing" and chosen and last_concept == "going":
+                    chosen.pop()
+                last_concept = cue.concept
                 chosen.append(Gesture(card.id, cue.span, _reason(cue, card)))
         for gesture in _without_repeats(chosen):
             gestures.append(gesture)

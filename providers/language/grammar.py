@@ -29,6 +29,7 @@ _PAUSES = frozenset(",.;!?¶")
 _NOT = frozenset((key_of("not"), key_of("never"), key_of("no"), "没"))
 # After one of these, 我们 or 大家 is an object, and starts no new statement: 没有向我们挥手.
 _PREPOSITIONS = frozenset("向跟和对给朝往在同与冲为替陪着")
+_OPENS_A_VERB = _PREPOSITIONS | {"去"}
 _SPEECH = frozenset((key_of("say"), key_of("shout"), key_of("word"), *"说喊叫句声"))
 # A marker that governs one word looks past these: "the sun had gone", 太阳又出来了.
 _HELPERS = frozenset(
@@ -58,7 +59,7 @@ class Grammar:
             for _, topic, role in senses:
                 if topic in _GOVERNING:
                     # The 往 of 别往 also opens what it governs: 往后退.
-                    shared = end - start > 1 and self._keys[end - 1] in _PREPOSITIONS
+                    shared = end - start > 1 and self._keys[end - 1] in _OPENS_A_VERB
                     governors.append((start, end - shared, topic, role))
                 elif topic == "scene":
                     self.scene.append((start, role))
@@ -94,6 +95,8 @@ class Grammar:
                 verb in self._unreal or (is_verb and describes_a_noun(written, end))
             ):
                 mentions[index] = (verb, senses, "wished", 0, end)
+            elif verb > start:
+                mentions[index] = (verb, *mentions[index][1:])
         return mentions
 
     def speech(self, phrases: list[Found]) -> list[Mention]:

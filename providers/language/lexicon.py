@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
@@ -12,8 +13,8 @@ from itertools import product
 
 import tomli
 
-from providers.language.phrases import Layer, Phrases, Sense
-from providers.language.words import WORD_OR_NUMBER, key_of, lexicon_tokens
+from providers.language.phrases import Findings, Layer, Phrases, Sense
+from providers.language.words import WORD_OR_NUMBER, LexiconTokens, key_of, lexicon_tokens
 
 _LAYERS: tuple[Layer, ...] = ("actions", "feelings", "grammar", "speech")
 _HINTS = "hints"
@@ -41,29 +42,54 @@ def concepts() -> Mapping[str, Concept]:
 
 @cache
 def lexicon() -> Phrases:
-    return _phrases_of(entries())
+    return _Lexicon(entries())
 
 
 @cache
 def hint_words() -> Phrases:
     """Apart from the rest, because they are many and few texts need them."""
-    return _phrases_of(entries((_HINTS,)))
+    return _Lexicon(entries((_HINTS,)))
 
 
-def _phrases_of(listed: Iterator[tuple[str, str, Sense]]) -> Phrases:
-    phrases = Phrases()
-    for language, entry, sense in listed:
-        if language == "zh" and WORD_OR_NUMBER.search(entry):
-            # Slang such as yyds, which has no inflections.
-            written, keys, *_ = lexicon_tokens(entry)
-            phrases.add(keys, sense, written=" ".join(written))
-        elif language == "zh":
-            phrases.add(entry, sense)
-        else:
-            words = entry.removeprefix("=").split()
-            keys = [key_of(word) if word.isalpha() else word for word in words]
-            phrases.add(keys, sense, written=" ".join(words) if entry[0] == "=" else None)
-    return phrases
+class _Lexicon(Phrases):
+    """Adds the entries that start with a word when a text first holds it. Most never are."""
+
+    def __init__(self, listed: Iterator[tuple[str, str, Sense]]) -> None:
+        super().__init__()
+        self._waiting: defaultdict[str, list[tuple[str, str, Sense]]] = defaultdict(list)
+        for one in listed:
+            language, entry, _ = one
+            if language == "en":
+                first = _key(entry.removeprefix("=").split(maxsplit=1)[0])
+            else:
+                first = _keys(language, entry)[0][0] if entry[0].isascii() else entry[0]
+            self._waiting[first].append(one)
+
+    def find(self, tokens: LexiconTokens) -> Findings:
+        for first in self._waiting.keys() & tokens.keys:
+            # Built apart and put in whole, since another thread may be reading.
+            phrases = Phrases()
+            for language, entry, sense in self._waiting.get(first, ()):
+                keys, written = _keys(language, entry)
+                phrases.add(keys, sense, written=written)
+            self._root.next.update(phrases._root.next)
+            self._waiting.pop(first, None)
+        return super().find(tokens)
+
+
+def _keys(language: str, entry: str) -> tuple[Sequence[str], str | None]:
+    """An entry's tokens, and its spelling if only that form counts."""
+    if language == "en":
+        words = entry.removeprefix("=").split()
+        return list(map(_key, words)), " ".join(words) if entry[0] == "=" else None
+    if WORD_OR_NUMBER.search(entry):  # slang such as yyds, which has no inflections
+        written, keys, *_ = lexicon_tokens(entry)
+        return keys, " ".join(written)
+    return entry, None
+
+
+def _key(word: str) -> str:
+    return key_of(word) if word.isalpha() else word
 
 
 def entries(files: tuple[str, ...] = _LAYERS) -> Iterator[tuple[str, str, Sense]]:

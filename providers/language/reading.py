@@ -117,7 +117,7 @@ def _statements(
         for sense in senses:
             if sense.topic == "plain":
                 continue
-            spoken = spoken_too or sentences.is_spoken(start)
+            spoken = spoken_too or sentences.is_spoken(start) or sentences.is_asked(start)
             # Outside quotation marks, only what is plainly addressed to someone: "Thank you."
             said = sense.role == "says" and (spoken or concepts()[sense.topic].social)
             if said or (spoken and sentences.opens_clause(start)):
