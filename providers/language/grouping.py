@@ -36,8 +36,6 @@ class ClauseReading:
 
     feeling: Feeling  # how it feels
     showpiece: bool  # it calls for something kept for a climax
-    travels: bool  # someone goes somewhere
-    social: bool  # someone addresses another
     denies_action: bool  # it names an action that does not happen
     opening: list[str]  # how it starts: "time", "contrast", "continuation"
     ends_sentence: bool  # it ends with . ! or ?
@@ -78,13 +76,11 @@ def _clause(
     feelings: list[Mention],
     scene: list[tuple[int, str]],
 ) -> ClauseReading:
-    showpiece = travels = social = denies_action = False
+    showpiece = denies_action = False
     for _, senses, mood, _, _ in actions:
         for sense in senses:
             if mood == "real" and sense.role == "names":
                 showpiece |= concepts()[sense.topic].showpiece
-                travels |= concepts()[sense.topic].travel
-                social |= concepts()[sense.topic].social
             else:
                 denies_action |= mood != "real" and strength_of(sense) >= NAMED
     opening, turn = [], 0
@@ -96,8 +92,6 @@ def _clause(
     return ClauseReading(
         feeling_of(feelings, size_of(written), turn=turn, exclaimed="!" in written),
         showpiece,
-        travels,
-        social,
         denies_action,
         opening,
         "".join(written[-4:]).rstrip(_CLOSERS).endswith(_SENTENCE_ENDS),
@@ -133,14 +127,7 @@ def _cuts(clauses: Sequence[ClauseReading], max_segments: int) -> list[int]:
     if sentences < _SENTENCES_OF_A_STORY and offsets[-1] <= _SHORT_TEXT:
         # The next segment would not know of a denial.
         denial = any(clause.denies_action for clause in clauses)
-        cuts = {cut for cut in seams if seams[cut] >= -1 and not denial}
-        # In one segment, the director would put a walk before the greeting that it follows.
-        cuts.update(
-            cut
-            for cut in range(1, len(clauses))
-            if clauses[cut - 1].social and any(one.travels for one in clauses[cut : cut + 2])
-        )
-        return sorted(cuts)[: max_segments - 1]
+        return [] if denial else [cut for cut in seams if seams[cut] >= -1][: max_segments - 1]
     # So a picture book is cut after every sentence, as its pages are.
     ideal = offsets[-1] / max_segments + 1
 

@@ -95,7 +95,7 @@ def _key(word: str) -> str:
 def entries(files: tuple[str, ...] = _LAYERS) -> Iterator[tuple[str, str, Sense]]:
     """Each entry with its language, once for each way to make its choices."""
     for (language, separator), file in product(_SEPARATORS.items(), files):
-        layer = next((one for one in _LAYERS if one == file), "actions")
+        layer: Layer = file if file in _LAYERS else "actions"
         for topic, lists in tomli.loads(_read(f"{language}/{file}.toml")).items():
             for role, text in lists.items():
                 sense = Sense(layer, topic, role)

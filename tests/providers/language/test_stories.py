@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -5,6 +6,7 @@ from providers.base import ActionRequest, CommandRequest, SegmentRequest
 from providers.language.lexicon import entries
 from providers.mock import MockProvider
 from tests.providers.language.planning import cards, plan
+from tests.providers.requests_for import clause_texts
 
 SCENES = (
     "一天早上，小兔子背上篮子去森林里采蘑菇，一路上哼着歌，心里很开心。",
@@ -63,3 +65,32 @@ def test_segments_cover_any_clauses_within_the_limit(clauses, most):
 def test_a_proposal_holds_only_offered_actions(text, choices, seconds):
     proposal = propose(text, choices=tuple(choices), seconds_left=seconds)
     assert set(proposal) <= {card.id for card in choices}
+
+
+def cuts(text, most=24):
+    clauses = clause_texts(text)
+    request = SegmentRequest(clauses=tuple(clauses), max_segments=most)
+    return [clauses[one.last_clause - 1] for one in MockProvider().segment(request).value]
+
+
+@pytest.mark.parametrize("most", [2, 5, 24])
+def test_segments_end_at_sentence_ends(most):
+    ends = cuts("".join(SCENES) * 3, most)
+    assert len(ends) > 1
+    assert all(clause.endswith("。") for clause in ends)
+
+
+def test_a_picture_book_is_cut_after_every_sentence():
+    assert (
+        len(cuts("This is a cat. This is a dog. Here is a hen. Here is a cow. Look, a pig.")) == 5
+    )
+
+
+def test_a_speech_stays_in_one_segment():
+    ends = cuts("Tom came in. Ann said, “It is late. We ran home. We hid.” Tom sat. The end came.")
+    assert not {"Ann said, “It is late.", "We ran home."} & set(ends)
+    assert "We hid.”" in ends
+
+
+def test_a_long_text_without_full_stops_is_cut_between_clauses():
+    assert len(cuts("".join(SCENES).replace("。", "，") * 3)) > 3
