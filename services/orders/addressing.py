@@ -12,6 +12,7 @@ from services.orders.reader import Reader
 from services.orders.tokens import PAUSE
 
 _QUOTED_SPEECH = re.compile(r"""^\s*["“‘'「『（(]|[,.!?:，。！？：]\s*["“”‘’'「」『』（(]""")
+_WAITING = re.compile("wait|pause|等|暂停", re.IGNORECASE)
 _SPEAKER = re.compile(r"(?m)^[^\d\s:：][^:：\n]{0,15}(?<!\d)[:：]")
 # A sentence that the rules know nothing of is an order only up to this many tokens.
 _LONGEST_SENTENCE = 24
@@ -35,6 +36,8 @@ def addresses_robot(reader: Reader, phrases: Sequence[Order]) -> bool:
     if not unknown or {start for start, _ in unknown}.intersection(labels):
         return False
     known = [one for one in phrases if one.kind in SUBSTANCE and "bare" not in one.captures]
+    # "Two hours later" and 三分钟后 open narration as often as orders.
+    known = [one for one in known if one.kind != "wait" or _WAITING.match(one.phrase)]
     size = sum(len(one.phrase) for one in phrases)
     if known and sum(end - start for start, end in unknown) <= (1 - _MOSTLY) * size:
         return True

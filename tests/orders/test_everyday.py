@@ -122,6 +122,7 @@ def test_a_mistake_late_in_a_long_routine_is_named():
     "text",
     [
         *["one day a dog went to the park", "my cat likes to dance and wave", "birds wave"],
+        *["Two hours later, I wake up in the dark.", "三分钟后，雨下大了"],
         *["look a big dog it is running", "open the door said the wolf", "Where is my cat?"],
         *["小猫去厨房找鱼吃", "小明打开灯", "打开门，小猫跑了出来", "妈妈把灯关了我们睡觉"],
         *[
