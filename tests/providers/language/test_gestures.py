@@ -8,7 +8,9 @@ from providers.mock import MockProvider
 from tests.providers.language.planning import cards, performed
 
 WORDS = [entry for _, entry, sense in entries() if sense.layer != "feelings"][::5]
-PIECES = st.sampled_from([*WORDS, *'，。“”‘’"?…ﬁİ', "don't", "  "]) | st.text(min_size=1, max_size=3)
+PIECES = st.sampled_from([*WORDS, *'，。“”‘’"?…ﬁİ', "don't", "  "]) | st.text(
+    min_size=1, max_size=3
+)
 
 
 def answer(text, profile="duos", **changes):
