@@ -146,7 +146,9 @@ def _ack(job: Job, step: int, result: str, detail: str = "") -> Record:
 
 
 def _step(command_id: str, fields: dict[str, Any]) -> Step:
-    values: dict[str, Any] = {name: fields.get(name) for name in STEP_FIELDS}
+    values: dict[str, Any] = {
+        name: fields.get(name) for name in STEP_FIELDS if name in Step._fields
+    }
     return Step(command_id, **values)
 
 
