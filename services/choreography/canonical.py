@@ -107,7 +107,9 @@ def _pair_quotes(tokens: Sequence[Token]) -> None:
         if token.text == "'" and ends_word and not inside["'"]:
             token.kind = "close"  # as in "the boys' ball"
             continue
-        if before and before.text == ":":
+        # In a speech of several paragraphs each one opens, and only the last one closes.
+        opens_line = "\n" in token.gap and after and after.kind in _WORDS and not after.gap
+        if opens_line or (before and before.text == ":"):
             opens = True
         elif after is None or after.text == token.text:
             opens = False
