@@ -197,7 +197,9 @@ class Provider(ABC):
 
     @abstractmethod
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
-        """Propose up to MAX_ACTIONS_PER_SEGMENT action ids, in the order of the text.
+        """Propose a Gesture for each place that calls for one, in the order of the text.
+
+        None at all means stillness. A bare id or name is taken too, and given its words.
 
         A model's values can be passed on unchecked: the planner drops what is not an action.
         """

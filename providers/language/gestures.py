@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 
 from providers.base import ActionCard, ActionRequest, Gesture, GestureReason
 from providers.language.lexicon import concepts
-from providers.language.reading import FELT, NAMED, Cue, Reading, read
+from providers.language.reading import FELT, HINTED, NAMED, Cue, Reading, read
 
 
 def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...]:
@@ -78,10 +78,12 @@ def _best_guess(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...]
     loose = read(request.text, request.choices, hints=True)
     barred = reading.ruled_out | loose.ruled_out
     cards = {card.id: card for card in request.choices if card.id not in barred}
-    for cue in sorted(loose.cues, key=lambda cue: -cue.strength):
-        if action := next((one for one in cue.actions if one in cards), None):
-            return (Gesture(action, cue.span, "implied"),)
     modest = [card for card in cards.values() if card.action_class != "high_intensity"]
+    for cue in sorted(loose.cues, key=lambda cue: -cue.strength):
+        # A passing word such as "sky" is too little for a flight.
+        fitting = [cards[one] for one in cue.actions if one in cards]
+        if fitting := [card for card in fitting if cue.strength > HINTED or card in modest]:
+            return (Gesture(fitting[0].id, cue.span, "implied"),)
     felt = [card for card in modest if request.emotion in card.emotions]
     if not barred and (request.emotion == "calm" or not felt):
         return ()

@@ -173,7 +173,7 @@ def _seams(clauses: Sequence[ClauseReading], offsets: Sequence[float]) -> dict[i
                 # A sentence that opens with "he" or "and" goes on with the scene before it.
                 - 0.5 * ("continuation" in clause.opening)
                 # A showpiece needs a gesture before it in its segment.
-                - 0.5 * clause.showpiece
+                - 2.0 * clause.showpiece
                 # The next segment would not know who is speaking.
                 - 3.0 * (quote_marks % 2)
                 - 1.0 * (not before.ends_sentence)

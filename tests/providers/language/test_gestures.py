@@ -41,10 +41,10 @@ def actions(text, profile="duos", **changes):
     ("text", "expected"),
     [
         (
-            "She didn't mind… She waved, hid, and was furious.",
+            "She didn't mind… She waved, wept, and was furious.",
             [
                 ("wave", "waved", "named"),
-                ("squat", "hid", "implied"),
+                ("squat", "wept", "implied"),
                 ("direct_traffic", "furious", "emotion"),
             ],
         ),
@@ -143,6 +143,7 @@ def test_in_speech_only_what_the_speaker_does_by_speaking_counts(text, expected)
     ("text", "profile", "wrong"),
     [
         ("He fell fast asleep.", "bittle", "play_dead"),
+        ("The sky is blue.", "duos", "fly"),
         ("The bus did not stop.", "duos", "direct_traffic"),
         ("怎么不能？我很愿意…", "duos", "shake_head"),
         ("怎么不能？我很愿意…", "bittle", "shake_head"),
@@ -150,6 +151,12 @@ def test_in_speech_only_what_the_speaker_does_by_speaking_counts(text, expected)
 )
 def test_the_one_action_that_a_short_text_must_get_is_no_misreading(text, profile, wrong):
     assert wrong not in performed(text, profile)
+
+
+def test_narration_after_a_speech_of_several_paragraphs_is_narration():
+    assert performed("Tom said, “It is late.\n\n“We ran all day.”\n\nAnn nodded.", "bittle") == [
+        "nod"
+    ]
 
 
 def test_a_denial_holds_for_its_own_sentence_only():
