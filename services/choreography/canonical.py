@@ -108,8 +108,9 @@ def _pair_quotes(tokens: Sequence[Token]) -> None:
             token.kind = "close"  # as in "the boys' ball"
             continue
         # In a speech of several paragraphs each one opens, and only the last one closes.
-        opens_line = "\n" in token.gap and after and after.kind in _WORDS and not after.gap
-        if opens_line or (before and before.text == ":"):
+        starts_paragraph = token.gap.count("\n") > 1
+        before_word = after is not None and after.kind in _WORDS and not after.gap
+        if (starts_paragraph and before_word) or (before and before.text == ":"):
             opens = True
         elif after is None or after.text == token.text:
             opens = False
