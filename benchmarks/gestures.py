@@ -7,7 +7,6 @@ import argparse
 import json
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import fields
 from itertools import product
 from pathlib import Path
 
@@ -72,12 +71,12 @@ def share(count, total):
 
 
 def report_gestures(heading, stories, provider):
-    can_narrate = any(field.name == "narrate" for field in fields(PlanRequest))
-    for profile, narrate in product(PROFILES, (False, True) if can_narrate else (False,)):
+    for profile, narrate in product(PROFILES, (False, True)):
         counts = Counter()
         for story in stories:
-            options = {"narrate": True} if narrate else {}
-            request = PlanRequest(story["text"], CATALOG.get(profile), mode="story", **options)
+            request = PlanRequest(
+                story["text"], CATALOG.get(profile), mode="story", narrate=narrate
+            )
             plan = StoryPlanner(provider).plan(request)
             if plan.degraded:
                 raise SystemExit(f"{provider.name} failed: {plan.degraded_cause}")

@@ -93,15 +93,17 @@ def test_too_many_spans_are_merged_evenly():
 
 def test_a_long_remainder_is_not_lumped_into_the_last_span():
     provider = ScriptedProvider(spans=[ProposedSegment(1, "sad", 2)])
-    plan = checked_plan(provider, PlanRequest("他哭了。" + SCHOOL, DUOS))
+    plan = checked_plan(provider, PlanRequest("他哭了。他回到家。第二天，他去了学校。", DUOS))
     assert plan.segments[0].text == "他哭了。"
     assert len(plan.segments) > 2
 
 
 @pytest.mark.parametrize("spans", [[], ProviderError("HTTP 500", permanent=False)])
 def test_mock_segments_when_the_model_does_not(spans):
-    plan = checked_plan(ScriptedProvider(spans=spans), PlanRequest(SCHOOL, DUOS))
-    by_mock = checked_plan(MockProvider(), PlanRequest(SCHOOL, DUOS))
+    request = PlanRequest("他回到家。第二天，他哭了。", DUOS)
+    plan = checked_plan(ScriptedProvider(spans=spans), request)
+    by_mock = checked_plan(MockProvider(), request)
+    assert len(plan.segments) == 2
     assert [one.text for one in plan.segments] == [one.text for one in by_mock.segments]
     assert "scripted" in plan.degraded_cause
 
