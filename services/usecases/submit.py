@@ -16,6 +16,7 @@ from services.delivery.records import Command
 from services.delivery.store import Store
 from services.model import ACTIVE_STATES, Mode, Plan, Refusal
 from services.orders.explicit import plan_sequence
+from services.orders.router import is_plainly_worded
 from services.profiles import Catalog
 from services.profiles.request import PlanRequest
 from services.usecases.plan_cache import PlanCache
@@ -74,7 +75,9 @@ class Submitter:
         deadline = self._text_planner.deadline()
         plan, announced = self._ready_plan(request, deadline), target.robot.announced
         if plan and plan.classic_refusal and not (announced and announced.protocol == "v2"):
-            raise Refusal("needs_agent", plan.classic_refusal)
+            if is_plainly_worded(request):
+                raise Refusal("needs_agent", plan.classic_refusal)
+            plan = None  # /emotion acts such a text as a story, and refuses nothing new
         if plan:
             return self._queue(target, options, plan, text), plan
         job = self._queue_story(options, request, leased=True)

@@ -89,3 +89,11 @@ def test_emotion_takes_an_endless_routine_only_for_a_known_agent(service, robot_
     assert service.post("/emotion", routine).json()["code"] == "needs_agent"
     service.get(f"/poll/{robot_id}?v=2&agent=a")
     assert service.post("/emotion", routine).ok
+
+
+def test_a_question_for_a_classic_robot_is_acted_and_not_refused(service, robot_id):
+    service.configure(robot_id, profile="demo-board")
+    asked = service.post("/emotion", {"content": "What is the temperature?", "client_id": robot_id})
+    assert (asked.status_code, asked.json()["action_sequence"][-1]) == (200, 0)
+    ordered = service.post("/emotion", {"content": "read the temperature", "client_id": robot_id})
+    assert ordered.json()["code"] == "needs_agent"
