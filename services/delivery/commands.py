@@ -10,7 +10,7 @@ from typing import Any
 
 from services.delivery.content import Content
 from services.delivery.digests import digest
-from services.delivery.records import Command, CommandSummary, Progress
+from services.delivery.records import Command, CommandSummary, Cue, Progress
 from services.delivery.scripts import Scripts
 
 _TITLE_CHARACTERS = 80
@@ -94,6 +94,15 @@ def _title(text: str) -> str:
     return line if len(line) <= _TITLE_CHARACTERS else line[:_TITLE_CHARACTERS] + "…"
 
 
+def _cues(stored: list[dict[str, Any]], now: int) -> list[Cue]:
+    ordered = sorted(stored, key=lambda cue: cue["index"])
+    return [
+        Cue(index=cue["index"], delay=(cue["starts"] - now) / 1000, aloud=cue["aloud"])
+        for cue in ordered
+        if cue["ends"] > now or cue is ordered[-1]
+    ]
+
+
 def _summary(stored: dict[str, str]) -> dict[str, Any]:
     steps = len(json.loads(stored["durations"]))
     results = "d" * steps if stored["state"] == "done" else stored["results"]
@@ -110,5 +119,6 @@ def _summary(stored: dict[str, str]) -> dict[str, Any]:
             current=len(results) if under_way else None,
             node=stored.get("node") or None,
             detail=stored.get("note") or None,
+            cues=_cues(json.loads(stored.get("cues", "[]")), int(stored["now"])),
         ),
     }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+from services.delivery.score import score_fields
 from services.model import Plan
 from services.model.steps import Move, Read, UseSkill, walk
 from services.model.views import robot_step
@@ -44,4 +45,6 @@ def content_of(plan: Plan, profile: Profile, *, complete: bool = True) -> Conten
         moves = [] if plan.kind == "stop" else performance.moves
         content["steps"] = json.dumps([robot_step(one, n) for n, one in enumerate(moves, 1)])
         seconds = [move.seconds for move in moves]
+        if len(performance.steps) > len(performance.moves):
+            content |= score_fields(performance.steps)
     return content | {"durations": json.dumps([round(one * 1000) for one in seconds])}

@@ -29,6 +29,10 @@ class Policy:
     planning_patience: int = 300_000
     # An agent that polls, and has not reported on a withdrawn command by then, never had it.
     first_report: int = 10_000
+    # Classic firmware polls every 2 s, so a gesture is on offer half of that before its words.
+    classic_lead: int = 1_000
+    # How far ahead a line is cued while its robot stands still.
+    cue_lead: int = 10_000
     # Every write is synced to disk, so presence is noted only this often.
     presence_refresh: int = 25_000
     # A robot counts as online for this long: the refresh, the longest poll, and some slack.

@@ -24,7 +24,8 @@ class Event(BaseModel):
     """Something that happened to a robot or to one of its commands."""
 
     type: str = Field(
-        description="For a command: a state's name, `planned`, `step` or `progress`. "
+        description="For a command: a state's name, `planned`, `step`, `progress`, `cue` or "
+        "`passage` (an agent is ready for a story's next move). "
         "For a robot: `stopped`, `halted`, `resumed`, `configured`, `presence` or `deleted`."
     )
     at: Time = Field(description="When it happened.")
@@ -37,6 +38,17 @@ class Event(BaseModel):
     node: str | None = Field(default=None, description="Where a routine is, as a path in its tree.")
     segments: int | None = Field(None, description="How many segments are planned so far.")
     complete: bool | None = Field(default=None, description="Whether all of the story is planned.")
+    index: int | None = Field(None, description="A cue's place in the performance's steps, from 0.")
+    delay: float | None = Field(None, description="Seconds from a cue to the start of its step.")
+    aloud: bool | None = Field(None, description="Whether the robot itself says a cue's words.")
+
+
+class Cue(BaseModel):
+    """When one step of a story with words or pauses starts."""
+
+    index: int = Field(description="Its place in the performance's steps, counting from 0.")
+    delay: float = Field(description="Seconds from this reply; negative once it has started.")
+    aloud: bool = Field(description="The robot says these words. If false, a follower may.")
 
 
 class Progress(BaseModel):
@@ -47,6 +59,9 @@ class Progress(BaseModel):
     current: int | None = Field(description="The step under way, as far as the robot has said.")
     node: str | None = Field(description="Where a routine is, as a path in its tree.")
     detail: str | None = Field(description="A routine's latest report.")
+    cues: list[Cue] = Field(
+        default=[], description="The steps that are under way or about to start, and the latest."
+    )
 
 
 class CommandSummary(BaseModel):
@@ -88,6 +103,10 @@ class Announcement(BaseModel):
     sensors: list[str] | None = Field(
         default=None, description="The sensors that it has, if it listed them."
     )
+    kinds: list[str] | None = Field(
+        default=None, description="The kinds of step that it can run, if it listed them."
+    )
+    speaker: bool | None = Field(default=None, description="True if it can say words aloud.")
 
 
 class Robot(BaseModel):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
@@ -17,8 +19,9 @@ from services.delivery.scripts import Scripts
 from services.delivery.stops import Stops
 
 _CLASSIC = Announcement(protocol="classic").model_dump_json(exclude_none=True)
+_PASSAGE = re.compile(r"(\w+)-([1-9][0-9]{0,5})")
 # A robot's own reports do not change what it should be doing.
-_IGNORED_EVENTS = frozenset({"step", "progress", "presence", "running", "halted"})
+_IGNORED_EVENTS = frozenset({"step", "progress", "presence", "running", "halted", "cue"})
 
 
 @dataclass(frozen=True)
@@ -51,14 +54,25 @@ class RobotProtocol:
     def poll_classic(self, caller: Caller) -> dict[str, Any] | None:
         self._stops.await_settled()
         command = self._run("poll", **caller.arguments(), announced=_CLASSIC).get("command")
-        return command and {
-            "command_id": command["id"],
-            "action_sequence": json.loads(command["sequence"]),
+        if not command:
+            return None
+        command_id, actions = command["id"], json.loads(command["sequence"])
+        if "given" in command:
+            # Firmware may ignore an id that it has seen, so each passage has its own.
+            command_id += f"-{command['done'] + 1}"
+            actions = actions[command["done"] : command["given"]]
+        return {
+            "command_id": command_id,
+            "action_sequence": actions,
             "emotion": command["emotion"],
             "created_at": iso_time(command["created_at"]),
         }
 
     def poll(self, caller: Caller, announcement: Announcement) -> dict[str, Any]:
+        return self._poll(caller, announcement)[0]
+
+    def _poll(self, caller: Caller, announcement: Announcement) -> tuple[dict[str, Any], float]:
+        """The reply, and the seconds after which it changes without any event."""
         announced = announcement.model_dump_json(exclude_none=True)
         reply = self._polls.run("poll", **caller.arguments(), announced=announced)
         stored = reply.get("command", {})
@@ -68,15 +82,18 @@ class RobotProtocol:
             "complete": stored["complete"] == "1",
             **{
                 one: json.loads(stored[one])
-                for one in ("steps", "routine", "rest")
+                for one in ("steps", "routine", "rest", "performance")
                 if one in stored
             },
         }
+        if "given" in stored:
+            command["complete"] &= stored["given"] == len(command["steps"])
+            del command["steps"][stored["given"] :]
         assignment = {"stopped": reply["stopped"], "command": command or None}
         version = hashlib.blake2b(json.dumps(assignment).encode(), digest_size=8).hexdigest()
         if command:
             command["expires_in"] = stored["expires_in"] / 1000
-        return {"version": version, **assignment}
+        return {"version": version, **assignment}, reply.get("again_in", math.inf) / 1000
 
     def hold(
         self,
@@ -92,18 +109,18 @@ class RobotProtocol:
         with self._listener.watch(caller.robot_id, ignore=_IGNORED_EVENTS) as watch:
             try:
                 self._stops.await_settled()
-                assignment = self.poll(caller, announcement)
+                assignment, again_in = self._poll(caller, announcement)
                 while assignment["version"] == seen and (left := deadline - monotonic()) > 0:
                     if assignment["command"]:
                         self._moving.add(watch)
                         self._stops.catch_up()  # An outage may have been noticed meanwhile.
-                    if not (watch.wait(left) or assignment["command"]):
+                    if not (watch.wait(min(left, again_in)) or assignment["command"]):
                         break
                     self._stops.await_settled()
                     # A command belongs to whoever is handed it: give none to a closed connection.
                     if hung_up():
                         break
-                    assignment = self.poll(caller, announcement)
+                    assignment, again_in = self._poll(caller, announcement)
                 return assignment
             except Outage:
                 if not (stops := self._stops.pending.of(caller.robot_id)):
@@ -116,6 +133,8 @@ class RobotProtocol:
 
     def ack(self, caller: Caller, command_id: str, **report: object) -> bool:
         """False if this robot holds no such command or step."""
+        if not caller.agent and (passage := _PASSAGE.fullmatch(command_id)):
+            command_id, report["passage"] = passage[1], int(passage[2])
         return bool(self._run("ack", **caller.arguments(), id=command_id, **report)["found"])
 
     def _pause_robots(self, cause: str) -> None:

@@ -21,7 +21,8 @@ from services.model import ErrorCode, Refusal
 _log = logging.getLogger(__name__)
 
 _MAIN = "local function main()\n%send\nreturn cjson.encode({main(), published})"
-_SHARED = ("_records", "_halts", "_lifecycle", "_compatibility")
+_SHARED = ("_records", "_pacing", "_halts", "_lifecycle", "_compatibility")
+_FREQUENT = ("progress", "presence", "cue", "passage")
 _LOGGED = ("robot_id", "command_id", "state", "step", "result", "segments")
 _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
     "robot_stopped": ("The robot is stopped. Resume it first: POST /v1/robots/<id>/resume.", None),
@@ -67,7 +68,7 @@ class Scripts:
         except RedisError as error:
             raise Outage(cause_of(error)) from error
         for event in events:
-            level = logging.DEBUG if event["type"] in ("progress", "presence") else logging.INFO
+            level = logging.DEBUG if event["type"] in _FREQUENT else logging.INFO
             _log.log(level, event["type"], extra={key: event.get(key) for key in _LOGGED})
         if code := reply.get("refused"):
             message, retry_after = _REFUSALS[code]

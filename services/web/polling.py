@@ -80,6 +80,8 @@ class Polling:
             profile=self._catalog.get(query.profile).name if query.profile else None,
             skills=_names(query.skills),
             sensors=_names(query.sensors),
+            kinds=_names(query.kinds),
+            speaker=query.speaker or None,
         )
         wait = min(query.wait, MAX_POLL_WAIT_SECONDS)
         if wait and not self._load.may_hold:

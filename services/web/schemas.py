@@ -120,6 +120,13 @@ class PollQuery(BaseModel):
     sensors: str | None = Field(
         None, max_length=2000, description="The robot's sensors, with commas between."
     )
+    kinds: str | None = Field(
+        None,
+        max_length=500,
+        description="The kinds of step that it can run, with commas between. With `move`, `say` "
+        "and `wait` it keeps a story's time itself; otherwise the service does.",
+    )
+    speaker: bool = Field(False, description="Whether it can say words aloud.")
 
 
 class ClassicCommand(BaseModel):
@@ -151,6 +158,12 @@ class AgentCommand(BaseModel):
     )
     routine: dict[str, Any] | None = Field(
         None, description="A routine's tree, in place of `steps`."
+    )
+    performance: list[dict[str, Any]] | None = Field(
+        None,
+        description="A story's words, pauses and moves, for an agent that keeps the time. Each has "
+        "`kind`, `at` and `seconds`; a move has its `step`; words have `text`, `audio` and "
+        "`estimated`. It only grows.",
     )
     rest: RobotStep = Field(description="What to perform after a halt.")
 
@@ -185,6 +198,10 @@ class AckBody(BaseModel):
     node: str | None = Field(
         None, max_length=200, description="Where a routine is, as a path in its tree."
     )
+    index: int | None = Field(
+        None, ge=0, le=1_000_000, description="The words or pause that started, in `performance`."
+    )
+    aloud: bool | None = Field(None, description="Whether the robot says those words aloud.")
 
     @model_validator(mode="before")
     @classmethod
@@ -195,7 +212,8 @@ class AckBody(BaseModel):
 
     @model_validator(mode="after")
     def _an_agent_reports_on_a_step(self) -> AckBody:
-        if self.agent and not (self.step and self.result):
+        starts_a_line = self.index is not None and self.result == "started"
+        if self.agent and not (self.step and self.result) and not starts_a_line:
             raise ValueError("an ack with `agent` needs `step` and `result`")
         return self
 

@@ -38,7 +38,7 @@ end
 
 local function fail_if_incompatible(robot, command)
   -- A classic robot performs what it holds, whatever the service says, but must not get it again.
-  local out_of_reach = command.owner == 'classic' and robot.redeliver ~= 'true'
+  local out_of_reach = command.owner == 'classic' and robot.redeliver ~= 'true' and not command.paced
   local detail = not out_of_reach and incompatibility(robot, command)
   if detail then finish(robot, command, 'failed', detail) end
   return detail

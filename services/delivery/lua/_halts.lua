@@ -3,24 +3,24 @@
 --   robot.halt_state  'sent', 'finishing' or 'confirmed'; unset if the robot ended its last command
 --   robot.halt        JSON: that command's id and owner, and what a classic robot still performs
 
--- The service ends a running command, which the robot may go on with.
-local function await_halt(robot, command)
-  local halt = {command = command.id, owner = command.owner, since = now,
-                unheard = not command.reported_at}
-  if command.owner == 'classic' then
-    halt.sequence = call('HGET', command.key, 'sequence')
-    -- With `redeliver`, the copy that reached the robot may be the latest.
-    halt.ends = robot.redeliver == 'true' and now or command.handed_at
-    for _, milliseconds in ipairs(cjson.decode(command.durations)) do
-      halt.ends = halt.ends + milliseconds
-    end
-  end
-  save(robot, {halt_state = halt.ends and 'finishing' or 'sent', halt = cjson.encode(halt)})
-end
-
 local function forget_halt(robot)
   if robot.halt_state then call('HDEL', robot.key, 'halt_state', 'halt') end
   robot.halt_state, robot.halt = nil, nil
+end
+
+-- The service ends a running command, which the robot may go on with.
+local function await_halt(robot, command)
+  if holds_nothing(command) then return forget_halt(robot) end
+  local halt = {command = command.id, owner = command.owner, since = now,
+                unheard = not command.reported_at}
+  if command.owner == 'classic' then
+    local duration, actions = held_moves(command)
+    halt.sequence, halt.passage = cjson.encode(actions), command.paced and moves_done(command) + 1
+    -- With `redeliver`, the copy that reached the robot may be the latest.
+    local received = robot.redeliver == 'true' and now or command.given_at or command.handed_at
+    halt.ends = received + duration
+  end
+  save(robot, {halt_state = halt.ends and 'finishing' or 'sent', halt = cjson.encode(halt)})
 end
 
 -- The halt that `owner` has yet to confirm, if any.

@@ -31,7 +31,8 @@ local function finish(robot, command, state, detail, reported)
     save(robot, {worked_at = silent and last_sign or now})
   end
   save(command, {state = state, ended_at = now, detail = detail or ''})
-  call('HDEL', command.key, 'job', 'checkpoint', 'steps', 'routine', 'rest')
+  call('HDEL', command.key, 'job', 'checkpoint', 'steps', 'routine', 'rest', 'performance', 'score',
+       'cues')
   call('LREM', key('queue', robot.id), 1, command.id)
   call('ZREM', key('jobs'), command.id)
   call('HINCRBY', key('totals'), state, 1)
@@ -70,8 +71,16 @@ end
 local function running_deadline(command)
   local duration, count = work_left(command)
   local last_news = math.max(command.reported_at or command.handed_at, command.planned_at)
+  if command.paced == 1 then
+    -- The robot answers for the passage in its hands, and for asking again once the words end.
+    last_news = math.max(last_news, command.given_at)
+    duration = math.max(held_moves(command), command.words_end - last_news)
+    if count == 0 and command.complete == 1 then return command.words_end, 'done' end
+  elseif command.paced then
+    duration = math.max(duration, command.origin + command.score_ms - last_news)
+  end
   if count == 0 then
-    return last_news + policy.planning_patience, 'failed', 'No planner finished the story.'
+    return last_news + duration + policy.planning_patience, 'failed', 'No planner finished the story.'
   end
   local deadline = last_news + duration + policy.grace
   if command.owner ~= 'classic' and not command.reported_at then

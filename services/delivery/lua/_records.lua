@@ -57,7 +57,8 @@ local function load_command(id)
   return load('command', id,
     {'robot', 'state', 'profile', 'owner', 'results', 'uses', 'durations', 'once'},
     {'created_at', 'ttl', 'pinned', 'complete', 'planned_at', 'handed_at', 'reported_at',
-     'expires_at', 'lease', 'progress'})
+     'expires_at', 'lease', 'progress', 'score_steps', 'score_ms', 'paced', 'cued', 'origin',
+     'words_end', 'given', 'given_at'})
 end
 
 local function save(record, changes)

@@ -8,6 +8,8 @@
 --   step, result    from an agent: the step's number, from 1, and how it went
 --   detail          the agent's own words, if any
 --   progress, node  for a routine: a count that rises, and its place in the tree
+--   index, aloud    in place of `step`: the words or pause that started, and whether it is heard
+--   passage         from classic firmware in a paced story: the number of the passage's first move
 -- Returns: found, or refused
 local LETTERS = {started = 's', done = 'd', failed = 'f', stopped = 'x', expired = 'x'}
 local ENDS = {failed = 'failed', stopped = 'cancelled', expired = 'expired'}
@@ -28,6 +30,46 @@ local function note_progress(robot, command)
   note_report(robot, command)
   publish(robot, {type = 'progress', command_id = command.id, state = command.state,
                    node = args.node, detail = args.detail})
+end
+
+-- Every move is reported done. The words of a paced story may go on: its deadline then ends it.
+local function finish_if_over(robot, command)
+  if command.complete ~= 1 or select(2, work_left(command)) > 0 then return end
+  if command.paced == 1 and command.state == 'running' and command.words_end > now then return end
+  finish(robot, command, 'done', args.detail or call('HGET', command.key, 'reading') or nil, true)
+end
+
+local function note_move_start(robot, command)
+  for place, step in ipairs(read_score(command)) do
+    if step.move == args.step then return note_start(robot, command, place - 1, step, false) end
+  end
+end
+
+-- False if the story has no such words or pause.
+local function note_line_start(robot, command)
+  if command.state ~= 'running' then return true end
+  local step = command.paced == 0 and read_score(command)[args.index + 1]
+  if not step or step.move then return false end
+  if args.index >= command.cued then
+    save(command, {cued = args.index + 1})
+    note_report(robot, command)
+    note_start(robot, command, args.index, step, args.aloud or false)
+  end
+  return true
+end
+
+-- False if classic firmware was never handed such a passage.
+local function note_passage(robot, command)
+  if not args.passage or args.passage > command.given then return false end
+  if not is_open(command) or args.passage ~= moves_done(command) + 1 then return true end
+  save(command, {results = string.rep('d', command.given)})
+  note_report(robot, command)
+  for step = args.passage, command.given do
+    record_event(robot, command, {type = 'step', step = step, result = 'done'})
+  end
+  finish_if_over(robot, command)
+  pace(robot, command, false)
+  return true
 end
 
 local function note_result(robot, command)
@@ -52,15 +94,22 @@ local function note_result(robot, command)
     local halted = state == 'cancelled' and command.state == 'running'
     finish(robot, command, state, detail, not halted)
     if halted then confirm_halt(robot, {command = command.id}) end
-  elseif command.complete == 1 and select(2, work_left(command)) == 0 then
-    local detail = args.detail or call('HGET', command.key, 'reading') or nil
-    finish(robot, command, 'done', detail, true)
+    return
+  end
+  finish_if_over(robot, command)
+  if command.state ~= 'running' then return end
+  if command.paced == 0 and letter == 's' then
+    note_move_start(robot, command)
+  elseif command.paced == 1 and letter == 'd' then
+    pace(robot, command, false)
+    publish(robot, {type = 'passage', command_id = command.id}) -- wakes the agent's held poll
   end
 end
 
 -- Whether the robot, with this report, does nothing more for the command.
-local function is_last_report(command)
-  if args.owner == 'classic' or ENDS[args.result] then return true end
+local function is_last_report(command, halt)
+  if args.owner == 'classic' then return args.passage == halt.passage end
+  if ENDS[args.result] then return true end
   return args.result == 'done' and command and command.complete == 1
     and args.step == #cjson.decode(command.durations)
 end
@@ -70,7 +119,7 @@ return with_robot(args.robot, function(robot)
   local command = own_command(robot, args.id)
   local halt = awaited_halt(robot, args.owner)
   if halt and halt.command == args.id then
-    if is_last_report(command) then
+    if is_last_report(command, halt) then
       confirm_halt(robot, halt)
     elseif halt.unheard then
       halt.unheard = false
@@ -80,15 +129,21 @@ return with_robot(args.robot, function(robot)
   if not command then return {found = false} end
   if command.owner ~= args.owner then return {found = not is_active(command)} end
   if args.owner == 'classic' then
+    if command.paced then return {found = note_passage(robot, command)} end
+    if args.passage then return {found = false} end
     if is_open(command) then
       note_report(robot, command)
       finish(robot, command, 'done', nil, true)
     end
     return {found = true}
   end
+  if not args.step then return {found = note_line_start(robot, command)} end
   -- An agent that halts while it waits for the planner names the step that it was waiting for.
   local awaited = ENDS[args.result] and command.complete ~= 1 and 1 or 0
   if args.step > #cjson.decode(command.durations) + awaited then return {found = false} end
+  if command.paced == 1 and args.step > command.given and not ENDS[args.result] then
+    return {found = false}
+  end
   note_result(robot, command)
   note_progress(robot, command)
   return {found = true}

@@ -21,6 +21,7 @@ return with_robot(args.robot, function(robot)
   call('ZADD', key('jobs'), now + policy.lease, command.id)
   if not args.content then return {held = true} end
 
+  local moves_before = #cjson.decode(command.durations)
   save(command, args.content)
   save(command, {planned_at = now})
   local complete = command.complete == 1
@@ -30,5 +31,10 @@ return with_robot(args.robot, function(robot)
     if command.degraded == 1 then call('HINCRBY', key('totals'), 'degraded', 1) end
   end
   record_event(robot, command, {type = 'planned', segments = args.segments, complete = complete})
-  return {held = not fail_if_incompatible(robot, command)}
+  if fail_if_incompatible(robot, command) then return {held = false} end
+  if command.state == 'running' then
+    choose_timekeeper(robot, command, moves_before)
+    pace(robot, command, false)
+  end
+  return {held = true}
 end)

@@ -6,7 +6,7 @@
 --   token      the digest of the token that the caller sent, if any
 --   owner      who calls: 'classic' or 'agent:<id>'
 --   announced  what the robot says of itself, as JSON
--- Returns: stopped and perhaps command, or refused
+-- Returns: stopped, and perhaps command and again_in (when time alone changes the reply); or refused
 local classic = args.owner == 'classic'
 
 local function note_presence(robot)
@@ -32,6 +32,7 @@ local function hand_out(robot, command)
                  expires_at = expiry(robot, command)})
   save(robot, {worked_at = now})
   record_event(robot, command, {type = 'running'})
+  choose_timekeeper(robot, command, 0)
   return command
 end
 
@@ -40,13 +41,14 @@ local function current_command(robot)
     local command = first_command(robot)
     if not command then return end
     if command.state == 'running' then
-      return (not classic or robot.redeliver == 'true') and command
+      return (not classic or command.paced or robot.redeliver == 'true') and command
     end
     local refusal = classic and call('HGET', command.key, 'classic_refusal')
     if refusal then
       finish(robot, command, 'failed', refusal)
     elseif not fail_if_incompatible(robot, command) then
-      local ready = command.complete == 1 or not classic and command.durations ~= '[]'
+      local ready = command.complete == 1 or command.score_steps
+        or not classic and command.durations ~= '[]'
       return ready and hand_out(robot, command)
     end
   end
@@ -60,13 +62,22 @@ return with_robot(args.robot, function(robot)
   note_presence(robot)
   confirm_if_never_received(robot)
   local command = current_command(robot)
-  if command then
-    local names = classic and {'sequence', 'emotion', 'created_at'}
-      or {'steps', 'routine', 'rest', 'profile', 'complete'}
-    reply.command = {id = command.id, expires_in = math.max(0, command.expires_at - now)}
-    for i, value in ipairs(call('HMGET', command.key, unpack(names))) do
-      reply.command[names[i]] = value or nil
-    end
+  if not command then return reply end
+  local given_before = command.given
+  local again = pace(robot, command, true)
+  reply.again_in = again and again > now and again - now or nil
+  if classic and command.paced and command.given == given_before
+      and not (robot.redeliver == 'true' and holds_passage(command)) then
+    return reply
+  end
+  reply.command = {id = command.id, expires_in = math.max(0, command.expires_at - now)}
+  if command.paced == 1 then
+    reply.command.done, reply.command.given = moves_done(command), command.given
+  end
+  local names = classic and {'sequence', 'emotion', 'created_at'}
+    or {'steps', 'routine', 'rest', 'profile', 'complete', command.paced == 0 and 'performance' or nil}
+  for i, value in ipairs(call('HMGET', command.key, unpack(names))) do
+    reply.command[names[i]] = value or nil
   end
   return reply
 end)

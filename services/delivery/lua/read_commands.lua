@@ -7,10 +7,10 @@
 -- Returns: command, plan and timeline; or commands; or refused
 local SUMMARY = {'robot', 'number', 'state', 'detail', 'kind', 'title', 'profile', 'emotion',
   'sequence', 'seconds', 'degraded', 'complete', 'durations', 'results', 'owner', 'node', 'note',
-  'created_at', 'ended_at'}
+  'created_at', 'ended_at', 'cues'}
 
 local function summary(id)
-  local found = {id = id}
+  local found = {id = id, now = now}
   for i, value in ipairs(call('HMGET', key('command', id), unpack(SUMMARY))) do
     found[SUMMARY[i]] = value or nil
   end

@@ -26,12 +26,13 @@ def ack(robot_id: str, body: AckBody) -> AckReply:
     Classic firmware sends `command_id` alone, after the whole sequence. An agent reports each
     step. Acks may repeat and arrive in any order. `expired` says that `expires_in` ran out before
     step 1. A routine is one step, with `progress` and `node` on repeated `started` reports.
+    The start of words or of a pause is a `started` with `index` in place of `step`.
     """
     found = fleet().store.robot_protocol.ack(
         Caller(robot_id, polling.bearer_token(request.environ), body.agent),
         body.command_id,
         detail=body.detail[:_DETAIL_CHARACTERS] if body.detail else None,
-        **body.model_dump(include={"step", "result", "progress", "node"}),
+        **body.model_dump(include={"step", "result", "progress", "node", "index", "aloud"}),
     )
     return AckReply(status="success" if found else "not_found")
 
