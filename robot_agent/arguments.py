@@ -34,6 +34,11 @@ def build_parser(prog: str | None = None) -> argparse.ArgumentParser:
     add("--profile", type=_name, help="the robot model to announce, such as bittle")
     add("--skills", type=_names, metavar="A,B", help="the skills to announce")
     add("--sensors", type=_names, metavar="A,B", help="the sensors to announce")
+    add(
+        "--player",
+        metavar="'PROGRAM'|none",
+        help="plays a story's words, given a WAV file (aplay, if a USB speaker is plugged in)",
+    )
     add("--token", help="this robot's token; ROBOT_TOKEN keeps it out of the process list")
     add("--ca-file", metavar="PEM", help="the certificate authority to trust for https")
     add("--journal", metavar="PATH", help="where steps are recorded (the user's state folder)")

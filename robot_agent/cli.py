@@ -26,8 +26,11 @@ from robot_agent.journal import Journal
 from robot_agent.link import Address, Link, LinkError, parse_url
 from robot_agent.messages import StartError, log
 from robot_agent.performer import Abilities, Performer
+from robot_agent.player import Player, PlayerError, usb_speaker
 from robot_agent.poller import Poller
 from robot_agent.reporter import Reporter
+from robot_agent.sounds import Sounds
+from robot_agent.speaker import Speaker
 
 # Longer than the 30 s that the service waits for a silent robot, so the agent never gives up first.
 _SILENCE_BEYOND_WAIT_SECONDS = 40
@@ -59,7 +62,7 @@ def main(
 def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: ExitStack) -> int:
     address = parse_url(options.url)
     token = _token(options)
-    polls, acks = (Link(address, token, options.ca_file) for _ in range(2))
+    polls, acks, downloads = (Link(address, token, options.ca_file) for _ in range(3))
     path = Path(options.journal) if options.journal else _default_journal(address, options.id)
     journal = open_journal(path.expanduser())
     cleanup.callback(journal.close)
@@ -73,10 +76,13 @@ def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: E
     driver_thread = DriverThread(driver, timeout=options.timeout, speed=options.speed)
     cleanup.callback(_close, driver_thread)
 
+    player = _player(options)
+    speaker = Speaker(player, Sounds(downloads), options.speed, prints=options.driver == "sim")
     abilities = Abilities(
         options.profile,
         driver.skills if options.skills is None else options.skills,
         driver.sensors if options.sensors is None else options.sensors,
+        speaker=player is not None,
     )
     silence = options.silence_seconds or options.wait + _SILENCE_BEYOND_WAIT_SECONDS
     # A poll must end well within the silence limit, or waiting for it would count as silence.
@@ -90,7 +96,7 @@ def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: E
     healthy = supervise(
         jobs,
         Poller(polls, options.id, announced, wait, jobs, reporter, dialects.refresh),
-        Performer(jobs, journal, driver_thread, reporter, abilities, options.speed),
+        Performer(jobs, journal, driver_thread, reporter, abilities, speaker, options.speed),
         reporter,
         silence_seconds=silence,
         shutdown=shutdown,
@@ -139,6 +145,20 @@ def _driver(options: Namespace, dialects: DialectSource) -> Driver:
     from robot_agent.drivers.custom import load_driver
 
     return load_driver(options.driver, dict(options.option or []))
+
+
+def _player(options: Namespace) -> Player | None:
+    """A robot that cannot speak still performs, so nothing here keeps the agent from starting."""
+    command_line = options.player or (options.driver != "sim" and usb_speaker())
+    if not command_line or command_line == "none":
+        return None
+    try:
+        player = Player(command_line)
+    except PlayerError as error:
+        log(f"{error}; the console or the terminal will say the words")
+        return None
+    log(f"words are played by {player.name}")
+    return player
 
 
 def _close(driver_thread: DriverThread) -> None:

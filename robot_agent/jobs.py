@@ -9,6 +9,7 @@ from collections import deque
 from typing import Any
 
 from robot_agent import routine, shapes
+from robot_agent.conductor import fault_in_cues
 from robot_agent.halt import Halt
 from robot_agent.journal import Journal
 from robot_agent.messages import log
@@ -25,10 +26,11 @@ STEP_FIELDS = {"step": shapes.WHOLE, "segment": shapes.WHOLE, **routine.FIELDS["
 class Job:
     """One command, from when it is first offered until this agent ends it."""
 
-    def __init__(self, command_id: str, steps_done: int = 0) -> None:
+    def __init__(self, command_id: str, steps_done: int = 0, cues_started: int = 0) -> None:
         self.command_id = command_id  # the service's id for the command
         self.steps_done = steps_done  # how many steps have finished
-        self.begun = steps_done > 0  # once it has, the command cannot expire
+        self.cues_started = cues_started  # how many of `cues` have started
+        self.begun = steps_done + cues_started > 0  # once it has, the command cannot expire
         self.command: Command = {}  # as the service last sent it
         self.halt = Halt()  # set when the job is ended early
         self.early_end: routine.Outcome | None = None  # why it was ended early, if it was
@@ -39,6 +41,12 @@ class Job:
     def steps(self) -> list[dict[str, Any]]:
         steps: list[dict[str, Any]] = self.command.get("steps") or []
         return steps
+
+    @property
+    def cues(self) -> list[dict[str, Any]]:
+        """A story's words, pauses and moves, in order. Empty if it has moves alone."""
+        cues: list[dict[str, Any]] = self.command.get("performance") or []
+        return cues
 
     @property
     def is_routine(self) -> bool:
@@ -58,7 +66,8 @@ class Job:
             self.end("failed", f"this agent cannot run the command: {fault}")
             return
         # Steps only grow: a reply with fewer is an old one.
-        if len(command.get("steps") or []) >= len(self.steps) and not self.command.get("complete"):
+        sizes = (len(command.get("steps") or []), len(command.get("performance") or []))
+        if sizes >= (len(self.steps), len(self.cues)) and not self.command.get("complete"):
             self.command = command
         # The service measured `expires_in` after `sent`: long after it, if the poll was held.
         expires_in = command.get("expires_in") or 0
@@ -84,7 +93,9 @@ def _fault(command: Command) -> str | None:
             step["step"] != number and "it is out of order"
         ):
             return f"step {number}: {fault}"
-    return None
+    cues = command.get("performance")
+    fault = None if cues is None else fault_in_cues(cues, len(command["steps"]))
+    return fault and f"performance: {fault}"
 
 
 class JobQueue:
@@ -100,7 +111,9 @@ class JobQueue:
         self._paused = False
         self._closed = False
         if current := journal.current:
-            job = Job(current["command_id"], current["step"] - current["moving"])
+            job = Job(
+                current["command_id"], current["step"] - current["moving"], current.get("cues", 0)
+            )
             if current["moving"]:
                 job.end("failed", "the agent was restarted during this step; it is not repeated")
             self._jobs.append(job)
@@ -177,7 +190,9 @@ class JobQueue:
         """True when the job's next step may start; False when it is finished or ended early."""
         with self._changed:
             while not job.finished and job.early_end is None:
-                if not self._paused and (job.is_routine or len(job.steps) > job.steps_done):
+                if not self._paused and (
+                    job.is_routine or job.cues or len(job.steps) > job.steps_done
+                ):
                     if job.begun or time.monotonic() < job.start_by:
                         job.begun = True
                         return True
@@ -186,6 +201,23 @@ class JobQueue:
                         break
                 self._changed.wait()
             return False
+
+    def await_cue(self, job: Job) -> bool:
+        """As `await_step`, for the next of a story's words, pauses and moves."""
+        with self._changed:
+            while job.early_end is None and not job.halt.is_set():
+                if job.cues_started < len(job.cues):
+                    if not self._paused:
+                        return True
+                elif job.command["complete"]:
+                    break
+                self._changed.wait()
+            return False
+
+    def fail(self, job: Job, detail: str) -> None:
+        with self._changed:
+            job.end("failed", detail)
+            self._changed.notify_all()
 
     def remove(self, job: Job) -> None:
         with self._changed:

@@ -31,7 +31,8 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self.agent_id = os.urandom(8).hex()  # tells this agent from others with the same robot id
-        # The unfinished command: its id, its latest step, and whether that step is under way.
+        # The unfinished command: its id, its latest step, and whether that step is under way. For
+        # a story with words, `cues` is how many of its words, pauses and moves have started.
         self.current: Record | None = None
         # The action that would bring the robot to rest; None while it is at rest.
         self.rest: Record | None = None
@@ -53,12 +54,22 @@ class Journal:
                 f"cannot use the journal {path}: {error.strerror}; name another with --journal"
             ) from None
 
-    def begin(self, command_id: str, step: int, rest: Record) -> None:
+    def begin(self, command_id: str, step: int, rest: Record, cues: int = 0) -> None:
         """On disk when this returns. After an OSError the robot must not move."""
         current = {"command_id": command_id, "step": step, "moving": True}
+        if cues:
+            current["cues"] = cues
         with self._mutex:
             self._write({"current": current, "rest": rest}, sync=True)
             self.current, self.rest = current, rest
+
+    def begin_line(self, command_id: str, cues: int) -> None:
+        """As `begin`, for words or a pause. A move may be under way beside it."""
+        with self._mutex:
+            same = self.current if self.current and self.current["command_id"] == command_id else {}
+            current = {"command_id": command_id, "step": 0, "moving": False, **same, "cues": cues}
+            self._write({"current": current}, sync=True)
+            self.current = current
 
     def record(self, result: Record, *, ends: bool) -> None:
         # A step's `done` needs no sync: if it is lost, the step counts as interrupted.

@@ -20,7 +20,8 @@ from robot_agent.messages import StartError
 DEFAULT_PORT = 8765
 # A reply that the network delays by more than this is too old to act on.
 SLACK_SECONDS = 4.0
-_MAX_REPLY_BYTES = 2**20
+_MAX_REPLY_BYTES = 4 * 2**20  # the longest story's words, or 87 s of one line's sound
+_Answer = tuple[http.client.HTTPResponse, bytes]
 
 
 class Address(NamedTuple):
@@ -78,6 +79,16 @@ class Link:
         self._connection = _connection(address, ca_file)
 
     def exchange(self, path: str, body: object = None, *, wait: float = 0) -> Reply:
+        response, data = self._request(path, body, wait)
+        return Reply(self._parse(response, data), bool(response.getheader("Retry-After")))
+
+    def download(self, path: str, *, wait: float) -> bytes:
+        response, data = self._request(path, None, wait)
+        if response.status != 200:
+            self._parse(response, data)  # Raises, with the cause.
+        return data
+
+    def _request(self, path: str, body: object, wait: float) -> _Answer:
         try:
             return self._exchange(path, body, time.monotonic() + wait + SLACK_SECONDS)
         except (OSError, http.client.HTTPException, ValueError) as error:
@@ -90,7 +101,7 @@ class Link:
             with contextlib.suppress(OSError):
                 sock.shutdown(socket.SHUT_RDWR)
 
-    def _exchange(self, path: str, body: object, deadline: float) -> Reply:
+    def _exchange(self, path: str, body: object, deadline: float) -> _Answer:
         connection = self._connection
         # Readable while idle: the other end has closed it, or has sent a reply twice.
         if connection.sock and readable([connection.sock.fileno()], 0):
@@ -116,7 +127,7 @@ class Link:
             raise socket.timeout
         if response.getheader("X-Request-ID", request_id) != request_id:
             raise ValueError("the reply belongs to an earlier request")
-        return Reply(self._parse(response, data), bool(response.getheader("Retry-After")))
+        return response, data
 
     def _parse(self, response: http.client.HTTPResponse, data: bytes) -> dict[str, Any]:
         try:

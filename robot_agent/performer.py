@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Callable, NamedTuple
 
 from robot_agent import routine
+from robot_agent.conductor import CUE_FIELDS, conduct
 from robot_agent.driver_thread import DriverThread
 from robot_agent.drivers.base import DriverError, Sensor, Step
 from robot_agent.jobs import STEP_FIELDS, Job, JobQueue
@@ -14,6 +16,8 @@ from robot_agent.journal import Journal, Record
 from robot_agent.messages import log, one_line
 from robot_agent.reporter import Reporter
 from robot_agent.routine import Node, Outcome
+from robot_agent.speaker import Speaker
+from robot_agent.storyteller import Body, Storyteller
 
 
 class Abilities(NamedTuple):
@@ -22,10 +26,15 @@ class Abilities(NamedTuple):
     profile: str | None  # the robot model's name
     skills: Sequence[str] | None  # the skills that it can run
     sensors: Sequence[str] | None  # the sensors that it can read
+    speaker: bool = False  # whether it can say words aloud
 
     def announcement(self) -> dict[str, str]:
         lists = {"skills": self.skills, "sensors": self.sensors}
         query = {key: ",".join(names) for key, names in lists.items() if names is not None}
+        routine_kinds = ["move" if op == "action" else op for op in routine.FIELDS]
+        query["kinds"] = ",".join(dict.fromkeys([*CUE_FIELDS, *routine_kinds]))
+        if self.speaker:
+            query["speaker"] = "1"
         return {"profile": self.profile, **query} if self.profile else query
 
     def lacking(self, tree: Node) -> list[str]:
@@ -52,8 +61,10 @@ class Performer:
         driver_thread: DriverThread,
         reporter: Reporter,
         abilities: Abilities,
+        speaker: Speaker,
         speed: float,
     ) -> None:
+        self._speaker = speaker
         self._jobs = jobs
         self._journal = journal
         self._driver_thread = driver_thread
@@ -78,20 +89,41 @@ class Performer:
                 self._warn_of_another_profile(job)
             if job.is_routine:
                 return self._run_routine(job)
+            if job.cues:
+                self._tell_story(job)
+                break
             self._begin(job)
-            self._driver_thread.perform(_step(job.command_id, job.steps[job.steps_done]), job.halt)
+            self._move(job)
             if job.early_end:
                 break
-            job.steps_done += 1
-            if not job.finished:
-                result = _ack(job, job.steps_done, "done")
-                self._journal.record(result, ends=False)
-                self._reporter.send(result)
+            self._count_done(job)
         return job.early_end if job.early_end and not job.finished else Outcome("done")
+
+    def _tell_story(self, job: Job) -> None:
+        body = Body(*(partial(one, job) for one in (self._begin, self._move, self._count_done)))
+        teller = Storyteller(job, self._jobs, self._journal, self._reporter, self._speaker, body)
+        try:
+            conduct(teller, job.halt, self._speed)
+        finally:
+            self._speaker.reset()
+        if teller.made_last_move and not job.early_end:
+            self._count_done(job)
+
+    def _move(self, job: Job) -> None:
+        self._driver_thread.perform(_step(job.command_id, job.steps[job.steps_done]), job.halt)
+
+    def _count_done(self, job: Job) -> None:
+        job.steps_done += 1
+        if not job.finished:
+            result = _ack(job, job.steps_done, "done")
+            self._journal.record(result, ends=False)
+            self._reporter.send(result)
 
     def _begin(self, job: Job) -> None:
         try:
-            self._journal.begin(job.command_id, job.steps_done + 1, job.command["rest"])
+            self._journal.begin(
+                job.command_id, job.steps_done + 1, job.command["rest"], job.cues_started
+            )
         except OSError as error:
             raise DriverError(f"the journal cannot be written: {error.strerror}") from None
         self._reporter.send(_ack(job, job.steps_done + 1, "started"))

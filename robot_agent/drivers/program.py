@@ -10,7 +10,6 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import threading
 import time
 from typing import IO
 
@@ -18,6 +17,7 @@ from robot_agent.drivers import template
 from robot_agent.drivers.base import Driver, DriverError, Sensor, Step
 from robot_agent.halt import Halt, readable
 from robot_agent.messages import StartError
+from robot_agent.player import watch
 
 _TERM_GRACE_SECONDS = 1.0
 _FINISH_AFTER_HALT_SECONDS = 3.0
@@ -71,7 +71,7 @@ class ExecDriver(Driver):
             process = subprocess.Popen(
                 argv, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, start_new_session=True
             )
-            exited = _watch(process)
+            exited = watch(process)
             readable([exited, halt], deadline)
             if not exited.is_set():
                 _end_group(process.pid, exited)
@@ -80,17 +80,6 @@ class ExecDriver(Driver):
                 status = f"{argv[0]} exited with status {process.returncode}"
                 raise DriverError(f"{status}: {said}" if said else status)
             return _tail(output)
-
-
-def _watch(process: subprocess.Popen[bytes]) -> Halt:
-    exited = Halt()
-
-    def wait() -> None:
-        process.wait()
-        exited.set()
-
-    threading.Thread(target=wait, daemon=True).start()
-    return exited
 
 
 def _end_group(group: int, exited: Halt) -> None:

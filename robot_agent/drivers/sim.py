@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from robot_agent.drivers.base import Driver, DriverError, Sensor, Step
 from robot_agent.halt import Halt
+from robot_agent.messages import one_line
 
 
 class SimDriver(Driver):
@@ -33,6 +34,12 @@ class SimDriver(Driver):
         if not values:
             raise DriverError(f"no value is scripted; start with --readings {sensor.name}=1.2,0.8")
         return values.pop(0) if len(values) > 1 else values[0]
+
+
+def print_line(command_id: str, index: int, text: str) -> None:
+    """In UTF-8, whatever the board's locale."""
+    sys.stdout.buffer.write(f"{command_id} say={index} text={one_line(text)}\n".encode())
+    sys.stdout.flush()
 
 
 def _print(step: Step) -> None:

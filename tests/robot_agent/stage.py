@@ -58,11 +58,11 @@ def started(robot):
 
 
 class Stage:
-    """`on_poll` and `on_ack` take the handler, and return True if they have dealt with it."""
+    """The `on_` hooks take the handler, and return True if they dealt with it."""
 
     def __init__(self, tls=None):
         self.polls, self.acks, self.connections = [], [], set()
-        self.on_poll = self.on_ack = lambda handler: False
+        self.on_poll = self.on_ack = self.on_audio = lambda handler: False
         self.serial_reply = {"error": "There is no such route."}, 404  # as the first release does
         self._command, self._stopped = None, False
         self._changed = threading.Condition()
@@ -92,7 +92,7 @@ class Stage:
         def find():
             for ack in self.acks:
                 if (ack["command_id"], ack["result"]) == (command_id, result) and (
-                    number in (None, ack["step"])
+                    number in (None, ack.get("step"))
                 ):
                     return ack
             return None
@@ -121,6 +121,9 @@ class _Handler(BaseHTTPRequestHandler):
         stage = self.server.stage
         if self.path.startswith("/serial/"):
             self.reply(*stage.serial_reply)
+            return
+        if self.path.startswith("/v1/audio/"):
+            stage.on_audio(self)
             return
         self.query = dict(parse_qsl(urlsplit(self.path).query, keep_blank_values=True))
         stage.connections.add(self.client_address)
