@@ -13,13 +13,14 @@ from rich.tree import Tree
 
 from services.choreography.canonical import canonical
 from services.model import OutlineLine, Plan, Segment
+from services.model.steps import Move, Say, Step
 from services.profiles import Profile
 
 _LONGEST_TEXT = 160  # characters of one segment; the JSON has them all
 
 
-def print_plan(plan: Plan, profile: Profile | None) -> None:
-    """Without the profile, actions are shown by id alone."""
+def print_plan(plan: Plan, profile: Profile | None, text: str = "") -> None:
+    """Without the profile, actions are shown by id alone. `text` is what the plan was made from."""
     console = Console()
     if plan.outline:
         console.print(_tree(plan.outline))
@@ -27,6 +28,9 @@ def print_plan(plan: Plan, profile: Profile | None) -> None:
         console.print("A stop: it cancels the robot's commands.")
     elif plan.segments:
         console.print(_table(plan.segments, profile))
+        if plan.kind == "story" and plan.performance:
+            console.print()
+            console.print(_timeline(plan.performance.before_rest, text))
     for note in _notes(plan):
         console.print(note, soft_wrap=True)
 
@@ -52,11 +56,33 @@ def _table(segments: Sequence[Segment], profile: Profile | None) -> Table:
     return table
 
 
+def _timeline(steps: Sequence[Step], text: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column("At", justify="right", no_wrap=True)
+    table.add_column("Step", no_wrap=True)
+    table.add_column("Words", overflow="fold")
+    table.add_column("Reason", no_wrap=True)
+    for step in steps:
+        at, words = f"{step.at or 0:.1f}", text[slice(*step.span)] if step.span else ""
+        if isinstance(step, Say):
+            table.add_row(at, "say", _plain(step.text))
+        elif isinstance(step, Move):
+            name = _plain(f"{step.action} {step.name}", "cyan")
+            table.add_row(at, name, _plain(_shortened(words), "cyan"), step.reason)
+        else:
+            table.add_row(at, _plain(step.words()[0], "dim"), _plain(_shortened(words), "dim"))
+    return table
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "..."
+
+
 def _excerpt(segment: Segment) -> Text:
     if not segment.text and segment.source == "director":
         return Text("(back to the start)", "dim")
     text = canonical(segment.text).text if "\n" in segment.text else segment.text
-    return _plain(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "...")
+    return _plain(_shortened(text))
 
 
 def _label(action: int, profile: Profile | None) -> str:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import partial
 
+from services.cli._narrator import Narrator
 from services.cli._terminal import counted, say
-from services.client.following import RoutineReport, Snapshot, Update
+from services.client.following import Cue, Outage, RoutineReport, Snapshot, Update
 from services.client.http import Json
 
 EXIT_CODES = {"done": 0, "failed": 3, "cancelled": 4, "expired": 5, "unconfirmed": 6}
@@ -17,7 +18,8 @@ _LONGEST_TEXT = 200
 class ProgressPrinter:
     """Prints what is new in each update of a command."""
 
-    def __init__(self, profiles: dict[str, Json], *, err: bool = False) -> None:
+    def __init__(self, profiles: dict[str, Json], narrator: Narrator, *, err: bool = False) -> None:
+        self._narrator = narrator
         self._profiles = profiles
         self._say = partial(say, err=err)
         self._steps_shown = 0
@@ -29,16 +31,27 @@ class ProgressPrinter:
 
     def show(self, updates: Iterable[Update]) -> Json:
         """Returns the ended command."""
+        try:
+            command = self._follow(updates)
+            if command["state"] == "done":
+                self._narrator.finish()
+        finally:
+            self._narrator.silence()
+        self._show_end(command)
+        return command
+
+    def _follow(self, updates: Iterable[Update]) -> Json:
         command: Json = {}
         for update in updates:
-            self._show_connection(isinstance(update, Snapshot | RoutineReport))
+            self._show_connection(not isinstance(update, Outage))
             if isinstance(update, Snapshot):
                 command = update.command
                 self._show_robot(update.robot, command)
-                self._show_command(command)
+                self._show_command(command, update.robot)
+            elif isinstance(update, Cue):
+                self._narrator.cue(update)
             elif isinstance(update, RoutineReport):
                 self._show_report(update)
-        self._show_end(command)
         return command
 
     def _show_connection(self, connected: bool) -> None:
@@ -57,15 +70,18 @@ class ProgressPrinter:
         if waits and robot["running"] not in (None, command["command_id"]):
             self._note(f"{name} is busy, so this waits its turn. --replace would go first.")
         classic = (robot["announced"] or {}).get("protocol") == "classic"
-        if classic and command["state"] == "running":
+        if classic and command["state"] == "running" and command["plan"]["format_version"] == 1:
             self._note(f"{name} has taken it. A classic robot reports only at the end.")
 
-    def _show_command(self, command: Json) -> None:
+    def _show_command(self, command: Json, robot: Json) -> None:
         plan, progress = command["plan"], command["progress"]
         if plan["degraded"]:
             self._note(f"Degraded: {plan['degraded_cause']}")
         if plan["kind"] == "routine":
             self._outline = {line["node"]: line["text"] for line in plan["outline"]}
+            return
+        if plan["format_version"] > 1:
+            self._narrator.follow(command, robot)
             return
         finished = command["state"] == "done"
         reached = progress["steps"] if finished else max(progress["done"], progress["current"] or 0)

@@ -13,6 +13,7 @@ import click
 from pydantic import SecretStr
 
 from services.cli._input import check_text
+from services.cli._narrator import Narrator, choose_player, player_option
 from services.cli._progress import EXIT_CODES, ProgressPrinter
 from services.cli._terminal import say
 from services.client.following import Follower
@@ -23,7 +24,7 @@ from services.runtime.interrupts import interrupt_on_signals
 from services.runtime.launcher import launch
 from services.runtime.private_redis import redis_program
 from services.runtime.redis_probe import connected
-from services.settings import Settings, load_settings
+from services.settings import NO_VOICE, Settings, load_settings
 from services.wiring import reveal
 
 _STORY = (
@@ -35,18 +36,19 @@ _STORY_ZH = (
     "小美走进教室，向朋友们挥手。老师说她的机器人得了第一名，她惊呆了。她谢过大家，高兴地跳起舞来。"
 )
 _ROBOT = "demo"
-_SPEED = 10
+_SILENT_SPEED = 5  # with a voice, the robot keeps its real speed
 # The demo keeps the user's model and profiles, but no setting that could lock its robot out.
 _KEPT = (
     *("emotion_provider", "dashscope_", "llama_", "semantic_", "model_", "plan_timeout_"),
-    *("default_profile", "profiles_dir", "routine_max_seconds"),
+    *("default_profile", "profiles_dir", "routine_max_seconds", "voice_"),
 )
 
 
 @click.command()
 @click.option("--text", help="A story or a command of your own.")
-def command(text: str | None) -> None:
-    """Watch a simulated robot perform a story, on a service that is then thrown away."""
+@player_option
+def command(text: str | None, player: str | None) -> None:
+    """Watch a simulated robot tell a story, on a service that is then thrown away."""
     require_posix()
     language = os.environ.get("LC_ALL") or os.environ.get("LANG", "")
     sample = _STORY_ZH if language.startswith("zh") else _STORY
@@ -57,13 +59,17 @@ def command(text: str | None) -> None:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="storymotion-")))
             settings = stack.enter_context(_throwaway_settings(folder))
             provider = ",".join(settings.providers)
-            say(f"Starting the service (provider {provider}) and a robot at {_SPEED}x speed.")
+            speaks = settings.voice_provider != NO_VOICE and choose_player(player) is not None
+            speed = 1 if speaks else _SILENT_SPEED
+            say(f"Starting the service (provider {provider}) and a robot at {speed}x speed.")
+            if settings.voice_provider == NO_VOICE:
+                say("To hear the words, set VOICE_PROVIDER=kokoro in .env.", dim=True)
             running = stack.enter_context(launch(settings, any_port=True))
             client = Client(running.url, reveal(settings.api_auth_key))
-            stack.enter_context(_simulated_robot(client, folder))
+            stack.enter_context(_simulated_robot(client, folder, speed))
             with Follower(client, _ROBOT) as follower:
-                printer = ProgressPrinter(client.profiles())
-                command_id = client.submit(_ROBOT, text=text)["command_id"]
+                printer = ProgressPrinter(client.profiles(), Narrator(client, player))
+                command_id = client.submit(_ROBOT, text=text, narrate=True)["command_id"]
                 ended = printer.show(follower.updates(command_id))
     except KeyboardInterrupt:
         sys.exit(130)
@@ -100,10 +106,10 @@ def _borrowed_redis(settings: Settings) -> SecretStr | None:
 
 
 @contextmanager
-def _simulated_robot(client: Client, folder: Path) -> Iterator[None]:
+def _simulated_robot(client: Client, folder: Path, speed: int) -> Iterator[None]:
     log = folder / "robot.log"
     identity = ["--url", client.url, "--id", _ROBOT, "--journal", str(folder / "journal")]
-    program = [sys.executable, "-m", "robot_agent", "--driver", "sim", "--speed", str(_SPEED)]
+    program = [sys.executable, "-m", "robot_agent", "--driver", "sim", "--speed", str(speed)]
     with log.open("wb") as output:
         robot = Child([*program, *identity], folder=folder, grace=0, output=output)
     try:

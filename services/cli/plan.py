@@ -6,6 +6,8 @@ import io
 import os
 import re
 import sys
+from contextlib import closing
+from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -17,7 +19,7 @@ from services.model import Limits, Mode, SetupError
 from services.model.validation import describe
 from services.profiles.request import PlanRequest
 from services.settings import load_settings
-from services.wiring import build_catalog, build_text_planner
+from services.wiring import build_catalog, build_recorder, build_text_planner
 
 _LONGEST_LIKELY_ORDER = 200
 _RAW_CONTROL = re.compile("[\x7f-\x9f]")  # JSON does not ask for these to be escaped
@@ -48,6 +50,15 @@ _RAW_CONTROL = re.compile("[\x7f-\x9f]")  # JSON does not ask for these to be es
     help="How many moves from its start the robot may go.  [default: the profile's]",
 )
 @click.option("--return-to-start", is_flag=True, help="Walk back at the end of a story.")
+@click.option("--narrate", is_flag=True, help="Add the words, in step with the gestures.")
+@click.option(
+    "--wav",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save the narration as one sound, with subtitles beside it. Needs VOICE_PROVIDER.",
+)
+@click.option(
+    "--srt", type=click.Path(dir_okay=False, path_type=Path), help="Save the subtitles here."
+)
 @click.option("--encoding", help="The file's encoding, such as gbk or big5, if it is misread.")
 def command(
     file: str | None,
@@ -55,6 +66,9 @@ def command(
     as_json: bool,
     profile: str | None,
     mode: Mode,
+    narrate: bool,
+    wav: Path | None,
+    srt: Path | None,
     encoding: str | None,
     **limit_options: Any,
 ) -> None:
@@ -71,15 +85,23 @@ def command(
     check_unicode(text)
     settings = load_settings()
     robot = build_catalog(settings).get(profile or settings.default_profile)
-    request = PlanRequest(text, robot, limits, mode)
-    plan = build_text_planner(settings).plan(request)
+    request = PlanRequest(text, robot, limits, mode, narrate=narrate or bool(wav or srt))
+    if wav or srt:
+        from services.cli._export import export
+
+        plan = export(request, settings, wav, srt, source=file)
+    elif narrate:
+        with closing(build_recorder(settings)) as recorder:
+            plan = build_text_planner(settings, recorder).plan(request)
+    else:
+        plan = build_text_planner(settings).plan(request)
     if as_json:
         document = _RAW_CONTROL.sub(lambda c: f"\\u{ord(c[0]):04x}", plan.model_dump_json(indent=2))
         click.echo(document.encode())  # UTF-8, whatever the console's code page
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    print_plan(plan, robot)
+    print_plan(plan, robot, text)
     if (mode, plan.kind) == ("auto", "story") and 0 < len(text.strip()) <= _LONGEST_LIKELY_ORDER:
         click.echo("If these are orders, --mode command names what this robot cannot do.")
 

@@ -11,6 +11,7 @@ import click
 from services.cli._connection import configured_client, service_options
 from services.cli._halts import report_halt
 from services.cli._input import check_text, read_input
+from services.cli._narrator import Narrator, player_option
 from services.cli._progress import EXIT_CODES, ProgressPrinter, offline_note
 from services.cli._saved_plan import saved_plan
 from services.cli._terminal import print_json, say
@@ -40,6 +41,8 @@ _FILE_NAME = re.compile(
     show_default=True,
     help="Read the text as a story or as orders.",
 )
+@click.option("--narrate", is_flag=True, help="Tell the story aloud, in step with the gestures.")
+@player_option
 @click.option("--replace", is_flag=True, help="Cancel the robot's other commands first.")
 @click.option("--no-wait", is_flag=True, help="Print the command's id, and leave.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -50,6 +53,8 @@ def command(
     encoding: str | None,
     robot: str | None,
     mode: Mode,
+    narrate: bool,
+    player: str | None,
     replace: bool,
     no_wait: bool,
     as_json: bool,
@@ -63,6 +68,8 @@ def command(
     repeat_lost_interrupts()
     body = _content(words, file, encoding)
     body |= {"mode": mode, "queue": "replace" if replace else "append"}
+    if narrate:
+        body["narrate"] = True
     client = configured_client(url, key)
     robot = client.default_robot() if robot is None else robot
     if no_wait:
@@ -77,7 +84,7 @@ def command(
             if not client.without_retries().robot(robot)["online"]:
                 say(offline_note(robot), err=True, fg="yellow")
         return
-    printer = ProgressPrinter(client.profiles(), err=as_json)
+    printer = ProgressPrinter(client.profiles(), Narrator(client, player, err=as_json), err=as_json)
     with Follower(client, robot) as follower:
         receipt = _submit(client, robot, body)
         command_id = receipt["command_id"]

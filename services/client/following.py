@@ -32,12 +32,24 @@ class RoutineReport(NamedTuple):
     repeated: bool = False  # read from the command, so the stream may have told it already
 
 
+class Cue(NamedTuple):
+    """When one step of a story with words or pauses starts."""
+
+    place: int  # its index in the performance's steps
+    delay: float  # seconds from now
+    aloud: bool  # the robot says these words itself
+
+    @classmethod
+    def of(cls, sent: Json) -> Cue:
+        return cls(sent["index"], sent["delay"], sent["aloud"])
+
+
 @dataclass(frozen=True)
 class Outage:
     """The service cannot be read for now."""
 
 
-Update = Snapshot | RoutineReport | Outage
+Update = Snapshot | RoutineReport | Cue | Outage
 
 
 class Follower:
@@ -96,7 +108,9 @@ class Follower:
                     continue
                 if event.get("type") == "progress":
                     yield RoutineReport(event.get("node"), event.get("detail"))
-                else:
+                elif event.get("type") == "cue":
+                    yield Cue.of(event)
+                elif event.get("type") != "passage":
                     yield from self._read(command_id, "type" not in event or _has_ended(event))
 
     def _read(self, command_id: str, caught_up: bool) -> Iterator[Update]:

@@ -27,6 +27,7 @@ Json = dict[str, Any]
 _CONNECT_SECONDS = 3
 _REPLY_SECONDS = 8
 _PLANNING_SECONDS = 35  # above the default PLAN_TIMEOUT_SECONDS
+_SOUND_SECONDS = 30
 _STREAM_SECONDS = 25  # two of the service's heartbeats, and a margin
 _PAGE = 200
 
@@ -93,6 +94,11 @@ class Client:
                 raise
             lift = f"A person can lift the stop: storymotion stop {robot_id} --resume"
             raise Refusal(refusal.code, f"{robot_id} is stopped. {lift}") from None
+
+    def audio(self, path: str) -> bytes:
+        """The WAV file at the path that a `say` step names."""
+        with self._request("GET", "/" + path.lstrip("/"), seconds=_SOUND_SECONDS) as reply:
+            return reply.content
 
     def cancel(self, robot_id: str, command_id: str) -> Json:
         return self._call("DELETE", _path(robot_id, command_id))

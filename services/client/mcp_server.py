@@ -39,6 +39,10 @@ _Mode = Annotated[
 _MaxSeconds = Annotated[
     Seconds | None, Field(description="A time limit. It cannot loosen the robot's own.")
 ]
+_Narrate = Annotated[
+    bool,
+    Field(description="Add a story's words. A robot's speaker says them, or else an open console."),
+]
 # Hosts commonly give up on a call after 60 s.
 _Wait = Annotated[float, Field(ge=0, le=45, description="How long to wait for the command's end.")]
 
@@ -93,11 +97,12 @@ class _Tools:
         robot_id: _RobotId = None,
         mode: _Mode = "auto",
         max_seconds: _MaxSeconds = None,
+        narrate: _Narrate = False,
     ) -> Json:
         """Plan a text within a robot's limits, and move nothing."""
         robot = await self._robot_or_default(robot_id)
         body = {"text": text, "robot_id": robot, "mode": mode, "max_seconds": max_seconds}
-        return await _in_thread(lambda: self._client.plan(**body))
+        return await _in_thread(lambda: self._client.plan(**body, narrate=narrate))
 
     async def perform(
         self,
@@ -106,6 +111,7 @@ class _Tools:
         mode: _Mode = "auto",
         max_seconds: _MaxSeconds = None,
         replace: Annotated[bool, Field(description="Cancel its other commands first.")] = False,
+        narrate: _Narrate = False,
     ) -> Json:
         """Make a robot perform a text. It returns once queued: follow_command tells the end."""
         robot = await self._robot_or_default(robot_id)
@@ -114,7 +120,7 @@ class _Tools:
 
         def submit() -> Json:
             try:
-                receipt = self._client.submit(robot, **body)
+                receipt = self._client.submit(robot, **body, narrate=narrate)
             except Unreachable as error:
                 raise ToolError(f"{error} It may have been queued: see list_robots.") from None
             if "halt" in receipt:
