@@ -57,7 +57,7 @@ def test_files_are_revalidated_under_a_strict_policy(preview, path, media_type):
     policy = reply.headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy
     assert "require-trusted-types-for 'script'" in policy
-    assert not re.search(r"unsafe|\*|:", policy)
+    assert not re.search(r"unsafe|\*|:", policy.replace("media-src blob:", ""))
     assert preview.get(path, headers={"If-None-Match": reply.headers["ETag"]}).status_code == 304
 
 

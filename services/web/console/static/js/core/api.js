@@ -41,7 +41,7 @@ export const isAbort = (error) => error.name === "AbortError";
 /** Resolves to what `read` makes of the reply. `read` may call its second argument to renew the
  * time-out. Throws an ApiError, or an AbortError if `signal` ended the request. */
 export async function call(method, path, options = {}) {
-  const { body, headers, signal, timeout = 8, read = (reply) => reply.json() } = options;
+  const { body, file, headers, signal, timeout = 8, read = (reply) => reply.json() } = options;
   const keyUsed = apiKey;
   const controller = new AbortController();
   const abort = () => controller.abort();
@@ -61,7 +61,7 @@ export async function call(method, path, options = {}) {
         ...(body && { "Content-Type": "application/json" }),
         ...headers,
       },
-      body: body && JSON.stringify(body),
+      body: file ?? (body && JSON.stringify(body)),
       // Else the browser holds a GET back until an equal one has ended.
       cache: "no-store",
       signal: controller.signal,

@@ -11,10 +11,10 @@ const SELF_EXPLAINED = new Set(["api_key_required", "robot_stopped", "stale_stop
 const NOTICE_SECONDS = 7;
 let timer;
 
-/** A fault in what the user gave us, worded when it is shown. */
+/** A fault in what the user gave us, worded when it is shown. `specifics` are the service's own. */
 export class InputError extends Error {
-  constructor(code, values = {}) {
-    super();
+  constructor(code, values = {}, specifics = "") {
+    super(specifics);
     this.code = code;
     this.values = values;
   }

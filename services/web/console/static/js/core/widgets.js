@@ -11,6 +11,7 @@ const ICONS = {
   add: "M12 6v12M6 12h12",
   send: "M21 3L10 14M21 3l-7 18-4-7-7-4z",
   speak: "M4 10v4h4l5 4V6l-5 4zM17 9q3 3 0 6",
+  muted: "M4 10v4h4l5 4V6l-5 4zM17 9l5 6M22 9l-5 6",
   expand: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
   spark: "M12 3l2 7 7 2-7 2-2 7-2-7-7-2 7-2z",
 };
@@ -31,6 +32,11 @@ export function iconButton(name, label, onclick, props) {
     title: label,
     ...props,
   });
+}
+
+export function toggleButton(picture, label, on, onchange) {
+  const props = { class: "quiet", "aria-pressed": Boolean(on), "aria-label": label };
+  return button([icon(picture), h("span", { class: "roomy" }, label)], () => onchange(!on), props);
 }
 
 export function field(label, control) {

@@ -3,10 +3,19 @@
 import { now, wait } from "../core/clock.js";
 import { Link } from "./link.js";
 import { walkRoutine } from "./routine.js";
+import { performTimed } from "./timed.js";
 
 const SILENCE_SECONDS = 60;
 const GLANCE_SECONDS = 0.05;
+const UNRECORDED = { result: "failed", detail: "the browser's storage is full or forbidden" };
 const INTERRUPTED = "the page was closed or reloaded during this step";
+
+const placeOf = ({ command: { command_id }, begun, done, next }) => ({
+  command_id,
+  begun,
+  done,
+  next,
+});
 
 export class Agent {
   #journal;
@@ -102,17 +111,18 @@ export class Agent {
       this.#job.command = command;
       return false;
     }
-    const done = current?.command_id === command.command_id ? current.done : 0;
+    const { done = 0, next = 0 } = current?.command_id === command.command_id ? current : {};
     // The reply may have left the service at any time since the poll was sent.
-    const inTime = done > 0 || now() - askedAt < command.expires_in;
+    const inTime = done > 0 || next > 0 || now() - askedAt < command.expires_in;
     if (!inTime && command.expires_in > 0) return true;
-    const job = (this.#job = { command, done, halt: new AbortController() });
+    const job = (this.#job = { command, done, begun: done, next, halt: new AbortController() });
     if (inTime) this.#perform(job).then((outcome) => outcome && this.#end(job, outcome));
     else this.#end(job, { result: "expired" });
     return false;
   };
 
   async #perform(job) {
+    if (job.command.performance) return this.#performTimed(job);
     const { signal } = job.halt;
     while (!signal.aborted) {
       const { routine, steps, complete } = job.command;
@@ -123,16 +133,40 @@ export class Agent {
       }
       await this.#standStill(signal);
       if (signal.aborted) break;
-      if (!this.#report(job, { result: "started" }, job.done + 1, job.done)) {
-        return { result: "failed", detail: "the browser's storage is full or forbidden" };
-      }
+      job.begun = job.done + 1;
+      if (!this.#report(job, { result: "started" })) return UNRECORDED;
       if (routine) return this.#runRoutine(job);
       await wait(steps[job.done].seconds, signal);
       if (signal.aborted) break;
-      this.#report(job, { result: "done" }, job.done + 1, job.done + 1);
       job.done += 1;
+      this.#report(job, { result: "done" });
     }
     return null;
+  }
+
+  async #performTimed(job) {
+    const { signal } = job.halt;
+    const recorded = (stored) => {
+      if (!stored) this.#end(job, UNRECORDED);
+      return stored;
+    };
+    await performTimed(job, {
+      standStill: () => this.#standStill(signal),
+      // Before a line is said, so that a reload does not say it again.
+      remember: () => recorded(this.#journal.write({ current: placeOf(job) })),
+      reportStart: (index, aloud) =>
+        this.#report(job, { step: undefined, result: "started", index, aloud }),
+      move: async ({ step, seconds }) => {
+        job.begun = step;
+        if (!recorded(this.#report(job, { result: "started" }))) return;
+        await wait(seconds, signal);
+        // The last move's `done` ends the command, so it waits for the words.
+        if (signal.aborted || (job.command.complete && step === job.command.steps.length)) return;
+        job.done = step;
+        this.#report(job, { step, result: "done" });
+      },
+    });
+    return signal.aborted ? null : { result: "done", step: job.command.steps.length };
   }
 
   async #runRoutine(job) {
@@ -143,7 +177,7 @@ export class Agent {
       const { done, value } = walk.next();
       if (done) return value;
       const { path: node, detail, seconds } = value;
-      if (detail) this.#report(job, { result: "started", progress, node, detail }, 1, 0);
+      if (detail) this.#report(job, { result: "started", progress, node, detail });
       await wait(seconds, signal);
       stoodStill += await this.#standStill(signal);
     }
@@ -157,9 +191,10 @@ export class Agent {
     return now() - since;
   }
 
-  #report({ command: { command_id } }, fields, begun, done) {
-    const current = { command_id, begun, done };
-    const stored = this.#journal.report({ command_id, step: begun, ...fields }, { current });
+  #report(job, fields) {
+    const current = placeOf(job);
+    const ack = { command_id: current.command_id, step: job.begun, ...fields };
+    const stored = this.#journal.report(ack, { current });
     this.#link.flush();
     return stored;
   }

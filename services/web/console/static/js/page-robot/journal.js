@@ -9,7 +9,8 @@ const REMEMBERED_COMMANDS = 20;
 const PROGRESS_KEPT = 6;
 
 export class Journal {
-  /** `current` is {command_id, begun, done}: the last step begun, and the last one done. */
+  /** `current` is {command_id, begun, done, next}: the last step begun, the last one done, and
+   * how far a performance with words has got. */
   data = inBrowser.get("journal") ?? {
     id: PAGE_ROBOT_PREFIX + randomHex(3),
     agent: randomHex(12),

@@ -7,6 +7,7 @@ const IDLE_HOLD_SECONDS = 20;
 // A poll lost on the way hides a stop until it times out, so a busy robot holds shorter ones.
 const BUSY_HOLD_SECONDS = 5;
 const LATE_SECONDS = 5;
+const KINDS = "move,say,wait,skill,repeat,every,read,if,exit";
 
 export class Link {
   #journal;
@@ -52,7 +53,8 @@ export class Link {
       const hold = seen === null ? 0 : isBusy() ? BUSY_HOLD_SECONDS : IDLE_HOLD_SECONDS;
       const { signal } = (this.#asking = new AbortController());
       const profile = this.#profile;
-      const query = new URLSearchParams({ v: 2, agent, profile, wait: hold, seen: seen ?? "" });
+      const about = { v: 2, agent, profile, kinds: KINDS, speaker: 1 };
+      const query = new URLSearchParams({ ...about, wait: hold, seen: seen ?? "" });
       const askedAt = now();
       try {
         const timeout = hold + LATE_SECONDS;

@@ -11,6 +11,8 @@ let follow = () => {};
 
 const tab = soleTab("events", () => stream?.abort());
 
+export const holdsStream = () => tab.mine;
+
 /** Tabs without the stream still refresh on a timer. */
 export function claimStream() {
   if (tab.mine || document.hidden) return;

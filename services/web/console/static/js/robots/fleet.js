@@ -5,6 +5,7 @@ import { state, update } from "../core/state.js";
 import { inBrowser, inTab } from "../core/storage.js";
 import { PAGE_ROBOT_PREFIX } from "../page-robot/journal.js";
 import { connect } from "../session.js";
+import { follow, forgetFollowed, noteState, takeCue } from "../stage/following.js";
 import { claimStream, followEvents } from "./events.js";
 
 const REFRESH_SECONDS = 3;
@@ -32,6 +33,7 @@ export function selectRobot(robotId) {
 function show(robotId) {
   if (robotId === state.robotId) return;
   wanted.commands = PAGE.commands;
+  forgetFollowed();
   update({ robotId, robot: null, commands: null, live: null, opened: null, sendError: null });
   followEvents(robotId, onEvent);
   restartRefresh();
@@ -91,6 +93,7 @@ async function fetchAll(signal) {
   if (running?.state === "running") showRunning(running);
   const history = await pages(get, robotPath(robotId, "/commands"), "commands", "before", count);
   update({ commands: history.items, ...(running?.state !== "running" && { live: null }) });
+  for (const command of history.items) noteState(command.command_id, command.state);
   if (opened) update({ openedCommand: await commandAt(opened) });
 
   const fleet = await pages(get, "v1/robots", "robots", "after", wanted.robots);
@@ -105,6 +108,7 @@ function showRunning(command) {
   const { live, playing } = state;
   if (live?.command_id === command.command_id) update({ live: { ...live, ...command } });
   else update({ live: { ...command, reports: 0, details: {} }, rehearsing: playing });
+  follow(command);
 }
 
 function unlessForgotten(error) {
@@ -127,6 +131,8 @@ export async function pages(get, path, list, cursorName, count = Infinity) {
 
 function onEvent(event) {
   const { live } = state;
+  if (event.type === "cue" && takeCue(event.command_id, event)) return undefined;
+  if (event.state) noteState(event.command_id, event.state);
   if (event.type !== "progress" || event.command_id !== live?.command_id) return refresh();
   const progress = { ...live.progress, node: event.node, detail: event.detail };
   const details = { ...live.details, [event.node]: event.detail };

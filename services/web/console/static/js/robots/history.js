@@ -26,9 +26,10 @@ function replay(command) {
 }
 
 function openInStudio(command) {
-  attempt(() => {
+  attempt(async () => {
+    const plan = await checkPlan(command.plan, command.command_id);
     const { plan: before, plannedFrom } = state;
-    showPlan(checkPlan(command.plan, command.command_id));
+    showPlan(plan);
     if (before) notify("plan.replaced", {}, () => showPlan(before, plannedFrom));
     location.hash = "studio";
   });
@@ -62,7 +63,7 @@ function details(command) {
     command.state === "unconfirmed" && note("warn", t("history.unconfirmed")),
     plan.degraded && note("warn", [t("plan.degraded"), cause]),
     plan.routine && outlineView(plan),
-    h("ol", { class: "events" }, timeline.map(line)),
+    h("ol", { class: "events" }, timeline.filter(({ type }) => type !== "cue").map(line)),
     h(
       "div",
       { class: "row spread" },

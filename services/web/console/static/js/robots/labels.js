@@ -32,7 +32,7 @@ export function progressView({ state: now, progress, kind, detail, complete, pla
   }
   const step = Math.min(progress.current ?? progress.done + 1, progress.steps);
   if (state.robot?.announced?.protocol === "classic") {
-    return h("span", { class: "hint" }, t("progress.classic"));
+    return !(plan?.format_version > 1) && h("span", { class: "hint" }, t("progress.classic"));
   }
   const text = t(complete ? "progress" : "progress.planning", { step, steps: progress.steps });
   return [

@@ -5,6 +5,7 @@ import { attempt } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { inTab } from "../core/storage.js";
 import { holdPageRobot, releasePageRobot } from "../page-robot/control.js";
+import { stopFollowing } from "../stage/following.js";
 import { pause } from "../stage/player.js";
 import { listedRobots, pages, refresh, restartRefresh } from "./fleet.js";
 import { abandonSubmission } from "./submit.js";
@@ -58,6 +59,7 @@ async function stopEach(ids) {
 async function stop(ids) {
   abandonSubmission();
   pause();
+  stopFollowing();
   restartRefresh();
   setStopping([...state.stopping, ...ids]);
   await stopEach(ids.filter((id) => id !== WHOLE_FLEET));

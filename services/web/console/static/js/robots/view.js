@@ -5,8 +5,9 @@ import { state } from "../core/state.js";
 import { button } from "../core/widgets.js";
 import { becomeRobotButton, retireButton, sensorInputs } from "../page-robot/control.js";
 import { stage } from "../stage/animation.js";
-import { scoreOf } from "../stage/score.js";
+import { passageView } from "../stage/passage.js";
 import { runningOutline } from "../studio/outline.js";
+import { voiceNote } from "../voice/view.js";
 import { connectView } from "./connect.js";
 import { listedRobots, selectRobot, showMore } from "./fleet.js";
 import { historyView } from "./history.js";
@@ -51,9 +52,8 @@ function fleetView() {
   );
 }
 
-function passage({ plan, progress, title }) {
-  const beat = !plan.routine && scoreOf(plan).beats[(progress.current ?? progress.done + 1) - 1];
-  return plan.segments[beat?.segment]?.text ?? title;
+function passage({ plan, title }) {
+  return plan.segments[state.onRobot.segment] ? passageView(plan, state.onRobot) : title;
 }
 
 function nowView(robot) {
@@ -76,6 +76,7 @@ function nowView(robot) {
       h("p", { class: "words" }, live ? passage(live) : idle),
       live && !live.plan.routine && h("div", { class: "row" }, progressView(live)),
       live?.plan.routine && runningOutline(live),
+      live && voiceNote(live.plan),
       sensorInputs(),
     ),
   );

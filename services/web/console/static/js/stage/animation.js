@@ -2,17 +2,16 @@
 
 import { h, render } from "../core/dom.js";
 import { clockText } from "../core/language.js";
-import { onUpdate, state, update } from "../core/state.js";
-import { robotMoment, showsRobot, stagedMoment, stagedPlan } from "./moment.js";
+import { afterRender, onUpdate, state, update } from "../core/state.js";
+import { robotMoment, stagedMoment } from "./moment.js";
 import { advance } from "./player.js";
 import { scene } from "./scene.js";
-import { hush, say, wordsFor } from "./speech.js";
 
-update({ cue: {} });
+// Where the studio's stage and the selected robot have got to: {beat, line, segment, node}.
+update({ onStage: {}, onRobot: {} });
 
 const LONGEST_FRAME_SECONDS = 0.5;
 const painted = new WeakMap();
-let spoken = null;
 
 export const stage = (id) => h("div", { id, key: id, class: "stage", island: true });
 
@@ -36,13 +35,26 @@ export function animate() {
 }
 
 function draw() {
-  const moment = stagedMoment();
-  paint("studio-stage", moment);
-  paint("robot-stage", robotMoment());
-  showClock(moment.clock ?? 0);
-  const cue = { index: moment.index, segment: moment.segment, node: moment.node };
-  if (JSON.stringify(cue) !== JSON.stringify(state.cue)) update({ cue });
-  readAloud(moment.segment);
+  const [staged, robots] = [stagedMoment(), robotMoment()];
+  paint("studio-stage", staged);
+  paint("robot-stage", robots);
+  showClock(staged.clock ?? 0);
+  publish("onStage", staged);
+  publish("onRobot", robots);
+}
+
+function publish(name, { beat, line, segment, node }) {
+  const position = { beat, line, segment, node };
+  if (JSON.stringify(position) === JSON.stringify(state[name])) return;
+  update({ [name]: position });
+  afterRender(scrollCaption);
+}
+
+/** A long passage scrolls within the caption, and the page stays where it is. */
+function scrollCaption() {
+  const caption = document.getElementById("caption");
+  const mark = caption?.querySelector("mark");
+  if (mark) caption.scrollTop = mark.offsetTop - (caption.clientHeight - mark.offsetHeight) / 2;
 }
 
 function paint(id, moment) {
@@ -62,14 +74,4 @@ function showClock(seconds) {
   slider.setAttribute("aria-valuetext", clockText(seconds));
   slider.parentNode.style.setProperty("--played", seconds / slider.max || 0);
   clock.textContent = clockText(seconds);
-}
-
-function readAloud(segment) {
-  const live = showsRobot();
-  const wanted = state.readAloud && segment !== undefined && (live || state.playing);
-  const passage = wanted ? `${live && state.live.command_id} ${segment}` : null;
-  if (passage === spoken) return;
-  spoken = passage;
-  if (wanted) say(wordsFor(stagedPlan(), segment), live ? 1 : state.speed);
-  else if (!state.readAloud) hush();
 }

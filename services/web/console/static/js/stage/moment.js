@@ -1,9 +1,11 @@
 // What is on stage now: the rehearsal's moment, or the selected robot's.
 
+import { now } from "../core/clock.js";
 import { actionOf, profileNamed } from "../core/profiles.js";
 import { state } from "../core/state.js";
+import { latestCues } from "./following.js";
 import { playerTime } from "./player.js";
-import { beatAt, nodeAt, scoreOf } from "./score.js";
+import { endOf, nodeAt, scoreOf, underWayAt } from "./score.js";
 
 let lastReport = { mark: null, at: 0 };
 
@@ -23,38 +25,73 @@ export function robotMoment() {
   if (!live) return { profile: profileNamed(robot?.profile ?? state.profileName) };
   const { current, done, node } = live.progress;
   const mark = [live.command_id, current, done, node, live.reports].join();
-  if (mark !== lastReport.mark) lastReport = { mark, at: performance.now() };
-  const elapsed = (performance.now() - lastReport.at) / 1000;
+  if (mark !== lastReport.mark) lastReport = { mark, at: now() };
+  const elapsed = now() - lastReport.at;
   const score = scoreOf(live.plan);
+  const classic = robot?.announced?.protocol === "classic";
+  if (live.plan.format_version > 1 && !live.plan.routine) return cuedMoment(live, classic, elapsed);
   // Classic firmware reports nothing until the end, so its place is worked out from the time.
-  if (robot?.announced?.protocol === "classic") {
-    return momentAt(live.plan, Math.min(elapsed, score.seconds));
-  }
+  if (classic) return momentAt(live.plan, Math.min(elapsed, score.seconds));
   if (live.plan.routine) {
     const action = actionOf(score.profile, nodeAt(live.plan.routine, node)?.action);
     return { profile: score.profile, action, node, time: Math.min(elapsed, action?.seconds ?? 0) };
   }
   const beat = score.beats[current ? current - 1 : done];
   if (!beat) return momentAt(live.plan, score.seconds);
-  return momentAt(live.plan, beat.start + (current ? Math.min(elapsed, beat.seconds) : 0), beat);
+  const time = current ? Math.min(elapsed, beat.seconds) : 0;
+  return momentOf(live.plan, { clock: beat.at + time, beat, time, place: beat.place });
 }
 
-function momentAt(plan, clock, beat = beatAt(scoreOf(plan), clock)) {
-  const { profile, reach, beats } = scoreOf(plan);
-  if (!beat) return { profile, clock };
-  const { action, segment, node, place, start } = beat;
-  const { emotion } = plan.segments[segment] ?? plan;
-  const index = beats.indexOf(beat);
+/** The words and the body each go at their own pace. An agent reports its moves; classic firmware
+ * has only the service's cues. */
+function cuedMoment({ command_id, plan, progress }, classic, sinceReport) {
+  const { beats, lines } = scoreOf(plan);
+  const cues = latestCues(command_id);
+  const lastLine = lines.find(({ index }) => index === cues.line?.index);
+  const lineTime = now() - cues.line?.since;
+  const lastBeat = classic
+    ? beats.find(({ index }) => index === cues.beat?.index)
+    : beats[(progress.current ?? progress.done) - 1];
+  const reported = progress.current ? sinceReport : Infinity;
+  const beatTime = classic ? now() - cues.beat?.since : reported;
+  const moving = classic ? beatTime < lastBeat?.seconds : Boolean(progress.current);
+  const reached = (step, time) => (step ? step.at + Math.min(time, step.seconds) : 0);
+  return momentOf(plan, {
+    clock: Math.max(reached(lastLine, lineTime), reached(lastBeat, beatTime)),
+    line: cues.line?.sounding || lineTime < lastLine?.seconds ? lastLine : undefined,
+    beat: moving ? lastBeat : undefined,
+    time: moving ? Math.min(beatTime, lastBeat?.seconds) : 0,
+    place: placeOf(lastBeat, moving),
+  });
+}
+
+function momentAt(plan, clock) {
+  const { beats, lines } = scoreOf(plan);
+  const beat = underWayAt(beats, clock);
+  const place = placeOf(beat ?? beats.findLast((one) => endOf(one) <= clock), Boolean(beat));
+  const time = beat ? clock - beat.at : 0;
+  return momentOf(plan, { clock, beat, time, place, line: underWayAt(lines, clock) });
+}
+
+/** Where the latest beat began, or where it has left the robot. */
+const placeOf = (beat, moving) => (beat?.place ?? 0) + (moving ? 0 : (beat?.action?.moves ?? 0));
+
+/** `beat` and `line` come back as their positions in the score. */
+function momentOf(plan, { clock, beat, time, place, line }) {
+  const { profile, reach, beats, lines, passages } = scoreOf(plan);
+  const passage = passages.findLast(({ at }) => at < clock) ?? passages[0];
+  const segment = (lines.length ? line : beat)?.segment ?? passage?.segment;
   return {
     profile,
     reach,
-    action,
-    segment,
-    node,
-    place,
-    emotion,
     clock,
-    index,
-    time: clock - start,
+    time,
+    place,
+    segment,
+    action: beat?.action,
+    node: beat?.node,
+    emotion: (plan.segments[segment] ?? plan).emotion,
+    beat: beat && beats.indexOf(beat),
+    line: line && lines.indexOf(line),
   };
 }

@@ -1,13 +1,19 @@
-// The rehearsal's clock: play, pause, seek and speed.
+// The rehearsal's clock: play, pause, seek and speed. It keeps in step with the voice.
 
 import { state, update } from "../core/state.js";
-import { beatAt, scoreOf } from "./score.js";
-import { hush, speaking } from "./speech.js";
+import { fetchAhead } from "../voice/sounds.js";
+import { speak } from "../voice/voice.js";
+import { endOf, scoreOf, underWayAt } from "./score.js";
 
-update({ playing: false, speed: 1, readAloud: false, rehearsing: false });
+const FASTEST_SPEECH = 2;
+const INSTANT = 0.001;
+
+update({ playing: false, speed: 1, rehearsing: false });
 
 // It changes with every frame, so it is no part of the state.
 let time = 0;
+// {line, rate, phase, silence}. The phase goes from "loading" through "sounding" to "over".
+let voiced = null;
 
 export const playerTime = () => time;
 
@@ -17,12 +23,12 @@ export function play() {
 }
 
 export function pause() {
-  hush();
+  fallSilent();
   update({ playing: false });
 }
 
 export function seek(seconds) {
-  hush();
+  fallSilent();
   time = seconds;
   update({ rehearsing: true });
 }
@@ -34,10 +40,33 @@ export function rewind() {
 
 export function advance(elapsed) {
   if (!state.playing) return;
-  const score = scoreOf(state.plan);
-  const next = Math.min(score.seconds, time + elapsed * state.speed);
-  // The next segment waits for this one's words, so that its own start with its gestures.
-  if (speaking() && beatAt(score, next)?.segment !== beatAt(score, time)?.segment) return;
-  time = next;
-  if (time === score.seconds && !speaking()) update({ playing: false });
+  const { lines, seconds } = scoreOf(state.plan);
+  const ahead = lines.filter((line) => line.at > time && line.seconds > 0);
+  voice(underWayAt(lines, time), ahead);
+  if (voiced?.phase === "loading") return;
+  // The clock waits for a slow voice, and a long frame skips no line.
+  const limit = voiced?.phase === "sounding" ? endOf(voiced.line) - INSTANT : ahead[0]?.at;
+  time = Math.max(time, Math.min(limit ?? seconds, seconds, time + elapsed * state.speed));
+  if (time >= seconds) pause();
+}
+
+function voice(line, ahead) {
+  const { speed: rate, soundOn, voiceTrouble, live } = state;
+  // A robot that is telling its story has the voice.
+  const taken = live && scoreOf(live.plan).lines.length > 0;
+  if (!line || !soundOn || voiceTrouble === "blocked" || rate > FASTEST_SPEECH || taken) {
+    return fallSilent();
+  }
+  if (line === voiced?.line && rate === voiced.rate) return;
+  fallSilent();
+  const mine = (voiced = { line, rate, phase: "loading", silence: new AbortController() });
+  const onStart = () => (mine.phase = "sounding");
+  const how = { signal: mine.silence.signal, from: time - line.at, rate, onStart };
+  speak(line, how).then(() => (mine.phase = "over"));
+  fetchAhead(ahead);
+}
+
+function fallSilent() {
+  voiced?.silence.abort();
+  voiced = null;
 }

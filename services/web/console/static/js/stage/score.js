@@ -1,15 +1,18 @@
-// A plan laid out in time.
+// A plan's performance, in the form that the stage and the timeline draw.
 
 import { actionOf, profileNamed } from "../core/profiles.js";
 import { walkRoutine } from "../page-robot/routine.js";
+import { linesOf } from "../voice/lines.js";
 
 const MOST_ROUTINE_BEATS = 200;
-const MOST_ROUTINE_TURNS = 100_000;
 // A skill takes no time, and would not be seen.
 const SKILL_SECONDS = 0.8;
 const scores = new WeakMap();
 
-/** {profile, beats, seconds, reach}. A beat is {action, segment, node, start, seconds, place}. */
+/** {profile, beats, lines, passages, seconds, reach}. Segments are counted from 0.
+ * A beat is what the body does: {action, at, seconds, place}, with a routine's `node`, or a move's
+ * `index` among the steps, `segment`, `span` and `reason`. A line is a `say` step with its `index`
+ * and `segment`. A passage is {segment, at}, for each segment that takes time. */
 export function scoreOf(plan) {
   if (!scores.has(plan)) scores.set(plan, layOut(plan));
   return scores.get(plan);
@@ -17,48 +20,56 @@ export function scoreOf(plan) {
 
 export const nodeAt = (tree, path) => path?.split(".").reduce((part, name) => part?.[name], tree);
 
-export function beatAt(score, time) {
-  return score.beats.find((beat) => time < beat.start + beat.seconds) ?? score.beats.at(-1);
-}
+export const endOf = (step) => step.at + step.seconds;
+
+/** The beat or line under way. Where two meet, it is the later one. */
+export const underWayAt = (steps, time) =>
+  steps.findLast((step) => step.seconds > 0 && step.at <= time && time < endOf(step));
 
 function layOut(plan) {
-  const profile = profileNamed(plan.profile) ?? { actions: [] };
-  const beats = plan.routine ? routineBeats(plan.routine, profile) : storyBeats(plan, profile);
-  let [seconds, place, reach] = [0, 0, 0];
+  const profile = profileNamed(plan.profile) ?? { actions: [], forbidden_neighbours: [] };
+  const steps = plan.performance?.steps ?? [];
+  const beats = plan.routine ? routineBeats(plan.routine, profile) : moveBeats(steps, profile);
+  let [place, reach] = [0, 0];
   for (const beat of beats) {
-    Object.assign(beat, { start: seconds, place });
-    seconds += beat.seconds;
+    beat.place = place;
     place += beat.action?.moves ?? 0;
     reach = Math.max(reach, Math.abs(place));
   }
-  return { profile, beats, seconds, reach };
+  const lines = linesOf(steps).map((line) => ({ ...line, segment: segmentOf(plan, line) }));
+  const passages = plan.segments.flatMap((_, segment) => {
+    const isOwn = (step) => step.segment === segment && step.reason !== "rest";
+    const first = lines.find(isOwn) ?? beats.find(isOwn);
+    return first ? [{ segment, at: first.at }] : [];
+  });
+  const seconds = plan.routine ? Math.max(0, ...beats.map(endOf)) : plan.performance?.seconds;
+  return { profile, beats, lines, passages, seconds: seconds ?? 0, reach };
 }
 
-function storyBeats(plan, profile) {
-  return plan.segments.flatMap(({ actions }, segment) =>
-    actions.map((id) => {
-      const action = actionOf(profile, id);
-      return { action, segment, seconds: action?.seconds ?? 0 };
-    }),
-  );
+function segmentOf({ segments }, line) {
+  const found = segments.findLastIndex(({ span }) => span && line.span && span[0] <= line.span[0]);
+  return Math.max(0, found);
 }
 
-/** What a routine does after a reading is unknown until it runs, so such a one has no beats. */
+function moveBeats(steps, profile) {
+  return steps.flatMap(({ kind, action, at, seconds, segment, span, reason }, index) => {
+    const beat = { at, seconds, index, span, reason, segment: segment ? segment - 1 : undefined };
+    return kind === "move" ? [{ ...beat, action: actionOf(profile, action) }] : [];
+  });
+}
+
+/** A routine's loops are not unrolled in its performance. What it does after a reading is unknown
+ * until it runs, so such a one has no beats. */
 function routineBeats(tree, profile) {
   const beats = [];
-  let clock = 0;
-  let turns = 0;
-  const now = () => {
-    // A damaged file may hold a loop that does nothing, without end.
-    if ((turns += 1) > MOST_ROUTINE_TURNS) throw new RangeError("The routine gets nowhere.");
-    return clock;
-  };
-  for (const { node, path, seconds } of walkRoutine(tree, now)) {
+  let [clock, at] = [0, 0];
+  for (const { node, path, seconds } of walkRoutine(tree, () => clock)) {
     if (node.op === "read") return [];
     if (beats.length === MOST_ROUTINE_BEATS) break;
-    clock += seconds;
     const shown = node.op === "skill" ? Math.max(seconds, SKILL_SECONDS) : seconds;
-    beats.push({ action: actionOf(profile, node.action), node: path, seconds: shown });
+    beats.push({ action: actionOf(profile, node.action), node: path, at, seconds: shown });
+    clock += seconds;
+    at += shown;
   }
   return beats;
 }

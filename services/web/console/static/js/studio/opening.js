@@ -3,12 +3,14 @@
 import { attempt, notify } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { inBrowser } from "../core/storage.js";
-import { parsePlan } from "./plan-file.js";
+import { checkPlan, parsePlan } from "./plan-file.js";
 import { showPlan } from "./plan.js";
 import { SAMPLES } from "./samples.js";
-import { decode, readBytes } from "./text-file.js";
+import { decode, readBytes, textOf } from "./text-file.js";
 
-update({ text: inBrowser.get("text") ?? "", guessedFile: null, dragging: false });
+update({ text: inBrowser.get("text") ?? "", guessedFile: null, dragging: false, reading: false });
+
+let request = null;
 
 export function setText(text, guessedFile = null) {
   inBrowser.set("text", text);
@@ -22,14 +24,27 @@ export function replaceText(text, guessedFile) {
   if (ownWords && before !== text) notify("write.replaced", {}, () => setText(before));
 }
 
+/** Only the file that was opened last counts. */
+async function read(file, encoding) {
+  request?.abort();
+  const { signal } = (request = new AbortController());
+  update({ reading: true });
+  try {
+    return await textOf(file, encoding, signal);
+  } finally {
+    if (!signal.aborted) update({ reading: false });
+  }
+}
+
 export function chooseEncoding(encoding) {
   const file = { ...state.guessedFile, encoding };
-  attempt(() => setText(decode(file.bytes, file.name, encoding).text, file));
+  attempt(async () => setText((await read(file, encoding)).text, file));
 }
 
 export function openPlanFile(file) {
   return attempt(async () => {
-    const plan = parsePlan(decode(await readBytes(file), file.name).text, file.name);
+    const { text } = decode(await readBytes(file), file.name);
+    const plan = await checkPlan(parsePlan(text, file.name), file.name);
     const { plan: before, plannedFrom } = state;
     showPlan(plan);
     notify("plan.loaded", file, before && (() => showPlan(before, plannedFrom)));
@@ -39,9 +54,9 @@ export function openPlanFile(file) {
 export function openFile(file) {
   if (/\.json$/i.test(file.name)) return openPlanFile(file);
   return attempt(async () => {
-    const bytes = await readBytes(file);
-    const { text, encoding } = decode(bytes, file.name);
-    replaceText(text, encoding && { bytes, encoding, name: file.name });
+    const opened = { bytes: await readBytes(file), name: file.name };
+    const { text, encoding } = await read(opened);
+    replaceText(text, encoding && { ...opened, encoding });
   });
 }
 

@@ -7,13 +7,15 @@ import { afterRender, state, update } from "../core/state.js";
 import { inTab } from "../core/storage.js";
 import { play, rewind } from "../stage/player.js";
 import { scoreOf } from "../stage/score.js";
-import { checkPlan } from "./plan-file.js";
+import { timed } from "./plan-file.js";
 
 export const MOST_CHARACTERS = 20_000;
 const PLAN_TIMEOUT_SECONDS = 120;
 let request = null;
+let timing = null;
 
-update({ plan: null, plannedFrom: null, edits: [], planning: false, planError: null });
+update({ plan: null, plannedFrom: null, edits: [], planning: false });
+update({ planError: null, timingError: null });
 
 const inputs = () =>
   JSON.stringify([
@@ -22,36 +24,65 @@ const inputs = () =>
     state.maxSeconds,
     state.returnToStart,
     state.profileName,
+    state.narrate,
   ]);
 
 export const isOutdated = () => state.plannedFrom !== null && state.plannedFrom !== inputs();
 
+/** The text that a plan's spans count in, if it is the shown plan and was made on this page. */
+export const sourceOf = (plan) =>
+  plan === state.plan && state.plannedFrom ? JSON.parse(state.plannedFrom)[0] : null;
+
+/** An edit changes the segments at once. Its performance follows when the service has timed it. */
+export function isTimed(plan) {
+  if (!plan.performance || plan.routine) return Boolean(plan.routine);
+  const moves = plan.performance.steps.filter(
+    ({ kind, reason }) => kind === "move" && reason !== "rest",
+  );
+  const listed = plan.segments.flatMap(({ actions }, index) => actions.map((id) => [index + 1, id]));
+  return String(moves.map(({ segment, action }) => [segment, action])) === String(listed);
+}
+
 function keep(changes) {
+  timing?.abort();
   rewind();
-  update({ ...changes, sendError: null });
+  update({ ...changes, sendError: null, timingError: null });
   inTab.set("plan", { plan: state.plan, plannedFrom: state.plannedFrom });
+}
+
+function keepAndTime(changes) {
+  keep(changes);
+  if (!isTimed(state.plan)) timeAgain();
+}
+
+export async function timeAgain() {
+  timing?.abort();
+  const { signal } = (timing = new AbortController());
+  update({ timingError: null });
+  try {
+    keep({ plan: await timed(state.plan, signal) });
+  } catch (error) {
+    if (!isAbort(error)) update({ timingError: error });
+  }
 }
 
 export function showPlan(plan, plannedFrom = null) {
   request?.abort();
-  keep({ plan, plannedFrom, edits: [], planError: null, planning: false, palette: null });
+  keepAndTime({ plan, plannedFrom, edits: [], planError: null, planning: false, palette: null });
   update({ rehearsing: true });
 }
 
 export function restorePlan() {
-  const kept = inTab.get("plan");
-  if (!kept?.plan) return;
-  try {
-    keep({ plan: checkPlan(kept.plan, ""), plannedFrom: kept.plannedFrom });
-    if (!state.service.robots) update({ profileName: kept.plan.profile });
-  } catch (error) {
-    // Its profile may have changed since. The text is kept apart, and can be planned again.
-    if (!(error instanceof InputError)) throw error;
-  }
+  const { plan, plannedFrom } = inTab.get("plan") ?? {};
+  const profile = profileNamed(plan?.profile);
+  // Its profile may have changed since. The text is kept apart, and can be planned again.
+  if (!profile || !plan.action_sequence.every((id) => actionOf(profile, id))) return;
+  keepAndTime({ plan, plannedFrom });
+  if (!state.service.robots) update({ profileName: plan.profile });
 }
 
 export async function makePlan(mode = state.mode) {
-  const { text, robot, profileName } = state;
+  const { text, robot, profileName, narrate } = state;
   if (!text.trim()) return update({ planError: new InputError("no_text") });
   if ([...text].length > MOST_CHARACTERS) {
     return update({ planError: new InputError("text_too_long") });
@@ -59,6 +90,7 @@ export async function makePlan(mode = state.mode) {
   const body = {
     text,
     mode,
+    narrate,
     max_seconds: Number(state.maxSeconds) || null,
     return_to_start: state.returnToStart,
     ...(robot?.profile === profileName ? { robot_id: robot.id } : { profile: profileName }),
@@ -80,21 +112,18 @@ export async function makePlan(mode = state.mode) {
 /** `change` alters the lists of actions, one for each segment, in place. */
 export function editActions(change) {
   const before = state.plan;
-  const profile = profileNamed(before.profile);
   const lists = before.segments.map((segment) => [...segment.actions]);
   change(lists);
-  const secondsOf = (ids) =>
-    Math.round(ids.reduce((sum, id) => sum + actionOf(profile, id).seconds, 0) * 100) / 100;
   const segments = before.segments.map((segment, index) => {
     const actions = lists[index];
     if (String(actions) === String(segment.actions)) return segment;
-    return { ...segment, actions, seconds: secondsOf(actions), source: "operator", repairs: [] };
+    return { ...segment, actions, source: "operator", repairs: [] };
   });
-  const sequence = [...lists.flat(), restOf(profile).id];
-  const plan = { ...before, segments, action_sequence: sequence, seconds: secondsOf(sequence) };
-  keep({ plan, edits: [...state.edits, before] });
+  const sequence = [...lists.flat(), restOf(profileNamed(before.profile)).id];
+  const plan = { ...before, segments, action_sequence: sequence };
+  keepAndTime({ plan, edits: [...state.edits, before] });
 }
 
 export function undoEdit() {
-  keep({ plan: state.edits.at(-1), edits: state.edits.slice(0, -1) });
+  keepAndTime({ plan: state.edits.at(-1), edits: state.edits.slice(0, -1) });
 }

@@ -1,5 +1,6 @@
 import { h } from "../core/dom.js";
 import { clockText, nameOf, t, wordFor } from "../core/language.js";
+import { problem } from "../core/notices.js";
 import { profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, note } from "../core/widgets.js";
@@ -7,7 +8,7 @@ import { showsRobot } from "../stage/moment.js";
 import { scoreOf } from "../stage/score.js";
 import { outlineView, runningOutline } from "./outline.js";
 import { savePlanFile } from "./plan-file.js";
-import { isOutdated, makePlan, undoEdit } from "./plan.js";
+import { isOutdated, isTimed, makePlan, timeAgain, undoEdit } from "./plan.js";
 import { segmentsView } from "./segments.js";
 
 const LONGEST_LIKELY_ORDER = 200;
@@ -25,7 +26,9 @@ function cautions(plan) {
       : [];
   });
   const tooFar = reach > (profile.stage ?? Infinity) && t("caution.stage", { reach, ...profile });
-  return [...new Set(clashes), tooFar].filter(Boolean).map((text) => note("warn", text));
+  const limit = Number(state.maxSeconds) || Infinity;
+  const tooLong = state.edits.length > 0 && plan.seconds > limit && t("caution.time", { limit });
+  return [...new Set(clashes), tooFar, tooLong].filter(Boolean).map((text) => note("warn", text));
 }
 
 const gist = ({ profile, outline, segments }) =>
@@ -33,14 +36,14 @@ const gist = ({ profile, outline, segments }) =>
 
 function content(plan) {
   const running = showsRobot() && gist(state.live.plan) === gist(plan);
-  const cue = running || !showsRobot() ? state.cue : {};
+  const position = running || !showsRobot() ? state.onStage : {};
   if (plan.routine) {
     return [
-      running ? runningOutline(state.live) : outlineView(plan, cue),
+      running ? runningOutline(state.live) : outlineView(plan, position),
       plan.classic_refusal && h("p", { class: "hint" }, t("plan.needsAgent")),
     ];
   }
-  return plan.kind === "stop" ? note("info", t("plan.stop")) : segmentsView(cue);
+  return plan.kind === "stop" ? note("info", t("plan.stop")) : segmentsView(position);
 }
 
 /** Orders that this robot cannot follow come back as a story; as a command, they get the reason. */
@@ -54,6 +57,11 @@ function ordersHint(plan) {
   };
   const link = button(t("plan.asOrders"), again, { class: "quiet" });
   return h("div", { class: "row hint" }, t("plan.maybeOrders"), link);
+}
+
+function untimedView(error) {
+  const retry = button(t("plan.timeAgain"), timeAgain);
+  return h("div", { id: "untimed", class: "stack" }, note("warn", t("plan.untimed"), retry), problem(error));
 }
 
 export function reviewView() {
@@ -77,11 +85,14 @@ export function reviewView() {
     h(
       "p",
       { id: "summary", class: "hint", role: "status" },
-      [wordFor("kind", plan.kind), length, profileTitle(plan.profile)].join(" · "),
+      [wordFor("kind", plan.kind), isTimed(plan) && length, profileTitle(plan.profile)]
+        .filter(Boolean)
+        .join(" · "),
     ),
     isOutdated() && note("info", t("plan.outdated"), button(t("plan.again"), makePlan)),
     plan.degraded && note("warn degraded", [t("plan.degraded"), cause]),
-    cautions(plan),
+    state.timingError && untimedView(state.timingError),
+    isTimed(plan) && cautions(plan),
     content(plan),
     ordersHint(plan),
   );

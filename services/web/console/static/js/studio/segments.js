@@ -5,9 +5,10 @@ import { localized, nameOf, secondsText, t, wordFor } from "../core/language.js"
 import { actionName, actionOf, gesturesOf, profileNamed } from "../core/profiles.js";
 import { afterRender, state, update } from "../core/state.js";
 import { button, icon, iconButton } from "../core/widgets.js";
+import { reasonText, wordsView } from "../stage/passage.js";
 import { seek } from "../stage/player.js";
 import { scoreOf } from "../stage/score.js";
-import { editActions } from "./plan.js";
+import { editActions, sourceOf } from "./plan.js";
 
 const focusOn = (id) => afterRender(() => document.getElementById(id)?.focus());
 
@@ -34,8 +35,11 @@ function add(segment, id) {
   focusOn(`add-${segment}`);
 }
 
-function chip(action, segment, index, current) {
-  const { segments } = state.plan;
+/** `beat` is missing while an edit is being timed. */
+function chip(action, segment, index, beat, current) {
+  const { plan } = state;
+  const { segments } = plan;
+  const why = plan.kind === "story" && beat && reasonText(plan, beat, sourceOf(plan));
   const name = nameOf(action);
   const mover = (way, by, atEnd) =>
     iconButton(way, t(`edit.${way}`, { name }), () => atEnd || move(segment, index, by), {
@@ -46,8 +50,13 @@ function chip(action, segment, index, current) {
   return h(
     "li",
     { class: "chip", "data-class": action.class, "aria-current": current && "step" },
-    h("b", { title: localized(action, "meaning") }, name),
-    h("small", null, secondsText(action.seconds)),
+    h(
+      "div",
+      null,
+      h("b", { title: localized(action, "meaning") }, name),
+      h("small", null, secondsText(beat?.seconds ?? action.seconds)),
+      why && h("span", { class: "why" }, why),
+    ),
     mover("earlier", -1, segment === 0 && index === 0),
     mover("later", 1, last),
     iconButton("close", t("edit.remove", { name }), () => remove(segment, index)),
@@ -82,29 +91,32 @@ function repairLine({ rule, change, action, detail }) {
   );
 }
 
-export function segmentsView(cue) {
+export function segmentsView(position) {
   const { plan } = state;
   const profile = profileNamed(plan.profile);
-  const { beats } = scoreOf(plan);
+  const { beats, passages } = scoreOf(plan);
   const item = (segment, number) => {
-    const first = beats.findIndex((beat) => beat.segment === number);
+    const own = beats.filter((beat) => beat.segment === number);
+    const passage = passages.find((one) => one.segment === number);
     const open = state.palette === number;
     return h(
       "li",
       {
         class: "segment",
         "data-emotion": segment.emotion,
-        "aria-current": cue.segment === number && "step",
+        "aria-current": position.segment === number && "step",
       },
-      button(number + 1, () => seek(beats[first].start), {
+      button(number + 1, () => seek(passage.at), {
         class: "number",
-        disabled: first < 0,
+        disabled: !passage,
         "aria-label": t("edit.goTo", { n: number + 1 }),
       }),
       h(
         "p",
         { class: "words" },
-        segment.text || t(segment.source === "director" ? "edit.wayBack" : "edit.noText"),
+        segment.text
+          ? wordsView(plan, number, position.line)
+          : t(segment.source === "director" ? "edit.wayBack" : "edit.noText"),
       ),
       h(
         "p",
@@ -118,15 +130,19 @@ export function segmentsView(cue) {
         h(
           "span",
           { class: "source" },
-          t("edit.source", { who: wordFor("source", segment.source) }),
+          segment.actions.length > 0
+            ? t("edit.source", { who: wordFor("source", segment.source) })
+            : t("edit.still"),
         ),
       ),
       h(
         "ul",
         { class: "chips" },
-        segment.actions.map((id, index) =>
-          chip(actionOf(profile, id), number, index, cue.index === first + index),
-        ),
+        segment.actions.map((id, index) => {
+          const beat = own[index]?.action?.id === id ? own[index] : undefined;
+          const current = Boolean(beat) && beat === beats[position.beat];
+          return chip(actionOf(profile, id), number, index, beat, current);
+        }),
         h(
           "li",
           null,

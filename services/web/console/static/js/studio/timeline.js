@@ -1,4 +1,4 @@
-// Actions to scale, under the arc of the story's emotions.
+// Words and actions to scale, under the arc of the story's emotions.
 
 import { h } from "../core/dom.js";
 import { nameOf, secondsText, t, wordFor } from "../core/language.js";
@@ -19,13 +19,13 @@ const MOODS = new Map(
   }),
 );
 
-function arc(plan, { beats, seconds }) {
-  const points = plan.segments.flatMap(({ emotion, intensity }, number) => {
-    const own = beats.filter((beat) => beat.segment === number);
-    if (!own.length) return [];
-    const width = (100 * own.reduce((sum, beat) => sum + beat.seconds, 0)) / seconds;
+function arc(plan, { passages, seconds }) {
+  const points = passages.map(({ segment, at }, index) => {
+    const { emotion, intensity } = plan.segments[segment];
+    const [start, end] = [index ? at : 0, passages[index + 1]?.at ?? seconds];
+    const width = (100 * (end - start)) / seconds;
     const y = 64 - 24 * (MOODS.get(emotion) ?? 0) * (0.4 + intensity / 5);
-    return [{ emotion, width, y, x: (100 * own[0].start) / seconds + width / 2 }];
+    return { emotion, width, y, x: (100 * start) / seconds + width / 2 };
   });
   const curve = points.slice(1).map(({ x, y }, index) => {
     const middle = (points[index].x + x) / 2;
@@ -47,21 +47,29 @@ function arc(plan, { beats, seconds }) {
 
 export function timelineView(plan) {
   const score = scoreOf(plan);
-  const block = ({ action, seconds }, index) =>
+  const placed = ({ at, seconds }) => ({
+    left: (100 * at) / score.seconds,
+    width: (100 * seconds) / score.seconds,
+  });
+  const bar = (line, index) =>
+    h("div", { "aria-current": state.onStage.line === index && "step", vars: placed(line) });
+  const block = ({ action, at, seconds }, index) =>
+    seconds > 0 &&
     h(
       "div",
       {
         "data-class": action?.class ?? "rest",
-        "aria-current": state.cue.index === index && "step",
+        "aria-current": state.onStage.beat === index && "step",
         title: action && `${nameOf(action)} · ${secondsText(seconds)}`,
-        vars: { width: (100 * seconds) / score.seconds },
+        vars: placed({ at, seconds }),
       },
       h("span", null, action && nameOf(action)),
     );
   return h(
     "div",
     { class: "timeline" },
-    plan.kind === "story" && !plan.routine && arc(plan, score),
+    plan.kind === "story" && score.passages.length > 0 && arc(plan, score),
+    score.lines.length > 0 && h("div", { class: "lines" }, score.lines.map(bar)),
     h("div", { class: "beats" }, score.beats.map(block)),
     h("input", {
       id: "seek",

@@ -2,13 +2,15 @@ import { h } from "../core/dom.js";
 import { clockText, localized, nameOf, t } from "../core/language.js";
 import { profileNamed } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
-import { button, icon, iconButton, select } from "../core/widgets.js";
+import { button, iconButton, select, toggleButton } from "../core/widgets.js";
 import { robotName } from "../robots/labels.js";
 import { stage } from "../stage/animation.js";
 import { showsRobot, stagedPlan } from "../stage/moment.js";
+import { passageView, reasonText } from "../stage/passage.js";
 import { pause, play } from "../stage/player.js";
 import { scoreOf } from "../stage/score.js";
-import { canSpeak } from "../stage/speech.js";
+import { soundButton, voiceNote } from "../voice/view.js";
+import { isTimed, sourceOf } from "./plan.js";
 import { sendView } from "./send.js";
 import { timelineView } from "./timeline.js";
 
@@ -16,17 +18,18 @@ const SPEEDS = [0.5, 1, 2, 4, 8].map((speed) => [speed, `${speed}×`]);
 
 function caption(plan) {
   if (!plan) return t("stage.empty");
-  const { segment, node } = state.cue;
+  const { segment, node } = state.onStage;
   const line = plan.outline.find((one) => one.node === node);
   if (line) return localized(line, "text");
   if (plan.routine && !showsRobot() && !scoreOf(plan).beats.length) return t("stage.needsReadings");
-  if (segment !== undefined) return plan.segments[segment]?.text.trim();
+  if (plan.segments[segment]) return passageView(plan, state.onStage);
   return !showsRobot() && scoreOf(plan).seconds > 0 && t("stage.ready");
 }
 
 function theatre(plan) {
   const profile = profileNamed(plan?.profile ?? state.profileName);
-  const action = plan && scoreOf(plan).beats[state.cue.index]?.action;
+  const beat = plan && scoreOf(plan).beats[state.onStage.beat];
+  const why = plan?.kind === "story" && beat?.reason && reasonText(plan, beat, sourceOf(plan));
   const drawn = profile?.figure === "duos";
   const whose = showsRobot()
     ? h("span", { class: "tag live" }, t("stage.live", { name: robotName(state.robotId) }))
@@ -39,15 +42,17 @@ function theatre(plan) {
       "div",
       { class: "tags" },
       whose,
-      drawn && action && h("span", { class: "tag action" }, nameOf(action)),
       !drawn && h("span", { class: "tag" }, t("stage.generic")),
+      beat?.action &&
+        (drawn || why) &&
+        h("span", { class: "tag action" }, nameOf(beat.action), why && h("small", null, why)),
     ),
-    h("p", { id: "caption" }, h("span", null, caption(plan))),
+    h("p", { id: "caption", tabindex: 0 }, h("span", null, caption(plan))),
   );
 }
 
 function transport(seconds) {
-  const { playing, readAloud, presenting, plan, live } = state;
+  const { playing, presenting, plan, live } = state;
   const follow = () => {
     pause();
     update({ rehearsing: false });
@@ -59,7 +64,7 @@ function transport(seconds) {
     iconButton(toggle, t(`player.${toggle}`), playing ? pause : play, {
       id: "play",
       class: "round",
-      disabled: !plan || !scoreOf(plan).seconds,
+      disabled: !plan || !scoreOf(plan).seconds || !isTimed(plan),
     }),
     h(
       "span",
@@ -71,15 +76,9 @@ function transport(seconds) {
       id: "speed",
       "aria-label": t("player.speed"),
     }),
-    canSpeak && toggleButton("speak", "player.readAloud", "readAloud", readAloud),
-    toggleButton("expand", "player.present", "presenting", presenting),
+    soundButton(),
+    toggleButton("expand", t("player.present"), presenting, (on) => update({ presenting: on })),
   );
-}
-
-function toggleButton(picture, word, name, on) {
-  const label = [icon(picture), h("span", { class: "roomy" }, t(word))];
-  const props = { class: "quiet", "aria-pressed": Boolean(on), "aria-label": t(word) };
-  return button(label, () => update({ [name]: !on }), props);
 }
 
 export function watchView() {
@@ -92,6 +91,7 @@ export function watchView() {
     theatre(plan),
     seconds > 0 && timelineView(plan),
     transport(seconds),
+    plan && voiceNote(plan),
     sendView(),
   );
 }

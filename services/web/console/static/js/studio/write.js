@@ -3,6 +3,7 @@ import { inChinese, secondsText, t } from "../core/language.js";
 import { problem } from "../core/notices.js";
 import { profileNamed, profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
+import { inBrowser } from "../core/storage.js";
 import { button, checkbox, field, icon, note, pickFile, select } from "../core/widgets.js";
 import { remodelPageRobot } from "../page-robot/control.js";
 import { listedRobots, selectRobot } from "../robots/fleet.js";
@@ -10,12 +11,18 @@ import { presenceOf, robotName } from "../robots/labels.js";
 import { chooseEncoding, openFile, openPlanFile, replaceText, setText } from "./opening.js";
 import { MOST_CHARACTERS, makePlan } from "./plan.js";
 import { SAMPLES } from "./samples.js";
-import { ENCODINGS } from "./text-file.js";
+import { ENCODINGS, TEXT_FILES } from "./text-file.js";
 
 const MODES = ["auto", "story", "command"];
 const TIME_LIMITS = [15, 30, 45, 60, 90, 120, 180, 300, 600];
 
 update({ mode: "auto", maxSeconds: "", returnToStart: false });
+update({ narrate: inBrowser.get("narrate") ?? true });
+
+function setNarrate(narrate) {
+  inBrowser.set("narrate", narrate);
+  update({ narrate });
+}
 
 function samples() {
   const sensors = profileNamed(state.profileName)?.sensors.map((sensor) => sensor.name) ?? [];
@@ -83,7 +90,10 @@ export function writeView() {
       "div",
       { class: "heading" },
       h("h2", null, t("write.title")),
-      button(t("write.open"), () => pickFile(".txt,.md,text/*", openFile), { class: "quiet" }),
+      button(t(state.reading ? "write.reading" : "write.open"), () => pickFile(TEXT_FILES, openFile), {
+        class: "quiet",
+        "aria-busy": state.reading,
+      }),
       button(t("plan.load"), () => pickFile(".json", openPlanFile), { class: "quiet" }),
     ),
     h("textarea", {
@@ -106,10 +116,19 @@ export function writeView() {
     h(
       "div",
       { class: "row spread" },
-      checkbox(t("returnToStart"), {
-        checked: state.returnToStart,
-        onchange: (event) => update({ returnToStart: event.target.checked }),
-      }),
+      h(
+        "div",
+        { class: "checks" },
+        checkbox(t("write.narrate"), {
+          id: "narrate",
+          checked: state.narrate,
+          onchange: (event) => setNarrate(event.target.checked),
+        }),
+        checkbox(t("returnToStart"), {
+          checked: state.returnToStart,
+          onchange: (event) => update({ returnToStart: event.target.checked }),
+        }),
+      ),
       button([icon("spark"), t(planning ? "write.planning" : "write.plan")], makePlan, {
         id: "make-plan",
         class: "primary",

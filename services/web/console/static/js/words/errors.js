@@ -118,8 +118,8 @@ export default {
     "本页充当机器人需要使用浏览器存储。请允许网站保存数据后重试。",
   ],
   "error.file_too_large": [
-    "{name} is too large: the limit is 1 MB.",
-    "{name} 太大了，上限是 1 MB。",
+    "{name} is too large: the limit is 20 MB.",
+    "{name} 太大了，上限是 20 MB。",
   ],
   "error.file_unreadable": [
     "{name} cannot be read. Is it a folder?",
@@ -127,8 +127,8 @@ export default {
   ],
   "error.file_empty": ["{name} is empty.", "{name} 是空文件。"],
   "error.not_text": [
-    "{name} is not plain text. Save it as UTF-8 .txt, or paste its words.",
-    "{name} 不是纯文本。请另存为 UTF-8 的 .txt 文件，或直接粘贴文字。",
+    "{name} is not text that can be read. Save it as .docx or .txt, or paste its words.",
+    "{name} 不是能读取的文本。请另存为 .docx 或 .txt，或直接粘贴文字。",
   ],
   "error.not_a_plan": [
     "{name} is not a saved plan. Choose a file from “Save plan” or from storymotion plan --json.",
@@ -143,7 +143,7 @@ export default {
     "{name} 是为机型 {profile} 编排的，但服务里没有这个机型。",
   ],
   "error.plan_damaged": [
-    "{name} is damaged ({field}). Make the plan again.",
-    "{name} 的内容有误（{field}），请重新编排。",
+    "{name} is damaged. Make the plan again.",
+    "{name} 的内容有误，请重新编排。",
   ],
 };

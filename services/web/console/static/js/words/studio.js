@@ -2,10 +2,12 @@ export default {
   "write.title": ["Write", "写故事"],
   "write.label": ["Story or command", "故事或指令"],
   "write.placeholder": [
-    "Write a story, or tell the robot what to do. You can also drop a text file here.",
-    "写一个故事，或者直接告诉机器人做什么。也可以把文本文件拖到这里。",
+    "Write a story, or tell the robot what to do. You can also drop a text or Word file here.",
+    "写一个故事，或者直接告诉机器人做什么。也可以把文本或 Word 文件拖到这里。",
   ],
   "write.open": ["Open text", "打开文本"],
+  "write.reading": ["Reading…", "正在读取……"],
+  "write.narrate": ["Tell the story aloud", "边讲边演"],
   "write.try": ["Try:", "试一试："],
   "write.robot": ["Robot", "机器人"],
   "write.mode": ["Read it as", "理解方式"],
@@ -44,13 +46,27 @@ export default {
   "player.pause": ["Pause", "暂停"],
   "player.seek": ["Position", "播放进度"],
   "player.speed": ["Speed", "播放速度"],
-  "player.readAloud": ["Read aloud", "朗读"],
+  "player.sound": ["Sound", "声音"],
   "player.present": ["Big stage", "大屏"],
   "player.follow": ["Follow the robot", "看实况"],
-  "speech.failed": [
-    "This browser could not read aloud. It may lack a voice for the language.",
-    "浏览器无法朗读，可能没有安装这种语言的语音。",
+  "voice.blocked": [
+    "The browser allows sound only after you press something on this page.",
+    "要先在本页点一下，浏览器才允许发声。",
   ],
+  "voice.allow": ["Turn the sound on", "打开声音"],
+  "voice.missing": [
+    "There is no voice for these words, so they are only shown. Install one for the language on this device, or set VOICE_PROVIDER for the service.",
+    "没有能朗读这段文字的语音，所以只显示字幕。可以在这台设备上安装该语言的语音，或为服务设置 VOICE_PROVIDER。",
+  ],
+
+  "reason.withWords": ["“{words}” · {why}", "“{words}” · {why}"],
+  "reason.named": ["named in the text", "文中写到"],
+  "reason.implied": ["implied by the text", "文中暗含"],
+  "reason.emotion": ["shows the feeling", "表达情绪"],
+  "reason.direction": ["a stage direction", "舞台提示"],
+  "reason.bridge": ["links the moves", "衔接动作"],
+  "reason.rest": ["comes to rest", "结束复位"],
+  "reason.operator": ["added by hand", "手动添加"],
 
   "plan.title": ["The plan", "动作编排"],
   "plan.length": ["{time}", "时长 {time}"],
@@ -67,6 +83,11 @@ export default {
   "plan.asOrders": ["Read it as a command", "改按指令处理"],
   "plan.asStory": ["Perform it as a story", "当作故事来演"],
   "plan.again": ["Plan again", "重新编排"],
+  "plan.untimed": [
+    "Your edit is kept, but the service has not timed it, so it cannot be rehearsed yet.",
+    "修改已保留，但服务还没有重新排好时间，暂时无法预演。",
+  ],
+  "plan.timeAgain": ["Try again", "重试"],
   "plan.degraded": [
     "The model failed, so the offline planner stood in. The plan can still be performed.",
     "模型没能正常回答，已改用离线编排，仍然可以表演。",
@@ -83,6 +104,10 @@ export default {
     "“{second}” straight after “{first}” may unbalance this robot. Put another action between.",
     "“{first}”之后紧接“{second}”可能让机器人站不稳，建议在中间加一个动作。",
   ],
+  "caution.time": [
+    "With these edits it takes longer than your limit of {limit} s.",
+    "修改之后，时长超过了你设定的 {limit} 秒。",
+  ],
   "caution.stage": [
     "The robot goes {reach} moves from its start; its usual stage allows {stage}. Leave it room.",
     "机器人会走到离起点 {reach} 格处，超出了通常的 {stage} 格，请留足空间。",
@@ -95,6 +120,7 @@ export default {
   "edit.goTo": ["Go to segment {n}", "跳到第 {n} 段"],
   "edit.intensity": ["Intensity {n} of 3", "强度 {n}（最高为 3）"],
   "edit.source": ["Chosen by {who}", "动作来源：{who}"],
+  "edit.still": ["No gesture here", "这一段没有动作"],
   "edit.wayBack": ["(Back to the start)", "（走回起点）"],
   "edit.noText": ["(No text)", "（没有文字）"],
   "source.mock": ["the offline planner", "离线编排"],
