@@ -51,7 +51,8 @@ def open_console(browser):
         console.context.close()
     for console in opened:
         assert console.unexpected_errors() == []
-        assert [url for url in console.requested if not url.startswith(console.url)] == []
+        own = (console.url, f"blob:{console.url}")
+        assert [url for url in console.requested if not url.startswith(own)] == []
 
 
 @pytest.fixture

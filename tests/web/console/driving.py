@@ -18,6 +18,12 @@ def expect(subject):
     return pytest.importorskip("playwright.sync_api").expect(subject)
 
 
+def names_in(plan, field="name"):
+    """Of its gestures, as the page writes them."""
+    moves = [one for one in plan["performance"]["steps"] if one["kind"] == "move"]
+    return [move[field].replace("_", " ") for move in moves if move["reason"] != "rest"]
+
+
 def reports(command):
     return [(event["step"], event["result"]) for event in command["timeline"] if event["step"]]
 

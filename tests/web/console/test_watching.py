@@ -10,14 +10,10 @@ POSES = """async (name) => {
   const { actions } = profiles.find((one) => one.name === name);
   return actions.map((action) => hasMotion(action) && JSON.stringify(poses(action)));
 }"""
-# Headless Chromium has no voices.
-VOICE = """
-window.said = [];
-speechSynthesis.speak = (utterance) => said.push(utterance);
-"""
 
 
 def test_the_stage_follows_seek_and_play(studio):
+    studio("#narrate").uncheck()
     plan = studio.plan(STORY)
     expect(studio("#stop")).to_have_count(0)
     widths = [beat.bounding_box()["width"] for beat in studio(".beats > div").all()]
@@ -61,23 +57,6 @@ def test_each_duos_action_has_its_own_motion_and_other_robots_a_label(studio):
     expect(studio(".tags")).to_contain_text("Generic figure")
 
 
-def test_a_segment_waits_for_the_words_of_the_one_before(open_console, preview):
-    console = open_console(preview.url, script=VOICE)
-    plan = preview.plan("wave, then squat")
-    first, second = "早上好。" * 100, "Then he sat down."
-    plan["segments"][0]["text"], plan["segments"][1]["text"] = first, second
-    console.load_plan(plan)
-    console.button("Read aloud").click()
-    console("#seek").fill("8.4")
-    console.button("Play").click()
-    console.page.wait_for_timeout(700)
-    expect(console(".scene")).to_have_attribute("data-action", "wave")
-    console.page.evaluate("said[0].onend({})")
-    expect(console(".scene")).to_have_attribute("data-action", "squat")
-    said = console.page.evaluate("said.map(({ text, lang }) => [text, lang])")
-    assert said == [[first, "zh-CN"], [second, "en-US"]]
-
-
 def test_it_says_who_chose_what_was_repaired_and_why_a_plan_is_degraded(open_console, tmp_path):
     with (
         ModelStandin(actions=[[9, 10]]) as model,
@@ -100,6 +79,15 @@ def test_a_refusal_is_worded_with_the_services_specifics(studio):
     refusal = studio.plan("make me a sandwich")
     expect(studio("#write [role=alert] strong")).to_contain_text("cannot do")
     expect(studio("#write [role=alert] .specifics")).to_have_text(refusal["error"])
+
+
+def test_a_refused_order_can_be_performed_as_a_story_with_one_press(studio):
+    studio.tolerate("422")
+    assert studio.plan("Turn on the kettle")["code"] == "unsupported_command"
+    studio.button("Perform it as a story").click()
+    expect(studio("#summary")).to_contain_text("Story")
+    expect(studio("#write [role=alert]")).to_have_count(0)
+    assert studio.plan("wave twice")["kind"] == "command"
 
 
 def test_edits_cross_segments_by_keyboard_and_can_be_undone(studio):

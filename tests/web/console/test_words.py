@@ -4,6 +4,7 @@ from typing import get_args
 from providers.base import Emotion
 from services.delivery.records import StepResult
 from services.model import CommandState, ErrorCode, Mode, PlanKind, Rule
+from services.model.steps import Reason
 from tests.support.processes import ROOT
 from tests.web.console.driving import STORY, expect
 
@@ -15,6 +16,7 @@ GROUPS = {
     "kind": PlanKind,
     "mode": Mode,
     "emotion": Emotion,
+    "reason": Reason,
     "result": StepResult,
 }
 

@@ -1,0 +1,61 @@
+"""What a page says. It logs to the browser's storage, which a reload and other tabs share."""
+
+from tests.support.processes import wait_until
+
+_LOG = """
+window.heard = () => JSON.parse(localStorage.heard ?? "[]");
+window.note = (entry) => {
+  const action = document.querySelector(".scene")?.dataset.action;
+  localStorage.heard = JSON.stringify([...heard(), { ...entry, action, at: Date.now() / 1000 }]);
+};
+"""
+# Listens to the real audio element.
+EARS = (
+    _LOG
+    + """
+window.Audio = class extends Audio {
+  constructor() {
+    super();
+    window.player = this;
+    this.addEventListener("playing", () => note({ seconds: this.duration, from: this.currentTime }));
+  }
+};
+"""
+)
+# Headless Chromium has no voices. This one speaks for `window.pace` seconds, or until `finish()`.
+BROWSER_VOICE = (
+    _LOG
+    + """
+let current = null;
+window.pace = 0.2;
+window.sounding = () => current !== null;
+window.finish = (utterance = current) => {
+  if (utterance !== current) return;
+  current = null;
+  utterance.onend({});
+};
+window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+speechSynthesis.getVoices = () =>
+  ["de-DE", "zh-HK", "zh-CN", "en-GB"].map((lang) => ({ lang, localService: true, default: false }));
+speechSynthesis.cancel = () => { current = null; };
+speechSynthesis.speak = (utterance) => {
+  current = utterance;
+  note({ text: utterance.text, lang: utterance.voice.lang });
+  utterance.onstart();
+  setTimeout(() => finish(utterance), pace * 1000);
+};
+"""
+)
+
+
+def heard(console, field, at_least=0):
+    wait_until(lambda: len(console.page.evaluate("heard()")) >= at_least)
+    return [entry.get(field) for entry in console.page.evaluate("heard()")]
+
+
+def steps_of(plan, kind):
+    return [step for step in plan["performance"]["steps"] if step["kind"] == kind]
+
+
+def lines_of(plan):
+    return [step["text"] for step in steps_of(plan, "say")]
