@@ -5,8 +5,7 @@ from tests.support.processes import wait_until
 _LOG = """
 window.heard = () => JSON.parse(localStorage.heard ?? "[]");
 window.note = (entry) => {
-  const action = document.querySelector(".scene")?.dataset.action;
-  localStorage.heard = JSON.stringify([...heard(), { ...entry, action, at: Date.now() / 1000 }]);
+  localStorage.heard = JSON.stringify([...heard(), entry]);
 };
 """
 # Listens to the real audio element.
@@ -17,7 +16,7 @@ window.Audio = class extends Audio {
   constructor() {
     super();
     window.player = this;
-    this.addEventListener("playing", () => note({ seconds: this.duration, from: this.currentTime }));
+    this.onplaying = () => note({ seconds: this.duration, from: this.currentTime });
   }
 };
 """
@@ -35,8 +34,9 @@ window.finish = (utterance = current) => {
   utterance.onend({});
 };
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+const languages = ["de-DE", "zh-HK", "zh-CN", "en-GB"];
 speechSynthesis.getVoices = () =>
-  ["de-DE", "zh-HK", "zh-CN", "en-GB"].map((lang) => ({ lang, localService: true, default: false }));
+  languages.map((lang) => ({ lang, localService: true, default: false }));
 speechSynthesis.cancel = () => { current = null; };
 speechSynthesis.speak = (utterance) => {
   current = utterance;
