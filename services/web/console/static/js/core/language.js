@@ -45,6 +45,8 @@ export function localized(thing, field) {
 
 export const nameOf = (thing) => localized(thing, "name").replaceAll("_", " ");
 
+export const joined = (...sentences) => sentences.join(inChinese() ? "" : " ");
+
 export const listText = (items) => new Intl.ListFormat(document.documentElement.lang).format(items);
 
 export const secondsText = (seconds) => t("seconds", { n: Math.round(seconds * 10) / 10 });

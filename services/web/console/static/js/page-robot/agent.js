@@ -122,10 +122,11 @@ export class Agent {
   };
 
   async #perform(job) {
-    if (job.command.performance) return this.#performTimed(job);
     const { signal } = job.halt;
     while (!signal.aborted) {
-      const { routine, steps, complete } = job.command;
+      const { routine, steps, complete, performance } = job.command;
+      // A story that is still being planned may get its first words after some moves.
+      if (performance) return this.#performTimed(job);
       if (!routine && job.done === steps.length) {
         if (complete) return { result: "done", step: job.done };
         await wait(GLANCE_SECONDS, signal);
@@ -146,6 +147,7 @@ export class Agent {
 
   async #performTimed(job) {
     const { signal } = job.halt;
+    job.next = Math.max(job.next, job.done);
     const recorded = (stored) => {
       if (!stored) this.#end(job, UNRECORDED);
       return stored;

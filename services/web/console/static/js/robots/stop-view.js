@@ -1,7 +1,7 @@
 // The stop buttons, and the banners that say how far a stop has got.
 
 import { h } from "../core/dom.js";
-import { listText, t, wordFor } from "../core/language.js";
+import { joined, listText, t, wordFor } from "../core/language.js";
 import { state } from "../core/state.js";
 import { button, icon, note } from "../core/widgets.js";
 import { listedRobots } from "./fleet.js";
@@ -47,7 +47,7 @@ function undeliveredBanner() {
   return h(
     "div",
     { id: "stop-undelivered", class: "note loud", role: "alert" },
-    h("div", null, h("strong", null, headline), " ", causeOf(stopTrouble), " ", t("stop.power")),
+    h("div", null, h("strong", null, headline), " ", joined(causeOf(stopTrouble), t("stop.power"))),
   );
 }
 
@@ -62,11 +62,10 @@ function haltBanner(robot) {
     { id: "halt", "data-halt": progress },
     note(
       mayStillMove(robot) ? "bad" : "warn",
-      [
+      joined(
         t(`halt.${progress}`, { name: robotName(robot.id), n: left }),
-        " ",
         mayStillMove(robot) ? t("stop.power") : t("stop.latched"),
-      ],
+      ),
       stopped && button(t("stop.resume"), () => resume([robot]), { id: "resume" }),
       several && button(t("stop.resumeAll"), resumeAll, { id: "resume-all" }),
     ),

@@ -145,7 +145,7 @@ export default {
     "每段最多一个大幅动作，压轴动作留到最后",
   ],
   "rule.continuity": ["actions must follow each other smoothly", "前后动作要衔接顺畅"],
-  "rule.time": ["the story must fit its time", "表演要控制在时长之内"],
+  "rule.time": ["there is no time for it", "时间上排不下"],
   "rule.stage": ["the robot must stay on its stage", "机器人不能走出舞台"],
 
   "send.to": ["Send to {name}", "发送给 {name}"],
