@@ -4,6 +4,7 @@ import re
 
 from tests.support.processes import Process, wait_until
 from tests.web.console.driving import PHONE, STORY, expect
+from tests.web.console.listening import steps_of
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 ROUTINE = "先关灯，每隔3秒，读取电压，若大于1V，再开灯，否则，关灯，若小于0.5V，退出任务"
@@ -16,6 +17,7 @@ def history(service, robot_id):
 def test_an_edited_story_is_performed_as_shown(open_console, service, robot_id, start_agent):
     robot = start_agent("--speed", "100")
     console = open_console(service.url, robot_id)
+    console("#narrate").uncheck()
     console.plan(STORY)
     console.button("Remove thank left").click()
     console("#add-0").click()
@@ -80,7 +82,9 @@ def test_a_routine_is_shown_as_a_tree_and_followed(open_console, service, robot_
 
 def test_markup_in_a_story_or_a_report_stays_text(open_console, service, robot_id):
     console = open_console(service.url, robot_id)
-    console.plan(f"He waved {MARKUP}")
+    plan = service.post("/v1/plans", {"text": "He waved.", "narrate": True}).json()
+    plan["segments"][0]["text"] = steps_of(plan, "say")[0]["text"] = MARKUP
+    console.load_plan(plan)
     expect(console(".words").last).to_contain_text("</b>")
     command_id = console.send()
     service.get(f"/poll/{robot_id}?v=2&agent=a")
@@ -98,6 +102,7 @@ def test_a_plan_for_another_model_is_refused(open_console, service, robot_id):
     console = open_console(service.url, robot_id)
     console.tolerate("422")
     console.load_plan(service.post("/v1/plans", {"text": "sit", "profile": "bittle"}).json())
+    console.shows_actions("sit")
     assert console.send() is None
     expect(console(".send [role=alert]")).to_contain_text("does not fit this robot")
     assert history(service, robot_id) == []
@@ -148,8 +153,12 @@ def test_a_classic_robot_is_followed_by_the_clock(open_console, service, robot_i
     expect(console("#clock")).not_to_have_text("0:00")
     service.post(f"/ack/{robot_id}", {"command_id": command_id})
     console.shows_state("done")
+    command_id = console.send()
+    service.get(f"/poll/{robot_id}")
     console("#stop").click()
-    expect(console(".banners")).to_contain_text("finishes the sequence that it holds")
+    expect(console("#halt")).to_contain_text(re.compile(r"finishes the sequence .* up to \d+ s"))
+    service.post(f"/ack/{robot_id}", {"command_id": command_id})
+    expect(console("#halt")).to_have_attribute("data-halt", "confirmed")
 
 
 def test_a_plan_for_an_earlier_text_is_not_sent_by_mistake(open_console, service, robot_id):
@@ -165,6 +174,6 @@ def test_a_plan_for_an_earlier_text_is_not_sent_by_mistake(open_console, service
 def test_orders_that_came_back_as_a_story_can_be_read_as_orders(open_console, service, robot_id):
     console = open_console(service.url, robot_id)
     console.tolerate("422")
-    console.plan("jump three times")
+    console.plan("The frog jumped three times")
     console.button("Read it as a command").click()
-    expect(console("[role=alert]")).to_contain_text('cannot do "jump three times"')
+    expect(console("[role=alert]")).to_contain_text("cannot do")

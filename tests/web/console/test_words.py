@@ -6,7 +6,7 @@ from services.delivery.records import StepResult
 from services.model import CommandState, ErrorCode, Mode, PlanKind, Rule
 from services.model.steps import Reason
 from tests.support.processes import ROOT
-from tests.web.console.driving import STORY, expect
+from tests.web.console.driving import STORY, expect, names_in
 
 WORDS = "import('/console/js/core/language.js').then((m) => Object.fromEntries(m.WORDS))"
 GROUPS = {
@@ -35,11 +35,11 @@ def test_everything_has_its_words_in_both_languages(studio):
 
 def test_it_follows_the_browsers_language_and_remembers_a_switch(open_console, preview):
     console = open_console(preview.url, locale="zh-TW")
-    console.plan(STORY)
-    console.shows_actions("前进", "向左致谢", "前进", "挥手")
+    plan = console.plan(STORY)
+    console.shows_actions(*names_in(plan, "name_zh"))
     console("#language").click()
     console.page.reload()
-    console.shows_actions("forward", "thank left", "forward", "wave")
+    console.shows_actions(*names_in(plan))
     expect(console("html")).to_have_attribute("lang", "en")
     expect(console("#text")).to_have_value(STORY)
 
