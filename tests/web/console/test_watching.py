@@ -63,6 +63,7 @@ def test_it_says_who_chose_what_was_repaired_and_why_a_plan_is_degraded(open_con
         Preview(tmp_path / "preview", **model.env("llama"), PLAN_TIMEOUT_SECONDS=3) as preview,
     ):
         console = open_console(preview.url, locale="zh-CN")
+        console("#narrate").uncheck()
         console.plan("他犹豫了很久。")
         expect(console(".source")).to_have_text("动作来源：llama 模型")
         expect(console(".repairs")).to_contain_text("前后动作要衔接顺畅")

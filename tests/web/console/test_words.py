@@ -65,5 +65,6 @@ def test_the_api_docs_show_every_route_and_error(open_console, service):
     expect(console("#errors td:first-child")).to_have_text(list(document["x-errors"]))
     console("#create_plan summary").click()
     expect(console("#create_plan")).to_contain_text("max_seconds")
-    console("#create_plan a").first.click()
-    expect(console("#Plan")).to_be_in_viewport()
+    link = console("#create_plan a").first
+    link.click()
+    expect(console(link.get_attribute("href"))).to_be_in_viewport()
