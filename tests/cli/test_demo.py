@@ -15,7 +15,7 @@ def test_it_shows_words_and_gestures_beside_a_running_service_and_leaves_nothing
         demo.wait_ready(lambda: "Segment 1" in demo.stdout)
         children = family(demo)
         assert demo.popen.wait() == 0
-    marks = ["Mia walked", "forward", "She thanked", "dance 跳舞"]
+    marks = ["Mia walked", "step 1: forward", "and waved", ": wave", "She thanked", ": thank"]
     places = [demo.stdout.index(mark) for mark in marks]
     assert places == sorted(places)
     assert demo.stdout.splitlines()[-1].startswith("Done")

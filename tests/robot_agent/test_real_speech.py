@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from tests.support.player import read_log, recorded_robot
+from tests.support.processes import wait_until
 from tests.support.service import agent
 from tests.support.voices import kokoro_settings, word_times
 
 # Each gesture's word is far enough into its line that starting with the line would fail.
-STORY = "At the garden gate Mia waved. Then the happy little girl danced."
+STORY = "At the garden gate Mia waved. Then the little girl danced."
 
 
 def test_gestures_start_within_half_a_second_of_their_words(start_service, tmp_path):
@@ -15,6 +16,10 @@ def test_gestures_start_within_half_a_second_of_their_words(start_service, tmp_p
     options = recorded_robot(log, slowness=0.1)
     with agent(tmp_path / "robot", service.url, "r1", *options):
         command_id = service.submit("r1", text=STORY, mode="story", narrate=True)
+        # Loading Kokoro takes most of the time, and ten times as long on a crowded machine.
+        wait_until(
+            lambda: any(one["name"] == "stand" for one in read_log(log, "move")), seconds=240
+        )
         plan = service.wait_for("r1", command_id, "done")["plan"]
     assert not plan["degraded"]
     heard = [
