@@ -19,7 +19,7 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from providers.base import ActionRequest, Answer, ProviderError
+from providers.base import ActionRequest, Answer, Gesture, ProviderError
 from providers.errors import UnusableReply
 from providers.llama import LlamaProvider
 from providers.mock import MockProvider
@@ -55,15 +55,17 @@ def _ask(model: LlamaProvider, request: ActionRequest, counts: Counter[str]) -> 
     try:
         proposal = model.choose_actions(request).value
     except UnusableReply:
-        proposal = ()
+        counts["replies"] += 1
+        return ()
     known = {card.id for card in request.choices}
     counts["replies"] += 1
-    counts["usable"] += bool(proposal) and all(one in known for one in map(_id, proposal))
+    counts["usable"] += all(one in known for one in map(_id, proposal))
     return proposal
 
 
 def _id(value: object) -> int | None:
-    return value if isinstance(value, int) else None
+    action = value.action if isinstance(value, Gesture) else value
+    return action if isinstance(action, int) else None
 
 
 def _undirected(
@@ -93,16 +95,17 @@ def _directed(
 
 
 def _judge(text: str, profile: Profile, story: Sequence[Proposal], counts: Counter[str]) -> None:
-    """A story is legal if every segment has actions, and a director would change none."""
+    """A story is legal if a director would change none of its actions."""
     waiting = iter(story)
     replayed = _plan(text, profile, lambda ask: story[-1] if ask.is_last else next(waiting, ()))
     counts["stories"] += 1
-    counts["legal"] += [tuple(segment.actions) for segment in replayed.segments] == list(story)
-    for before, after in pairwise(story):
-        if before and after:
-            seam = (before[-1], after[0])
-            counts["seams"] += 1
-            counts["clean"] += seam[0] != seam[1] and seam not in profile.forbidden_neighbours
+    moving = [[_id(value) for value in proposal] for proposal in story if proposal]
+    performed = [one for segment in replayed.segments for one in segment.actions]
+    counts["legal"] += performed == [one for ids in moving for one in ids]
+    for before, after in pairwise(moving):
+        seam = (before[-1], after[0])
+        counts["seams"] += 1
+        counts["clean"] += seam[0] != seam[1] and seam not in profile.forbidden_neighbours
 
 
 @click.command(help=__doc__)
