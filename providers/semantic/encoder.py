@@ -39,7 +39,7 @@ class Encoder:
         self._recent: OrderedDict[str, Matrix] = OrderedDict()
         # Its biases and norms identify a model, under any name and in any folder.
         small = (one.detach().float().numpy() for one in self._model.parameters() if one.dim() == 1)
-        self._identity = hashlib.sha256(b"".join(sorted(one.tobytes() for one in small))).digest()
+        self.identity = hashlib.sha256(b"".join(sorted(one.tobytes() for one in small))).digest()
 
     def encode(self, texts: Sequence[str]) -> Matrix:
         if new := [text for text in dict.fromkeys(texts) if text not in self._recent]:
@@ -67,7 +67,7 @@ class Encoder:
         np.savez_compressed(_SAVED, **arrays)
 
     def _key(self, group: tuple[str, ...]) -> str:
-        return hashlib.sha256(self._identity + "\n".join(group).encode()).hexdigest()[:16]
+        return hashlib.sha256(self.identity + "\n".join(group).encode()).hexdigest()[:16]
 
 
 def _unit(vectors: Any) -> Matrix:

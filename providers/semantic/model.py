@@ -1,4 +1,4 @@
-"""The classifiers that are fitted on example phrases. Only the child imports this."""
+"""Scores texts for emotions and actions. Only the child imports this."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from providers.semantic.encoder import Encoder, Matrix
+from providers.semantic.events import EventClassifier, sentence_vector
 from providers.semantic.phrases import phrases
 
 # What stands for one action: its concepts, and its own example phrases.
@@ -51,6 +52,7 @@ class Model:
                 for emotion, texts in self._emotions.items()
             ]
         )
+        self._events = EventClassifier.load(encoder.identity)
         self._for_robot = lru_cache(maxsize=16)(self._fit)
 
     def emotions(self, texts: Sequence[str]) -> list[dict[str, float]]:
@@ -58,10 +60,31 @@ class Model:
         return [dict(zip(self._emotions, row, strict=True)) for row in rows]
 
     def actions(
-        self, texts: Sequence[str], robot: Sequence[Sequence[Sequence[str]]]
-    ) -> list[list[float]]:
+        self, sentences: Sequence[Sequence[str]], robot: Sequence[Sequence[Sequence[str]]]
+    ) -> list[list[tuple[float | None, float, int]]]:
+        """For each sentence, given as clauses, and each action: chance, likeness, best clause."""
         described = tuple((tuple(concepts), tuple(examples)) for concepts, examples in robot)
-        return self._for_robot(described).scores(self._encoder.encode(texts))
+        vectors = self._encoder.encode([clause for clauses in sentences for clause in clauses])
+        ends = np.cumsum([len(clauses) for clauses in sentences])
+        return [self._judge(clauses, described) for clauses in np.split(vectors, ends[:-1])]
+
+    def _judge(
+        self, clauses: Matrix, robot: tuple[Description, ...]
+    ) -> list[tuple[float | None, float, int]]:
+        likeness, *by_clause = self._for_robot(robot).scores(
+            np.vstack([sentence_vector(clauses), clauses])
+        )
+        closest: list[int] = np.argmax(by_clause, axis=0).tolist()
+        chances: list[float | None] = [None] * len(robot)
+        if self._events:
+            known = self._events.concepts
+            stands_for = np.array([[one in own for own, _ in robot] for one in known], np.float32)
+            trained, places = self._events.judge(clauses, stands_for)
+            for action in np.flatnonzero(stands_for.any(axis=0)):
+                chances[action] = trained[action]
+                if trained[action] > likeness[action]:
+                    closest[action] = places[action]
+        return list(zip(chances, likeness, closest, strict=True))
 
     def _fit(self, robot: tuple[Description, ...]) -> _Classifier:
         """Concepts that no action expresses stay in, as examples of what fits none."""

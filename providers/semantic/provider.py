@@ -21,22 +21,20 @@ from providers.base import (
     ProviderError,
     SegmentRequest,
 )
-from providers.language.composing import compose
 from providers.language.feelings import combine
 from providers.language.grouping import ClauseReading, group, read_clauses
 from providers.language.lexicon import lexicon_digest
 from providers.language.normalize import fold
-from providers.language.reading import read
 from providers.process import ModelProcess
-from providers.semantic.evidence import ActionFit, in_one_mood, judge_emotion
+from providers.semantic.clauses import as_model_input, clauses_by_sentence
+from providers.semantic.evidence import in_one_mood, judge_emotion
+from providers.semantic.gestures import Fit, JudgedSentence, choose_gestures
 from providers.semantic.phrases import phrases
 from providers.threadpool import run_in_thread
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
-_SENTENCE = re.compile(r".+?(?:[。!?]+[”’\"]?|\.[”’\"]?(?= )|$)")
-# In UTF-8 bytes, which weigh both languages alike: 40 Chinese characters, or some 22 words.
-_EVENT_BYTES = 120
-_MOOD_BYTES = 330  # about what the model reads before it cuts a text off
+# About what the model reads before it cuts a text off. UTF-8 bytes weigh both languages alike.
+_MOOD_BYTES = 330
 
 
 class SemanticProvider(Provider):
@@ -57,6 +55,7 @@ class SemanticProvider(Provider):
     @cached_property
     def fingerprint(self) -> str:
         taught = hashlib.sha256(repr((phrases("concepts"), phrases("emotions"))).encode())
+        taught.update(Path(__file__).with_name("events-1.npz").read_bytes())
         return f"{self.name}:{self._model}:{lexicon_digest()}:{taught.hexdigest()[:12]}"
 
     def wait_until_loaded(self) -> None:
@@ -71,9 +70,9 @@ class SemanticProvider(Provider):
             return Answer((), self.name)
         clauses, ends = run_in_thread(sum(map(len, request.clauses)), lambda: _grouped(request))
         parts = [slice(*pair) for pair in pairwise([0, *ends])]
-        is_remark = len(parts) > 1 and len(_passages(request.clauses, _MOOD_BYTES)) == 1
+        is_remark = len(parts) > 1 and len(_passages(request.clauses)) == 1
         judged = [*parts, slice(None)] if is_remark else parts
-        passages = [_passages(request.clauses[part], _MOOD_BYTES) for part in judged]
+        passages = [_passages(request.clauses[part]) for part in judged]
         question = ("emotions", [passage for some in passages for passage in some])
         scores = iter(self._process.ask(question, request.deadline))
         verdicts = [
@@ -93,17 +92,23 @@ class SemanticProvider(Provider):
         return Answer(tuple(proposed), self.name, sure=all(verdict.sure for verdict in verdicts))
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
-        cards = request.choices
-        passages = _passages(_SENTENCE.findall(fold(request.text)), _EVENT_BYTES)
-        if not cards or not passages:
+        text, cards = request.text, request.choices
+        sentences = clauses_by_sentence(text)
+        if not cards or not sentences:
             return Answer((), self.name, sure=False)
-        question = ("actions", passages, [_describe(card) for card in cards])
-        scores = self._process.ask(question, request.deadline)
-        fit = ActionFit(
-            request, run_in_thread(len(request.text), lambda: read(request.text, cards)), scores
+        inputs = run_in_thread(
+            len(text),
+            lambda: [[as_model_input(text[slice(*span)]) for span in some] for some in sentences],
         )
-        proposal = compose(request, fit.reading())
-        return Answer(proposal, self.name, sure=fit.is_sure_of(proposal))
+        question = ("actions", inputs, [_describe(card) for card in cards])
+        rows = self._process.ask(question, request.deadline)
+        spans = pairwise([0, *(clauses[0][0] for clauses in sentences[1:]), len(text)])
+        judged = []
+        for span, clauses, row in zip(spans, sentences, rows, strict=True):
+            fits = (Fit(chance, likeness, clauses[best]) for chance, likeness, best in row)
+            judged.append(JudgedSentence(span, dict(zip(cards, fits, strict=True))))
+        gestures, sure = run_in_thread(len(text), lambda: choose_gestures(request, judged))
+        return Answer(gestures, self.name, sure=sure)
 
     def match_command(self, request: CommandRequest) -> Answer[Match | None]:
         """An order that is merely like a skill is not that skill, so nothing is guessed."""
@@ -131,12 +136,12 @@ def _describe(card: ActionCard) -> tuple[tuple[str, ...], list[str]]:
     return card.concepts, [fold(phrase) for phrase in own if phrase]
 
 
-def _passages(pieces: Iterable[str], most_bytes: int) -> list[str]:
+def _passages(pieces: Iterable[str]) -> list[str]:
     """Neighbouring pieces joined while they fit, in the one spelling that the model is given."""
     passages: list[str] = []
     for piece in pieces:
         piece = fold(piece).encode(errors="ignore").decode().strip()
-        if passages and len(f"{passages[-1]} {piece}".encode()) <= most_bytes:
+        if passages and len(f"{passages[-1]} {piece}".encode()) <= _MOOD_BYTES:
             passages[-1] += (
                 f" {piece}" if passages[-1][-1:].isascii() and piece.isascii() else piece
             )

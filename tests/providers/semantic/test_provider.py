@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import psutil
 import pytest
 
-from providers.base import CommandRequest, ProviderError, SegmentRequest, SkillCard
+from providers.base import ActionCard, CommandRequest, ProviderError, SegmentRequest, SkillCard
 from providers.semantic import SemanticProvider
 from services.choreography.planner import StoryPlanner
 from services.evaluation.rows import read_rows, shipped_files
@@ -20,6 +20,7 @@ from services.profiles import Profile, load_catalog
 from services.profiles.request import PlanRequest
 from services.settings import Settings
 from tests.evaluation.running import results, run_eval
+from tests.providers.requests_for import actions
 from tests.providers.semantic.scripts import run_script, start_script, wait_for
 from tests.support.model_standin import ModelStandin
 from tests.support.processes import ROOT
@@ -96,6 +97,16 @@ def test_a_users_action_is_found_by_its_examples_alone_in_either_language(provid
     assert "x1" not in performed(provider, "Please forgive me.", profile)
 
 
+def test_in_a_story_a_users_action_is_found_by_its_concepts_or_its_examples(provider):
+    roll = ActionCard(1, "x1", "动作甲", "locomotion", 2, concepts=("going", "leaving"))
+    paint = ActionCard(2, "x2", "动作乙", "expression", 2, examples=("She painted a picture",))
+    text = "The box was red. 🐻 Next day, they all took the road to town. He painted a picture."
+    gestures = provider.choose_actions(actions(text, choices=(roll, paint))).value
+    assert [one.action for one in gestures] == [1, 2]
+    assert text[slice(*gestures[0].span)] in "they all took the road to town"
+    assert text[slice(*gestures[1].span)] == "He painted a picture"
+
+
 def test_spelling_does_not_change_the_plan(provider):
     simple = plan(provider, "小鸟离开了家，心里很难过。后来它见到了朋友！")
     other = plan(provider, "\ufeff小鳥離開了家,心裡很\r\n難過。\r\n\r\n後來它見到了朋友!")
@@ -152,14 +163,18 @@ def test_a_folder_gives_the_same_answers_as_the_name(provider, tmp_path):
         assert local.fingerprint != provider.fingerprint
 
 
-def test_the_saved_vectors_are_those_of_the_shipped_phrases(provider):
+def test_the_saved_vectors_and_weights_belong_to_the_model_and_phrases(provider):
     """After editing the phrases: python -m providers.semantic.encoder MODEL"""
     script = """
         import sys
         from providers.semantic.encoder import Encoder
+        from providers.semantic.events import EventClassifier
         from providers.semantic.phrases import phrases
 
         encoder = Encoder(sys.argv[1])
+        trained = EventClassifier.load(encoder.identity)
+        assert {*trained.concepts, "nothing"} == phrases("concepts").keys()
+        assert EventClassifier.load(b"another model") is None
         groups = [*phrases("concepts").values(), *phrases("emotions").values()]
         fresh, encoder.encode = encoder.encode([some[-1] for some in groups]), None
         for some, vector in zip(groups, fresh):
