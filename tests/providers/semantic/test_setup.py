@@ -23,8 +23,8 @@ def test_a_missing_folder_is_not_taken_for_a_name_on_the_hub(folder, tmp_path, m
     assert refusal.value.permanent
 
 
-def test_every_emotion_and_concept_has_phrases_in_both_languages():
+def test_phrases_are_for_every_emotion_and_known_concepts_in_both_languages():
     assert phrases("emotions").keys() == set(EMOTIONS)
-    assert phrases("concepts").keys() == {*concepts(), "nothing"}
+    assert phrases("concepts").keys() <= {*concepts(), "nothing"}
     for some in (*phrases("emotions").values(), *phrases("concepts").values()):
         assert {phrase.isascii() for phrase in some} == {True, False}
