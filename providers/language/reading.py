@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -60,10 +59,6 @@ class Reading:
     def size(self) -> float:
         """In Chinese characters."""
         return size_of(self.scanned.tokens.written)
-
-    @property
-    def digest(self) -> int:
-        return zlib.crc32("".join(filter(str.isalnum, self.scanned.tokens.written)).encode())
 
     @property
     def named(self) -> frozenset[int]:

@@ -16,6 +16,7 @@ from providers.language.tokenizer import Span
 _CLEAR_CHANCE = 0.75
 _DOUBTFUL_CHANCE = 0.02
 _CLEAR_LIKENESS = 0.6
+_CLEAR_OWN_LIKENESS = 0.2  # a few examples alone score low, and unrelated sentences stay below this
 _NEAR_COPY = 0.8  # likeness errs more than a trained chance, so beside one it must be higher
 _LEAST_GUESS = 0.35
 _WORD_SUPPORT = 0.3
@@ -29,13 +30,6 @@ class Fit:
     chance: float | None  # that it fits; None without concepts, or with another embedding model
     likeness: float  # to its examples and its concepts' phrases: near 1 beside them, else near 0
     span: Span  # the clause that speaks most for it
-
-    @property
-    def clarity(self) -> float:
-        """1 or more is clear enough to act on."""
-        if self.chance is None:
-            return self.likeness / _CLEAR_LIKENESS
-        return max(self.chance / _CLEAR_CHANCE, self.likeness / _NEAR_COPY)
 
 
 @dataclass(frozen=True)
@@ -68,10 +62,18 @@ def choose_gestures(
         ]
         for gesture in kept or _addition(request, sentence, barred):
             gestures.append(gesture)
-            sure |= gesture.reason == "named" or sentence.fits[cards[gesture.action]].clarity >= 1
+            card = cards[gesture.action]
+            sure |= gesture.reason == "named" or _clarity(card, sentence.fits[card]) >= 1
     if gestures or request.several_segments:
         return tuple(gestures), sure
     return _best_guess(request, sentences, barred) or from_lexicon, False
+
+
+def _clarity(card: ActionCard, fit: Fit) -> float:
+    """1 or more is clear enough to act on."""
+    if fit.chance is None:
+        return fit.likeness / (_CLEAR_LIKENESS if card.concepts else _CLEAR_OWN_LIKENESS)
+    return max(fit.chance / _CLEAR_CHANCE, fit.likeness / _NEAR_COPY)
 
 
 def _is_doubtful(
@@ -88,13 +90,13 @@ def _addition(
     clear = {
         card: fit
         for card, fit in sentence.fits.items()
-        if fit.clarity >= 1 and (request.is_last or not card.finale)
+        if _clarity(card, fit) >= 1 and (request.is_last or not card.finale)
     }
     if clear:
         # Embeddings hardly tell "danced" from "did not dance", so the lexicon has the last word.
         barred |= read(request.text[slice(*sentence.span)], request.choices).ruled_out
     if allowed := [card for card in clear if card.id not in barred]:
-        best = max(allowed, key=lambda card: clear[card].clarity)
+        best = max(allowed, key=lambda card: _clarity(card, clear[card]))
         yield Gesture(best.id, clear[best].span, "implied")
 
 
