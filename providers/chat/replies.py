@@ -40,7 +40,7 @@ _EMOTION_NAMES: dict[str, Emotion] = dict(
 # "3 happy2", and what models make of it: "1-3: Happy (2)".
 _SEGMENT = re.compile(r"\W*(?:\d+\W+)*(\d{1,6})(?!\d)\W*([^\W\d_]*)\D*(\d)?")
 _NEXT_SEGMENT = re.compile(r"[,;，；](?= ?\d+ [^\W\d])")  # several in one string
-_REASONS: tuple[GestureReason, ...] = get_args(GestureReason)
+_REASONS: dict[str, GestureReason] = {one: one for one in get_args(GestureReason)}
 _REASON = "|".join(_REASONS)
 # "waved|1 named", and what models make of it: "waved | 1 wave (Named)", "1 named: waved".
 _GESTURE_FORMS = (
@@ -89,7 +89,7 @@ def read_actions(reply: str, choices: Sequence[ActionCard], text: str) -> tuple[
     for (action, words, why), known in zip(items, ids, strict=True):
         proposed = action if known is None else known
         if isinstance(words, str) and (span := finder.find(words)):
-            reason = next((one for one in _REASONS if one == str(why).lower()), "implied")
+            reason = _REASONS.get(str(why).lower(), "implied")
             start, proposed = span[0], Gesture(proposed, span, reason)
             if (start, proposed) in placed:
                 continue  # small models repeat themselves
