@@ -238,6 +238,11 @@ class Director:
         placer.ending = None
         for action in self._on_the_spot(self._drafts[-1].emotion):
             one = self._reader.in_clause(action, position, "emotion")
+            if isinstance(self._timeline, SpokenTimeline):
+                said = self._timeline.phrases[0][0]
+                if one.position < said.start:  # the clause's first words are over
+                    start, end = self._story.trimmed(said.start, said.end)
+                    one = replace(one, position=start, span=self._story.script.span(start, end))
             if placer.place(one, may_wait=False, before=None) is None:
                 note = repair("legal", "inserted", action, "a story gets at least one action")
                 placer.repairs.append((one.position, note))

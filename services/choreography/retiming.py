@@ -76,16 +76,23 @@ def _rows(
 ) -> Iterator[tuple[float, list[Step]]]:
     """Steps that run back to back, each row with the place in the text where its last belongs.
 
-    A bridge leads into the move after it. A move that a person added has no words, and starts
-    where its segment does or after the move before it.
+    A bridge leads into the move after it. A move that a person added has no words: it leads into
+    its segment's next gesture, or else starts where its segment does or after the move before it.
     """
     leading: list[Step] = []
     position: float = 0
-    for step in steps:
+    last_gesture = {
+        step.segment: number
+        for number, step in enumerate(steps)
+        if isinstance(step, Move) and step.span and step.reason != "direction"
+    }
+    for number, step in enumerate(steps):
         segment = segments[(step.segment or 1) - 1].span if isinstance(step, Move) else None
-        if isinstance(step, Move) and step.reason == "bridge" and segment:
-            leading.append(step)
-            continue
+        if isinstance(step, Move) and segment:
+            precedes_gesture = not step.span and number < last_gesture.get(step.segment, 0)
+            if step.reason == "bridge" or precedes_gesture:
+                leading.append(step)
+                continue
         # The walk back has no words at all, and follows the last of them.
         position = max(position, (step.span or segment or (math.inf,))[0])
         yield position, [*leading, step]
