@@ -104,7 +104,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="holds stories_en.jsonl and stories_zh.jsonl")
     parser.add_argument("--provider", nargs="+", default=["mock"])
-    parser.add_argument("--part", nargs="+", choices=["tune", "report"], default=["tune"])
+    parser.add_argument("--part", nargs="+", choices=["tune", "dev", "report"], default=["tune"])
     options = parser.parse_args()
     for name in options.provider:
         provider = build_provider(name, Settings())
