@@ -1,6 +1,6 @@
 """What each layer adds to a real model's answers: the schema, `last_action`, and the director.
 
-    python benchmarks/layers.py http://127.0.0.1:8080/v1 [--stories N] [--lang en|zh]
+    python -m benchmarks.layers http://127.0.0.1:8080/v1 [--stories N] [--lang en|zh]
 
 Every layer gets the same shipped stories, cut into the same segments by `mock`.
 """
@@ -25,9 +25,10 @@ from providers.llama import LlamaProvider
 from providers.mock import MockProvider
 from services.choreography.planner import StoryPlanner
 from services.evaluation.rows import read_rows, shipped_files
-from services.model import Plan
+from services.model import Limits, Plan
 from services.profiles import Profile, load_catalog
 from services.profiles.request import PlanRequest
+from tests.support.rules import broken_rules
 
 Proposal = tuple[object, ...]
 
@@ -79,29 +80,28 @@ def _undirected(
         return ()
 
     _plan(text, profile, note)
-    proposals: list[Proposal] = []
+    proposals: dict[str, Proposal] = {}
     for request in sorted(requests.values(), key=lambda request: request.is_last):
-        said = (_id(value) for proposal in proposals for value in proposal)
+        said = (_id(value) for proposal in proposals.values() for value in proposal)
         earlier = tuple(one for one in said if last_action and one and one in profile.by_id)
-        proposals.append(_ask(model, replace(request, earlier_actions=earlier), counts))
-    return proposals
+        proposals[request.text] = _ask(model, replace(request, earlier_actions=earlier), counts)
+    # They are legal if the director would change none of them.
+    directed = _plan(text, profile, lambda request: proposals[request.text])
+    proposed = [_id(value) for proposal in proposals.values() for value in proposal]
+    counts["legal"] += list(directed.action_sequence[:-1]) == proposed
+    return list(proposals.values())
 
 
 def _directed(
     text: str, profile: Profile, model: LlamaProvider, counts: Counter[str]
 ) -> list[Proposal]:
     plan = _plan(text, profile, lambda request: _ask(model, request, counts))
+    counts["legal"] += not broken_rules(plan, profile, Limits(), text)
     return [tuple(segment.actions) for segment in plan.segments]
 
 
-def _judge(text: str, profile: Profile, story: Sequence[Proposal], counts: Counter[str]) -> None:
-    """A story is legal if a director would change none of its actions."""
-    waiting = iter(story)
-    replayed = _plan(text, profile, lambda ask: story[-1] if ask.is_last else next(waiting, ()))
-    counts["stories"] += 1
+def _count_seams(profile: Profile, story: Sequence[Proposal], counts: Counter[str]) -> None:
     moving = [[_id(value) for value in proposal] for proposal in story if proposal]
-    performed = [one for segment in replayed.segments for one in segment.actions]
-    counts["legal"] += performed == [one for ids in moving for one in ids]
     for before, after in pairwise(moving):
         seam = (before[-1], after[0])
         counts["seams"] += 1
@@ -130,7 +130,8 @@ def main(url: str, model: str, stories: int, lang: str) -> None:
         counts: Counter[str] = Counter()
         for text in track(texts, name, console=Console(stderr=True)):
             try:
-                _judge(text, profile, perform(text, counts), counts)
+                _count_seams(profile, perform(text, counts), counts)
+                counts["stories"] += 1
             except ProviderError as error:
                 raise click.ClickException(str(error)) from None
         shares = (("usable", "replies"), ("clean", "seams"), ("legal", "stories"))
