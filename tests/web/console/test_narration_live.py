@@ -19,20 +19,36 @@ def following(open_console, service, robot_id, start_agent):
     return console
 
 
-def test_it_speaks_for_a_robot_once_across_a_reload_and_a_second_tab(following, service, robot_id):
-    plan = following.plan(TALE)
-    command_id = following.send()
-    heard(following, "text", 1)
-    following.page.reload()
-    heard(following, "text", 2)
-    expect(following("#caption mark")).to_be_visible()
-    following.context.new_page().goto(service.url)
-    service.wait_for(robot_id, command_id, "done")
-    said, lines = heard(following, "text"), lines_of(plan)
-    # A line that falls into the change of tabs may be joined late, or missed.
-    numbers = [next(n for n, line in enumerate(lines) if line.endswith(words)) for words in said]
-    assert numbers == sorted(set(numbers))
-    assert (numbers[0], numbers[-1]) == (0, len(lines) - 1)
+def test_it_says_what_the_robot_does_not_once_across_a_reload_and_two_tabs(
+    open_console, service, robot_id
+):
+    console = open_console(service.url, robot_id, script=BROWSER_VOICE)
+    plan = console.plan(f"The sun rose. {LONG} The end.")
+    steps = plan["performance"]["steps"]
+    first, second, *_, last = [n for n, step in enumerate(steps) if step["kind"] == "say"]
+    command_id = console.send()
+    service.get(f"/poll/{robot_id}?v=2&agent=a&kinds=move,say,wait")
+    expect(console(".tag.live")).to_be_visible()
+
+    def start(index, aloud):
+        ack = {"command_id": command_id, "agent": "a", "result": "started"}
+        service.post(f"/ack/{robot_id}", ack | {"index": index, "aloud": aloud})
+
+    start(first, aloud=True)
+    start(second, aloud=False)
+    heard(console, "text", 1)
+    expect(console("#caption mark")).to_have_text(steps[second]["text"].strip())
+    console.page.reload()
+    expect(console(".tag.live")).to_be_visible()
+    other = console.context.new_page()
+    with other.expect_response("**/events"):
+        other.goto(service.url)
+    expect(other.locator(".tag.live")).to_be_visible()
+    start(last, aloud=False)
+    heard(console, "text", 2)
+    # The first tab learns of the line at its next refresh.
+    console.page.wait_for_event("response", lambda reply: "v1/robots?" in reply.url)
+    assert heard(console, "text") == [steps[second]["text"], steps[last]["text"]]
 
 
 def test_a_stop_that_never_arrives_still_silences_the_page(following):
