@@ -30,7 +30,7 @@ from services.wiring import reveal
 _STORY = (
     "Mia walked into the classroom and waved to her friends. "
     "Then the teacher said that her robot had won, and she could not believe it. "
-    "She thanked everyone, and danced for joy."
+    "She thanked everyone. At last she danced."
 )
 _STORY_ZH = (
     "小美走进教室，向朋友们挥手。老师说她的机器人得了第一名，她惊呆了。她谢过大家，高兴地跳起舞来。"

@@ -1,5 +1,6 @@
 """Kokoro's speech, from a real service, through a real agent, as a recogniser hears it."""
 
+from difflib import get_close_matches
 from pathlib import Path
 
 from tests.support.player import read_log, recorded_robot
@@ -28,6 +29,8 @@ def test_gestures_start_within_half_a_second_of_their_words(start_service, tmp_p
         for word, start in word_times(Path(line["wav"]).read_bytes())
     ]
     began = {move["name"]: move["time"] for move in read_log(log, "move")}
-    for gesture, stem in (("wave", "wav"), ("dance", "danc")):
-        [said] = [time for word, time in heard if word.startswith(stem)]
+    for gesture, written in (("wave", "waved"), ("dance", "danced")):
+        # The recogniser spells by ear, as in "waived".
+        [word] = get_close_matches(written, dict(heard), n=1)
+        said = dict(heard)[word]
         assert abs(began[gesture] - said) < 0.5, (gesture, began[gesture] - said)
