@@ -33,6 +33,7 @@ outcome.violations += run_outages(folder / "outages", pausing=not options.no_pau
 print(f"{time.monotonic() - began:.0f} s; every process's output is in {folder}")
 for name in ("ends", "kills", "faults"):
     print(f"{name}: {dict(getattr(outcome, name))}")
-print(f"steps performed: {outcome.steps}\nviolations: {len(outcome.violations)}")
+print(f"steps performed: {outcome.steps}\nlines said: {outcome.lines}")
+print(f"violations: {len(outcome.violations)}")
 print(*outcome.violations[:10], sep="\n")
 sys.exit(bool(outcome.violations))

@@ -4,18 +4,22 @@ import re
 from collections import defaultdict
 
 _STEP = re.compile(r"(cmd_\w+) step=(\d+) segment=\d+ action=(\d+)")
+_WORDS = re.compile(r"(cmd_\w+) say=(\d+) ")
 
 
 def violations(record, commands):
     """`record` is the agent's two streams as one; `commands` are its accepted ones, in order."""
     order = {command["command_id"]: place for place, command in enumerate(commands)}
     performed = defaultdict(list)
+    said = {}  # each story's latest line
     latest, stopped, halted = (-1, 0), False, set()
     for line in record.splitlines():
         if line.startswith("agent: stop seen"):
-            stopped, halted = True, set(performed)
+            stopped, halted = True, {*performed, *said}
         elif line.startswith(("agent: resumed", "agent: robot ")):  # the second is a restart
             stopped = False
+        elif found := _WORDS.match(line):
+            yield from _wrong_words(line, found, said, stopped or found[1] in halted)
         elif found := _STEP.match(line):
             command_id, step = found[1], int(found[2])
             if command_id not in order:
@@ -37,12 +41,23 @@ def violations(record, commands):
 def unheeded_stop(record):
     """`record` begins where a stop had to hold, though Redis could not store it."""
     for line in record.splitlines():
-        if _STEP.match(line):
+        if _STEP.match(line) or _WORDS.match(line):
             yield f"after a stop that was not stored: {line}"
+
+
+def _wrong_words(line, found, said, halted):
+    if halted:
+        yield f"after a stop: {line}"
+    if int(found[2]) <= said.get(found[1], -1):
+        yield f"twice: {line}"
+    said[found[1]] = int(found[2])
 
 
 def _untruths(command, performed):
     name, planned = command["command_id"], command["action_sequence"]
+    cues = [event["index"] for event in command.get("timeline", ()) if event["type"] == "cue"]
+    if len(cues) > len(set(cues)):
+        yield f"cued twice: {name} had the cues {cues}"
     if command["state"] in ("queued", "running"):
         yield f"never ended: {name}"
     if command["state"] == "done" and performed != planned:

@@ -15,6 +15,7 @@ import requests
 
 from benchmarks.faults.audit import violations
 from benchmarks.faults.proxy import FaultyProxy
+from tests.release.saved import SAMPLES
 from tests.support.model_standin import ModelStandin
 from tests.support.service import RedisServer, Service, agent, worker
 
@@ -28,6 +29,7 @@ class Outcome:
     kills: Counter = field(default_factory=Counter)
     faults: Counter = field(default_factory=Counter)
     steps: int = 0
+    lines: int = 0
     violations: list = field(default_factory=list)
 
 
@@ -71,10 +73,20 @@ class FaultRun:
         ]
         self.proxy = enter(FaultyProxy(self.web.port, self.seed))
         self.agents = {}
-        for name in (f"r{number}" for number in range(self.robots)):
+        self.classic = []
+        for number in range(self.robots):
+            name = f"r{number}"
             robot = agent(self.folder / name, self.proxy.url, name, "--speed", "40")
             module = "robot_agent" if self.journal else "benchmarks.faults.forgetful_agent"
             program = [sys.executable, "-m", module, *robot.command[3:]]
+            # The service keeps a story's time for these two.
+            if number % 4 == 2:
+                program = [sys.executable, str(SAMPLES / "agent.pyz"), *robot.command[3:]]
+            elif number % 4 == 3:
+                firmware = "benchmarks.faults.classic_firmware"
+                program = [sys.executable, "-m", firmware, self.proxy.url, name]
+                self.web.configure(name, redeliver=True)
+                self.classic.append(robot)
             # One stream, so that steps and the sighting of a stop are in their true order.
             robot.command = ["sh", "-c", 'exec "$@" 2>&1', "sh", *program]
             self.agents[name] = enter(robot)
@@ -98,6 +110,7 @@ class FaultRun:
             body = chance.choice(
                 [
                     {"text": " ".join(chance.sample(_SENTENCES, chance.randint(2, 4)))},
+                    {"text": " ".join(chance.sample(_SENTENCES, 2)), "narrate": True},
                     {"action_sequence": chance.choices([1, 2, 3, 8], k=chance.randint(1, 4))},
                 ]
             )
@@ -135,7 +148,8 @@ class FaultRun:
 
     def _kill_agents(self, chance):
         """Each when it next starts a step, or soon, since an idle agent has little to lose."""
-        for robot in chance.sample(list(self.agents.values()), min(3, self.robots)):
+        agents = [one for one in self.agents.values() if one not in self.classic]
+        for robot in chance.sample(agents, min(3, len(agents))):
             steps, deadline = robot.stdout.count(" step="), time.monotonic() + self.pause / 2
             while robot.stdout.count(" step=") == steps and time.monotonic() < deadline:
                 time.sleep(0.02)
@@ -154,4 +168,5 @@ class FaultRun:
         commands = [self._insist(f"{url}/commands/{one}") for one in ids]
         self.outcome.ends.update(command["state"] for command in commands)
         self.outcome.steps += robot.stdout.count(" step=")
+        self.outcome.lines += robot.stdout.count(" say=")
         self.outcome.violations += [f"{name}: {one}" for one in violations(robot.stdout, commands)]

@@ -14,6 +14,7 @@ def test_no_promise_breaks_under_stops_kills_and_bad_wifi(tmp_path):
     outcome = FaultRun(tmp_path, commands=80, robots=4, pause=1).run()
     assert outcome.violations == []
     assert outcome.ends["done"] > 0
+    assert outcome.lines > 0
     assert set(outcome.kills) >= PARTS | {"agent"}
 
 
@@ -53,3 +54,13 @@ def test_the_audit_finds_each_kind_of_broken_promise(record, state, found):
     commands = [{"command_id": f"cmd_{x}", "state": state, "action_sequence": [1, 2]} for x in "ab"]
     kinds = [one.partition(":")[0] for one in violations("\n".join(lines), commands)]
     assert next(iter(kinds), None) == found
+
+
+@pytest.mark.parametrize(
+    ("record", "found"),
+    [("0 2", []), ("0 0", ["twice"]), ("0 stop resume 2", ["after a stop"])],
+)
+def test_the_audit_listens_to_the_words_too(record, found):
+    notes = {"stop": "agent: stop seen", "resume": "agent: resumed"}
+    lines = [notes.get(word) or f"cmd_a say={word} text=Hello." for word in record.split()]
+    assert [one.partition(":")[0] for one in violations("\n".join(lines), [])] == found
