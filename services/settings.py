@@ -88,7 +88,7 @@ class Settings(BaseModel):
         (),
         validation_alias=AliasChoices("EMOTION_PROVIDER", "ROBOT_BEHAVIOR_PROVIDER"),
         description="mock, dashscope, llama, semantic or one that a package adds, or a cascade "
-        "such as semantic,dashscope. By default dashscope if DASHSCOPE_API_KEY is set, else mock. "
+        "such as dashscope,llama. By default dashscope if DASHSCOPE_API_KEY is set, else mock. "
         "ROBOT_BEHAVIOR_PROVIDER is another name for it.",
     )
     dashscope_api_key: SecretStr | None = Field(None, description="Keys are valid in one region.")

@@ -29,6 +29,12 @@ class Candidate:
     span: Span  # those words, in the text as submitted
     reason: Reason
     seconds: float
+    sentence: int  # the number of the sentence that it is in
+
+    @property
+    def anchor(self) -> int:
+        """The position of the words that it belongs to. A direction follows those before it."""
+        return self.position - (self.reason == "direction")
 
     @property
     def moves(self) -> int:

@@ -8,13 +8,11 @@ from collections.abc import Iterator
 
 from providers.base import ActionRequest, Gesture
 from providers.mock import MockProvider
-from services.choreography.candidates import Candidate
-from services.documents.script import Direction
 from services.model import MAX_PLAN_SECONDS, MAX_SEQUENCE_ACTIONS, Plan, Refusal
 from services.model.steps import Move, Repeat, Step, Wait
 from services.model.views import count_moves
 from services.orders.router import plan_orders
-from services.profiles import Profile
+from services.profiles import Action, Profile
 from services.profiles.request import PlanRequest
 
 _LONGEST_ORDER = 200
@@ -41,16 +39,19 @@ def is_order(words: str, profile: Profile) -> bool:
     return bool(_ordered_steps(words, profile))
 
 
-def obey(direction: Direction, profile: Profile) -> Iterator[Candidate]:
-    """One that is no order, such as "Tom runs in", is read as a story's words are."""
-    if steps := _ordered_steps(direction.words, profile):
+def obey(words: str, profile: Profile) -> Iterator[tuple[Action | None, float]]:
+    """Each action, or None for a pause, with its seconds.
+
+    A direction that is no order, such as "Tom runs in", is read as a story's words are.
+    """
+    if steps := _ordered_steps(words, profile):
         for step in steps:
             action = profile.by_id[step.action] if isinstance(step, Move) else None
-            yield Candidate(action, direction.at, direction.span, "direction", step.seconds or 0)
+            yield action, step.seconds or 0
         return
     cards = tuple(action.card() for action in profile.actions if action is not profile.rest)
     request = ActionRequest(
-        text=direction.words,
+        text=words,
         emotion="calm",
         intensity=1,
         choices=cards,
@@ -62,7 +63,7 @@ def obey(direction: Direction, profile: Profile) -> Iterator[Candidate]:
     for gesture in MockProvider().choose_actions(request).value:
         assert isinstance(gesture, Gesture) and isinstance(gesture.action, int)
         action = profile.by_id[gesture.action]
-        yield Candidate(action, direction.at, direction.span, "direction", action.seconds)
+        yield action, action.seconds
 
 
 def _ordered_steps(words: str, profile: Profile) -> list[Step]:

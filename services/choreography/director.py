@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from services.choreography.candidates import Candidate, Proposal, repair
 from services.choreography.checkpoint import DirectorState
 from services.choreography.phrases import phrase
 from services.choreography.placing import Placer
-from services.choreography.priorities import by_priority, ending_of, within, without_room
-from services.choreography.proposals import ProposalReader
+from services.choreography.priorities import Priorities, Shares
 from services.choreography.rulebook import Rulebook
 from services.choreography.segments import DraftSegment
 from services.choreography.story import Story
 from services.choreography.timelines import SpokenTimeline, Timeline
-from services.model import MAX_SEQUENCE_ACTIONS, Repair, Rule, Segment
+from services.model import Repair, Segment
 from services.model.steps import Move, Step
-from services.profiles import Action
 
 # Each release stores the whole plan again, so later ones hold more: this share of the time so far.
 _RELEASE_GROWTH = 0.1
@@ -43,7 +42,6 @@ class Director:
         story: Story,
         drafts: Sequence[DraftSegment],
         rulebook: Rulebook,
-        reader: ProposalReader,
         timeline: Timeline,
         state: DirectorState,
         *,
@@ -54,14 +52,16 @@ class Director:
         self.state = state
         self._story = story
         self._drafts = drafts
-        self._ends = [draft.end for draft in drafts]
         self._rulebook = rulebook
-        self._reader = reader
         self._timeline = timeline
-        self._limit = limit
         self._most_segments = most_segments
         self._placer = Placer(story, rulebook, timeline, limit, state)
-        self._lead_in = min((bridge.seconds for bridge in rulebook.bridges), default=0.0)
+        is_narrated = isinstance(timeline, SpokenTimeline)
+        self._priorities = Priorities(drafts, rulebook, limit, is_narrated=is_narrated)
+        # Of the draft in hand: what can be afforded, what waits to be placed, and what comes after.
+        self._shares = Shares((), None, set(), {})
+        self._waiting: deque[Candidate] = deque()
+        self._later: Sequence[Candidate] = ()
 
     @property
     def spare_seconds(self) -> float:
@@ -69,33 +69,29 @@ class Director:
 
     def has_time_for(self, own: Sequence[Candidate], later: Sequence[Candidate]) -> bool:
         """Whether any of a segment's expected gestures would get time, so that asking is of use."""
-        candidates, ending = self._with_possible_ending([*own, *later])
-        return not self._share(candidates, ending)[0].isdisjoint(candidates[: len(own)])
+        shares = self._share([*own, *later])
+        return not shares.with_time.isdisjoint(shares.candidates[: len(own)])
 
     def direct(self, proposal: Proposal, later: Sequence[Candidate]) -> Iterator[Directed]:
         """The draft in hand. `later` is what the rest of the story is expected to call for."""
         state, placer = self.state, self._placer
-        draft = self._drafts[state.index]
-        following = len(self._drafts) - 1 - state.index
-        placer.open(
-            state.start, draft.end, draft.emotion, later=following, most=self._most_segments
-        )
+        draft, following = self._drafts[state.index], len(self._drafts) - 1 - state.index
+        own = proposal.candidates
+        if state.start > (self._drafts[state.index - 1].end if state.index else 0):
+            # A successor that goes on in mid-segment finds the earlier gestures done.
+            own = tuple(one for one in own if one.anchor >= state.start)
+        self._shares = self._share([*own, *later])
+        self._waiting = deque(self._shares.candidates[: len(own)])
+        self._later = self._shares.candidates[len(own) :]
+        placer.open(state.start, draft, later=following, most=self._most_segments)
+        placer.ending = self._shares.ending
         placer.repairs += [(state.start, one) for one in proposal.repairs]
-        # A successor that goes on in mid-segment finds the earlier gestures done.
-        is_resumed = state.start > (self._ends[state.index - 1] if state.index else 0)
-        own = [
-            one
-            for one in proposal.candidates
-            if not is_resumed or one.position >= state.start + (one.reason == "direction")
-        ]
-        candidates, placer.ending = self._with_possible_ending([*own, *later])
-        self._has_time, self._dropped = self._share(candidates, placer.ending)
-        self._candidates, self._next, self._own = candidates, 0, len(own)
         if isinstance(self._timeline, SpokenTimeline):
-            yield from self._narrate(self._timeline, draft, proposal.source, state.segments)
-        self._place_up_to(draft.end)
-        if not following:
-            self._give_one_action(draft.end - 1)
+            for said in self._narrate(self._timeline, draft):
+                yield self._release(said, proposal.source, state.segments, is_whole=False)
+        self._place_before(draft.end + 1)
+        if not (following or isinstance(self._timeline, SpokenTimeline)) and self._story.clauses:
+            self._give_one_action(*self._story.clause_at(draft.end - 1))
         yield self._release(draft.end, proposal.source, state.segments, is_whole=True)
 
     def walk_back(self) -> Directed | None:
@@ -113,160 +109,78 @@ class Director:
         segment = Segment(actions=[], source="director")
         return Directed(state.segments, (segment,), tuple(timeline.take_steps()), self.state)
 
-    def _narrate(
-        self, timeline: SpokenTimeline, draft: DraftSegment, source: str, first: int
-    ) -> Iterator[Directed]:
-        """Releases words as they are recorded, so that the robot need not wait for them all."""
+    def _share(self, candidates: Sequence[Candidate]) -> Shares:
+        placer = self._placer
+        return self._priorities.share(
+            candidates, seconds=placer.spare_seconds, place=placer.place, done=len(placer.actions)
+        )
+
+    def _narrate(self, timeline: SpokenTimeline, draft: DraftSegment) -> Iterator[int]:
+        """Yields how far the words have come, so that a robot need not wait for them all."""
         released = timeline.voice_free
-        while timeline.phrases and timeline.phrases[0][0].end <= draft.end:
-            self._place_up_to(timeline.phrases[0][0].start, directions_only=True)
+        while timeline.has_phrases and timeline.phrase.end <= draft.end:
+            self._place_before(timeline.phrase.start)
             self._split_between_named(timeline)
-            in_hand = timeline.phrases[0][0]
-            self._place_up_to(in_hand.end - 1)
-            if len(timeline.phrases) == 1 and self._next == self._own:
-                self._give_one_action(in_hand.end - 1)
+            said = timeline.phrase
+            self._place_before(said.end, directions=False)
+            if said.end == len(self._story.text) and not self._waiting:
+                self._give_one_action(said.start, said.end)
             timeline.end_phrase()
-            if in_hand.end < draft.end and timeline.voice_free > released * (1 + _RELEASE_GROWTH):
+            if said.end < draft.end and timeline.voice_free > released * (1 + _RELEASE_GROWTH):
                 released = timeline.voice_free
-                self._place_up_to(in_hand.end, directions_only=True)
-                yield self._release(in_hand.end, source, first, is_whole=False)
+                self._place_before(said.end)
+                yield said.end
 
     def _split_between_named(self, timeline: SpokenTimeline) -> None:
         """The voice can wait only between phrases, so each named gesture needs its own."""
-        whole = timeline.phrases[0][0]
-        named = sorted(
-            {
-                one.position
-                for one in self._candidates[self._next : self._own]
-                if one.position < whole.end and self._may_wait(one)
-            }
-        )
+        whole, may_wait = timeline.phrase, self._shares.may_wait
+        named = {
+            one.position for one in self._waiting if one.position < whole.end and may_wait(one)
+        }
         if len(named) > 1:
-            cuts = [whole.start, *(self._story.joint(*pair) for pair in pairwise(named)), whole.end]
-            pieces = [phrase(self._story, *bounds) for bounds in pairwise(cuts)]
+            joints = (self._story.joint(*pair) for pair in pairwise(sorted(named)))
+            bounds = pairwise([whole.start, *joints, whole.end])
+            pieces = [phrase(self._story, start, end) for start, end in bounds]
             timeline.split(pieces, timeline.finish + self.spare_seconds)
 
-    def _place_up_to(self, position: int, *, directions_only: bool = False) -> None:
-        while self._next < self._own and self._candidates[self._next].position <= position:
-            one = self._candidates[self._next]
-            if directions_only and one.reason != "direction":
+    def _place_before(self, position: int, *, directions: bool = True) -> None:
+        """With `directions`, also those right at `position`, which follow the words up to there."""
+        while self._waiting:
+            one = self._waiting[0]
+            if (one.anchor if directions else one.position) >= position:
                 return
-            self._next += 1
-            if rule := self._dropped.get(one):
-                fault: Repair | None = repair(rule, "dropped", one.action)
-            else:
-                wanted = (other for other in self._candidates[self._next :] if self._is_due(other))
-                before = next(wanted, None)
-                fault = self._placer.place(one, may_wait=self._may_wait(one), before=before)
-            if fault:
-                self._placer.repairs.append((one.position - (one.reason == "direction"), fault))
+            if fault := self._place(self._waiting.popleft()):
+                self._placer.repairs.append((one.anchor, fault))
             if one is self._placer.ending:
                 self._placer.ending = None
 
-    def _may_wait(self, one: Candidate) -> bool:
-        return one.is_stated and one in self._has_time and one not in self._dropped
-
-    def _is_due(self, one: Candidate) -> bool:
-        """Whether the body should be free for it."""
-        return self._may_wait(one) or one is self._placer.ending
-
-    def _share(
-        self, candidates: Sequence[Candidate], ending: Candidate | None
-    ) -> tuple[set[Candidate], dict[Candidate, Rule]]:
-        """Those that may add to the story's length, and those that are left out, with the rule."""
-        story, placer, stage = self._story, self._placer, self._rulebook.stage
-        is_narrated = isinstance(self._timeline, SpokenTimeline)
-        seconds, count = self.spare_seconds, MAX_SEQUENCE_ACTIONS - len(placer.actions)
-
-        def cost(one: Candidate) -> float:
-            if is_narrated:  # beside the words, only a gesture that the voice waits for takes time
-                return min(one.seconds, seconds) if one is ending else one.seconds * one.is_stated
-            return one.seconds + self._lead_in * (one.is_intense and len(self._drafts) > 1)
-
-        ranked = by_priority(
-            candidates,
-            story,
-            ending=ending,
-            is_opening=not placer.actions,
-            intensity_at=lambda position: self._draft_at(position).intensity,
+    def _place(self, one: Candidate) -> Repair | None:
+        shares = self._shares
+        if rule := shares.dropped.get(one):
+            return repair(rule, "dropped", one.action)
+        coming = chain(self._waiting, self._later)
+        due = next(
+            (other for other in coming if other is shares.ending or shares.may_wait(other)), None
         )
-        # A finale anywhere else will be dropped, and must take no time from the others.
-        last_start = self._ends[-2] if len(self._ends) > 1 else 0
-        dropped: dict[Candidate, Rule] = {
-            one: "climax" for one in ranked if _is_finale(one) and one.position < last_start
-        }
-        if stage is not None:
-            crowded = without_room(ranked, story, placer.rules.place, stage, ending)
-            dropped |= dict.fromkeys(crowded, "stage")
-        ranked = [one for one in ranked if one not in dropped]
-        has_time = within(ranked, cost, seconds, count) | ({ending} if ending else set())
-        if not is_narrated:
-            dropped |= {one: "time" for one in ranked if one not in has_time}
-        return has_time, dropped
+        return self._placer.put(one, may_wait=shares.may_wait(one), before=due)
 
-    def _with_possible_ending(
-        self, candidates: list[Candidate]
-    ) -> tuple[list[Candidate], Candidate | None]:
-        """An ending that can never be performed gives way to another gesture of its sentence,
-        or else to one that shows its feeling."""
-        ending = ending_of(candidates, self._story)
-        if ending is None or ending.action is None:
-            return candidates, None
-        needs_lead_in = ending.is_intense and len(self._drafts) > 1
-        is_misplaced = (
-            _is_finale(ending) and self._draft_at(ending.position) is not self._drafts[-1]
-        )
-        if ending.seconds + self._lead_in * needs_lead_in <= self._limit and not is_misplaced:
-            return candidates, ending
-        other = ending_of([one for one in candidates if one is not ending], self._story)
-        sentence_at = self._story.sentence_at
-        if other and other.action and sentence_at(other.position) == sentence_at(ending.position):
-            return candidates, other
-        feelings = [*ending.action.emotions[:1], self._draft_at(ending.position).emotion]
-        fitting = [one for one in self._on_the_spot(*feelings) if one.seconds <= self._limit]
-        if not fitting:
-            return candidates, None
-        instead = replace(ending, action=fitting[0], reason="emotion", seconds=fitting[0].seconds)
-        return [instead if one is ending else one for one in candidates], instead
-
-    def _give_one_action(self, position: int) -> None:
-        """A story that called for nothing still gets one gesture, for the feeling of its end."""
+    def _give_one_action(self, start: int, end: int) -> None:
+        """A story that called for nothing still gets one gesture, for its last words' feeling."""
         placer = self._placer
-        has_words = not isinstance(self._timeline, SpokenTimeline) or self._timeline.phrases
-        if placer.actions or not self._story.clauses or not has_words:
-            return
         placer.ending = None
-        for action in self._on_the_spot(self._drafts[-1].emotion):
-            one = self._reader.in_clause(action, position, "emotion")
-            if isinstance(self._timeline, SpokenTimeline):
-                said = self._timeline.phrases[0][0]
-                if one.position < said.start:  # the clause's first words are over
-                    start, end = self._story.trimmed(said.start, said.end)
-                    one = replace(one, position=start, span=self._story.script.span(start, end))
-            if placer.place(one, may_wait=False, before=None) is None:
+        for action in (
+            () if placer.actions else self._rulebook.quietest_first(self._drafts[-1].emotion)
+        ):
+            one = self._story.candidate(action, *self._story.trimmed(start, end), "emotion")
+            if placer.put(one, may_wait=False, before=None) is None:
                 note = repair("legal", "inserted", action, "a story gets at least one action")
                 placer.repairs.append((one.position, note))
                 return
 
-    def _on_the_spot(self, *feelings: str) -> list[Action]:
-        """Every action, the least obtrusive first: quiet, on the spot, and showing the feeling."""
-        return sorted(
-            self._rulebook.actions,
-            key=lambda action: (
-                action.finale or action.action_class == "high_intensity",
-                action.moves != 0,
-                [feeling not in action.emotions for feeling in feelings],
-                action not in self._rulebook.bridges,
-            ),
-        )
-
-    def _draft_at(self, position: int) -> DraftSegment:
-        return self._drafts[min(bisect_right(self._ends, position), len(self._ends) - 1)]
-
     def _release(self, end: int, source: str, first: int, *, is_whole: bool) -> Directed:
         placer, story, timeline = self._placer, self._story, self._timeline
         draft, segments = self._drafts[self.state.index], []
-        for number, bounds in enumerate(pairwise([*placer.cuts, end])):
+        for bounds in pairwise([*placer.cuts, end]):
             start, stop = story.trimmed(*bounds)
             segments.append(
                 Segment(
@@ -276,24 +190,18 @@ class Director:
                     intensity=draft.intensity,
                     actions=[],  # a view of the steps, made with the plan
                     source=source,
-                    repairs=[
-                        one
-                        for position, one in placer.repairs
-                        if max(bisect_right(placer.cuts, position) - 1, 0) == number
-                    ],
+                    repairs=[],
                 )
             )
+        for position, one in placer.repairs:
+            segments[max(bisect_right(placer.cuts, position) - 1, 0)].repairs.append(one)
         self.state = DirectorState(
             index=self.state.index + is_whole,
             start=end,
             segments=placer.segments,
             actions=tuple(placer.actions),
-            position=placer.rules.place,
+            position=placer.place,
             seconds=timeline.body_free,
             voice_seconds=timeline.voice_free,
         )
         return Directed(first, tuple(segments), tuple(timeline.take_steps()), self.state)
-
-
-def _is_finale(one: Candidate) -> bool:
-    return one.reason != "direction" and one.action is not None and one.action.finale

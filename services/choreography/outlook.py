@@ -14,12 +14,12 @@ from functools import cached_property
 from providers.base import MAX_INTENSITY
 from services.choreography.candidates import Candidate, Proposal
 from services.choreography.director import Director
-from services.choreography.proposals import ProposalReader
 from services.choreography.questions import ProviderQuestions
 from services.choreography.rulebook import Rulebook
 from services.choreography.segments import DraftSegment
 from services.choreography.story import Story
 from services.model import Repair
+from services.model.steps import Reason
 
 _NO_TIME = Repair(
     rule="time", change="dropped", action=None, detail="Not performed: the story's time is limited."
@@ -36,13 +36,12 @@ class Outlook:
         drafts: Sequence[DraftSegment],
         directions: Sequence[Candidate],
         rulebook: Rulebook,
-        reader: ProposalReader,
         limit: float,
     ) -> None:
         self._questions = questions
         self._drafts = drafts
         self._rulebook = rulebook
-        self._reader = reader
+        self._story = story
         self._limit = limit
         self._last = len(drafts) - 1
         self._directions: list[list[Candidate]] = [[] for _ in drafts]
@@ -73,6 +72,8 @@ class Outlook:
         return self._with_directions(index, known.candidates if known else self._guessed[index])
 
     def _with_directions(self, index: int, gestures: Sequence[Candidate]) -> tuple[Candidate, ...]:
+        if not self._directed and not self._directions[index]:
+            return tuple(gestures)
         free = [one for one in gestures if not any(one.position in own for own in self._directed)]
         return tuple(sorted([*self._directions[index], *free], key=lambda one: one.position))
 
@@ -90,11 +91,9 @@ class Outlook:
         guessed = [list(self._questions.guess(index).candidates) for index in range(self._last + 1)]
         for guess, draft in zip(guessed, self._drafts, strict=True):
             if all(one.moves for one in guess):  # walks alone may find no room on the stage
-                start = guess[0].position if guess else draft.end - 1
-                guess[:0] = [
-                    self._reader.in_clause(action, start, "emotion" if guess else "implied")
-                    for action in typical
-                ]
+                words = self._story.clause_at(guess[0].position if guess else draft.end - 1)
+                reason: Reason = "emotion" if guess else "implied"
+                guess[:0] = [self._story.candidate(action, *words, reason) for action in typical]
         return list(guessed)
 
     @cached_property

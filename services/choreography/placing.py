@@ -6,12 +6,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from providers.base import Emotion
 from providers.voices.base import estimate
 from services.choreography.candidates import Candidate, repair
 from services.choreography.checkpoint import DirectorState
 from services.choreography.priorities import SLACK
 from services.choreography.rulebook import Rulebook, RuleState
+from services.choreography.segments import DraftSegment
 from services.choreography.story import Story
 from services.choreography.timelines import LATE_SECONDS, Slot, SpokenTimeline, Timeline
 from services.model import MAX_SEQUENCE_ACTIONS, Repair, Rule
@@ -49,7 +49,7 @@ class Placer:
         """`limit` is the story's time, without the final rest."""
         self.actions = list(state.actions)
         self.segments = state.segments  # the number of the one in hand
-        self.rules = RuleState(state.actions[-2:], state.position, False, False)
+        self._rules = RuleState(state.actions[-2:], state.position, False, False)
         self.ending: Candidate | None = None  # no earlier gesture may cost the story this one
         self.cuts: list[int] = []  # where the segments of the draft in hand start
         self.repairs: list[tuple[int, Repair]] = []  # each with the position that it is about
@@ -58,28 +58,36 @@ class Placer:
         self._timeline = timeline
         self._limit = limit
         self._is_narrated = isinstance(timeline, SpokenTimeline)
+        self._draft = DraftSegment(0, "calm", 1)
+        self._latest = -1  # the position of the last gesture
+        self._spare_cuts = 0  # how many more segments the draft may be cut into
 
-    def open(self, start: int, end: int, emotion: Emotion, *, later: int, most: int) -> None:
+    def open(self, start: int, draft: DraftSegment, *, later: int, most: int) -> None:
         """Begins a draft segment. `later` more follow it, and the story may have `most` in all."""
         self.segments += 1
         self.cuts, self.repairs = [start], []
-        self._end, self._latest, self._emotion = end, start - 1, emotion
-        self._most_segments = most - later
-        self._has_later = later > 0
-        self.rules = self._opening(self.rules, alone=self.segments == 1 and not later)
+        self._draft, self._latest = draft, start - 1
+        self._spare_cuts = most - later - self.segments
+        alone = self.segments == 1 and not later
+        self._rules = self._opening(self._rules._replace(finale_allowed=not later), alone=alone)
+
+    @property
+    def place(self) -> int:
+        """Where the robot is, in moves from its start."""
+        return self._rules.place
 
     @property
     def spare_seconds(self) -> float:
-        return self._spare(self._timeline.finish, self.rules.place)
+        return self._spare(self._timeline.finish, self._rules.place)
 
-    def place(
+    def put(
         self, candidate: Candidate, *, may_wait: bool, before: Candidate | None
     ) -> Repair | None:
         """Returns why it was left out, if it was. It must leave the body free for `before`."""
         action, fault = candidate.action, None
         if action is None or candidate.reason == "direction":
             return self._obey(candidate)
-        for way in self._ways(candidate, action, self.rules):
+        for way in self._ways(candidate, action, self._rules, self._latest):
             if isinstance(way, str):
                 return repair(way, "dropped", action)
             slot = self._timeline.slot(
@@ -94,13 +102,17 @@ class Placer:
                 return None
         return fault
 
-    def _ways(self, candidate: Candidate, action: Action, rules: RuleState) -> Iterator[Way | Rule]:
+    def _ways(
+        self, candidate: Candidate, action: Action, rules: RuleState, latest: int
+    ) -> Iterator[Way | Rule]:
         """Each way to make it, best first. If there is none, the rule that it breaks."""
         rulebook, cut = self._rulebook, None
         broken = rulebook.broken_by(action, rules)
-        if broken in ("move_first", "climax") and not (action.finale and self._has_later):
+        if broken in ("move_first", "climax") and (rules.finale_allowed or not action.finale):
             matters = candidate.is_stated or candidate is self.ending
-            cut = self._cut_before(candidate, in_sentence=matters and broken == "move_first")
+            cut = self._cut_before(
+                candidate, latest, in_sentence=matters and broken == "move_first"
+            )
             if cut is not None:
                 rules = self._opening(rules, alone=False)
                 broken = rulebook.broken_by(action, rules)
@@ -110,7 +122,7 @@ class Placer:
         bridges = [
             bridge
             for bridge in sorted(
-                rulebook.bridges, key=lambda one: self._emotion not in one.emotions
+                rulebook.bridges, key=lambda one: self._draft.emotion not in one.emotions
             )
             if self._deserves_bridge(candidate, action, rules, broken)
             and not rulebook.broken_by(bridge, rules)
@@ -134,13 +146,13 @@ class Placer:
     def _opening(self, rules: RuleState, *, alone: bool) -> RuleState:
         """The state at the start of a segment. Words are a lead-in."""
         needs_lead_in = not alone and not self._is_narrated
-        return RuleState(rules.recent, rules.place, needs_lead_in, not self._has_later)
+        return RuleState(rules.recent, rules.place, needs_lead_in, rules.finale_allowed)
 
-    def _cut_before(self, candidate: Candidate, *, in_sentence: bool) -> int | None:
+    def _cut_before(self, candidate: Candidate, latest: int, *, in_sentence: bool) -> int | None:
         """Between sentences if it can, and else, if it may, between clauses or at an "and"."""
-        if self.segments >= self._most_segments or self._cannot_be_cut():
+        if self._spare_cuts <= 0 or self._cannot_be_cut():
             return None
-        story, latest = self._story, max(self._latest, self.cuts[-1])
+        story, latest = self._story, max(latest, self.cuts[-1])
         for ends in (story.sentence_ends, *([story.clause_ends] if in_sentence else [])):
             found = bisect_right(ends, candidate.position)
             if found and ends[found - 1] > latest:
@@ -175,24 +187,24 @@ class Placer:
         ending = self.ending
         if ending is None or ending is candidate or candidate.reason == "direction":
             return None
-        if self._ending_lost(ending, self.rules, self.spare_seconds, self._latest):
+        lost = self._ending_lost(ending, after, spare, candidate.position)
+        if lost and self._ending_lost(ending, self._rules, self.spare_seconds, self._latest):
             return None  # it is lost either way
-        return self._ending_lost(ending, after, spare, candidate.position)
+        return lost
 
     def _ending_lost(
         self, ending: Candidate, rules: RuleState, spare: float, latest: int
     ) -> Rule | None:
+        """The rule that would keep the ending from being performed after this state."""
         assert ending.action
-        saved = self._latest, self._has_later
-        self._latest = latest
-        if ending.position >= self._end:
-            self._has_later = False
-            rules = self._opening(rules, alone=False)
-        ways = list(self._ways(ending, ending.action, rules))
-        self._latest, self._has_later = saved
+        if ending.position >= self._draft.end:
+            rules = self._opening(rules._replace(finale_allowed=True), alone=False)
+        ways = list(self._ways(ending, ending.action, rules, latest))
         leads = [way.lead for way in ways if isinstance(way, Way)]
         if not leads:
-            is_near = ending.position < self._end  # else other gestures may still come between
+            is_near = (
+                ending.position < self._draft.end
+            )  # else other gestures may still come between
             return "stage" if "stage" in ways else "continuity" if is_near else None
         back = self._rulebook.seconds_back
         walk = back(rules.place + ending.moves) - back(rules.place)
@@ -205,18 +217,19 @@ class Placer:
         if way.cut is not None:
             self.cuts.append(way.cut)
             self.segments += 1
+            self._spare_cuts -= 1
         self._timeline.book(slot, at_words=True)
         if way.bridge:
             self._add(Move(action=way.bridge.id, reason="bridge"), slot.start - way.lead)
             self.repairs.append((candidate.position, repair(way.mends, "inserted", way.bridge)))
         self._add(Move(action=action.id, reason=candidate.reason, span=candidate.span), slot.start)
-        self.rules, self._latest = way.rules.after(action), candidate.position
+        self._rules, self._latest = way.rules.after(action), candidate.position
 
     def _obey(self, direction: Candidate) -> Repair | None:
         """A direction is its author's order: only the robot's limits stand above it."""
         action, rulebook = direction.action, self._rulebook
         slot = self._timeline.next_slot(direction.seconds, is_pause=action is None)
-        after = self.rules.after(action) if action else self.rules
+        after = self._rules.after(action) if action else self._rules
         if action and action.action_class != "rest" and action not in rulebook.actions:
             return repair("legal", "dropped", action)
         if rulebook.stage is not None and abs(after.place) > rulebook.stage:
@@ -228,7 +241,7 @@ class Placer:
             self._add(Move(action=action.id, reason="direction", span=direction.span), slot.start)
         else:
             self._timeline.add(Wait(seconds=direction.seconds, span=direction.span), slot.start)
-        self.rules, self._latest = after, max(self._latest, direction.position - 1)
+        self._rules, self._latest = after, max(self._latest, direction.position - 1)
         return None
 
     def _add(self, move: Move, at: float) -> None:

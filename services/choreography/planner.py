@@ -14,7 +14,6 @@ from providers.voices.base import Recorder
 from services.choreography.candidates import Candidate
 from services.choreography.checkpoint import Checkpoint, DirectorState, load_checkpoint
 from services.choreography.clauses import reading_seconds
-from services.choreography.directions import obey
 from services.choreography.director import Directed, Director
 from services.choreography.narration import Narrator
 from services.choreography.outlook import Outlook
@@ -22,7 +21,7 @@ from services.choreography.parallel_questions import ParallelQuestions
 from services.choreography.proposals import ProposalReader
 from services.choreography.questions import ProviderQuestions, StoryProviders, ask_for_segments
 from services.choreography.rulebook import Rulebook
-from services.choreography.segments import DraftSegment, drafts_from
+from services.choreography.segments import DraftSegment, drafts_from, with_lead_ins
 from services.choreography.story import Story, read_story
 from services.choreography.timelines import Timeline
 from services.model import MAX_PLAN_SECONDS, MAX_SEGMENTS, Plan, Segment
@@ -63,9 +62,7 @@ class StoryPlanner:
     ) -> Generator[Release, None, None]:
         """A finite deadline means a caller who waits; only then are segments asked for at once."""
         story = read_story(request)
-        directions = [
-            one for each in story.script.directions for one in obey(each, request.profile)
-        ]
+        directions = story.directions(request.profile)
         if not story.clauses and not directions:
             return
         rulebook = Rulebook(request.profile, request.limits)
@@ -81,13 +78,17 @@ class StoryPlanner:
         saved = saved or _segmented(story, providers, rulebook, limit, most)
         drafts, cause = saved.scenes, saved.degraded_cause
         reader = ProposalReader(story, request.profile, request.limits.disabled_actions)
-        director = Director(
-            story, drafts, rulebook, reader, timeline, state, limit=limit, most_segments=most
-        )
         at_once = self._parallel and deadline < math.inf and providers.has_model
         kind = ParallelQuestions if at_once else ProviderQuestions
-        with closing(kind(providers, story, drafts, rulebook, reader, limit)) as questions:
-            outlook = Outlook(story, questions, drafts, directions, rulebook, reader, limit)
+        questions = kind(providers, story, drafts, rulebook, reader, limit)
+        if not (checkpoint or request.narrate or providers.has_model) and len(drafts) > 1:
+            gestures = [questions.guess(index).candidates for index in range(len(drafts))]
+            drafts = questions.regroup(with_lead_ins(drafts, gestures))
+        director = Director(
+            story, drafts, rulebook, timeline, state, limit=limit, most_segments=most
+        )
+        with closing(questions):
+            outlook = Outlook(story, questions, drafts, directions, rulebook, limit)
             for directed, failure in _direct(director, outlook, len(drafts)):
                 cause = cause or failure or narrator.failure
                 saved = Checkpoint(scenes=drafts, progress=directed.state, degraded_cause=cause)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import get_args
@@ -52,16 +51,6 @@ class ProposalReader:
         candidates = self._placed(usable, start, end, known) if usable else []
         return Proposal(tuple(sorted(candidates, key=lambda one: one.position)), tuple(repairs))
 
-    def in_clause(
-        self, action: Action, position: int, reason: GestureReason = "implied"
-    ) -> Candidate:
-        """The action as a gesture for the whole clause at this position."""
-        ends = self._story.clause_ends
-        number = min(bisect_right(ends, position), len(ends) - 1)
-        start, end = self._story.trimmed(ends[number - 1] if number else 0, ends[number])
-        span = self._story.script.span(start, end)
-        return Candidate(action, min(start, ends[number] - 1), span, reason, action.seconds)
-
     def _placed(
         self,
         usable: Sequence[tuple[Action, object]],
@@ -75,14 +64,13 @@ class ProposalReader:
         for number, (action, value) in enumerate(usable):
             if isinstance(value, Gesture) and (words := passage.locate(value.span)):
                 reason = value.reason if value.reason in get_args(GestureReason) else "implied"
-                span = story.script.span(*words)
-                placed.append(Candidate(action, words[0], span, reason, action.seconds))
+                placed.append(story.candidate(action, *words, reason))
             elif same := [one for one in known() if one.action is action and one not in placed]:
                 placed.append(same[0])
             else:
                 latest = max((one.position for one in placed), default=start)
                 turn = start + (end - start) * number // len(usable)
-                guessed = self.in_clause(action, max(turn, latest))
+                guessed = story.candidate(action, *story.clause_at(max(turn, latest)), "implied")
                 placed.append(replace(guessed, position=max(guessed.position, latest)))
         return placed
 

@@ -117,6 +117,17 @@ class ProviderQuestions:
             self._guesses[index] = replace(proposal, source=answer.source)
         return self._guesses[index]
 
+    def regroup(self, drafts: tuple[DraftSegment, ...]) -> tuple[DraftSegment, ...]:
+        """Goes on with segments that each join one or more of the old, with their guesses."""
+        old = [(draft.end, self.guess(index)) for index, draft in enumerate(self._drafts)]
+        self._drafts, self._guesses = drafts, {}
+        for index in range(len(drafts)):
+            start, end = self._bounds(index)
+            parts = [guess for old_end, guess in old if start < old_end <= end]
+            candidates = tuple(one for guess in parts for one in guess.candidates)
+            self._guesses[index] = replace(parts[-1], candidates=candidates)
+        return drafts
+
     def preview(self, index: int) -> None:
         """Asks about a segment before its turn, so that its time can be kept for it."""
         if index not in self._previews:

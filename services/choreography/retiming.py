@@ -30,10 +30,10 @@ def with_words(
     spans = {Phrase(*say.span, say.text): say.span for say in says if say.span}
     timeline = SpokenTimeline(((one, 0.0) for one in spans), narrator.record, spans.__getitem__)
     for position, row in _rows(_with_pauses(moves, steps), plan.segments):
-        while timeline.phrases and timeline.phrases[0][0].end <= position:
+        while timeline.has_phrases and timeline.phrase.end <= position:
             timeline.end_phrase()
         _place(timeline, row, position)
-    while timeline.phrases:
+    while timeline.has_phrases:
         timeline.end_phrase()
     cause = plan.degraded_cause or narrator.failure
     rest = final_rest(profile, len(plan.segments))
@@ -121,7 +121,7 @@ def _place(timeline: SpokenTimeline, row: list[Step], position: float) -> None:
     *bridges, step = row
     seconds, lead = step.seconds or 0, sum(bridge.seconds or 0 for bridge in bridges)
     slot = None
-    if timeline.phrases and timeline.phrases[0][0].start <= position:
+    if timeline.has_phrases and timeline.phrase.start <= position:
         if isinstance(step, Move) and step.reason != "direction":
             slot = timeline.slot(int(position), seconds, lead, may_wait=True)
         if slot is None:  # the phrase has begun and the body is busy: the step follows it

@@ -72,6 +72,18 @@ class Rulebook:
         third = earlier[-2:] == (action.id, action.id)
         return third or not self.may_follow(action, earlier)
 
+    def quietest_first(self, *feelings: str) -> list[Action]:
+        """Every action, first those that are calm, stay on the spot and show these feelings."""
+        return sorted(
+            self.actions,
+            key=lambda action: (
+                action.finale or action.action_class == "high_intensity",
+                action.moves != 0,
+                [feeling not in action.emotions for feeling in feelings],
+                action not in self.bridges,
+            ),
+        )
+
     def way_back(self, place: int) -> tuple[Action, ...] | None:
         """The quickest walk to the start, if one is wanted. None where there is no way."""
         return self._ways_back.get(place) if self._returns else ()

@@ -8,7 +8,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from providers.base import EMOTIONS, MAX_INTENSITY, Emotion, ProposedSegment
+from services.choreography.candidates import Candidate
 from services.choreography.clauses import Clause
+
+_MOST_JOINED = 3
 
 
 class DraftSegment(NamedTuple):
@@ -28,6 +31,25 @@ def tidy_segments(proposed: Iterable[ProposedSegment], clause_count: int) -> lis
             emotion = one.emotion if one.emotion in EMOTIONS else "calm"
             by_end[end] = ProposedSegment(end, emotion, min(max(one.intensity, 1), MAX_INTENSITY))
     return list(by_end.values())
+
+
+def with_lead_ins(
+    drafts: Sequence[DraftSegment], gestures: Sequence[Sequence[Candidate]]
+) -> tuple[DraftSegment, ...]:
+    """Joins a segment that would open at its peak to those before it, up to one with a gesture.
+
+    That gesture is then its lead-in. Otherwise it would need a bridge, which means nothing.
+    """
+    joined: list[tuple[DraftSegment, Sequence[Candidate]]] = []
+    for draft, own in zip(drafts, gestures, strict=True):
+        acted = [number for number, (_, earlier) in enumerate(joined) if earlier]
+        if own and own[0].is_intense and acted and acted[-1] >= len(joined) - _MOST_JOINED:
+            earlier = joined[acted[-1]][1]
+            if not any(one.is_intense for one in earlier):
+                del joined[acted[-1] :]
+                own = [*earlier, *own]
+        joined.append((draft, own))
+    return tuple(draft for draft, _ in joined)
 
 
 def drafts_from(

@@ -7,10 +7,13 @@ from bisect import bisect_right
 from functools import cached_property
 
 from providers.threadpool import run_in_thread
+from services.choreography.candidates import Candidate
 from services.choreography.canonical import Canonical, canonical
 from services.choreography.clauses import clauses_of
-from services.choreography.directions import is_order
+from services.choreography.directions import is_order, obey
 from services.documents.script import Script, read_script
+from services.model.steps import Reason
+from services.profiles import Action, Profile
 from services.profiles.request import PlanRequest
 
 _SENTENCE_END = re.compile(r"[.!?。！？…][”’)\]>]*$")
@@ -56,6 +59,24 @@ class Story:
     def sentence_at(self, position: int) -> int:
         """Counted from 0."""
         return bisect_right(self.sentence_ends, position)
+
+    def clause_at(self, position: int) -> tuple[int, int]:
+        ends = self.clause_ends
+        number = min(bisect_right(ends, position), len(ends) - 1)
+        start, end = self.trimmed(ends[number - 1] if number else 0, ends[number])
+        return min(start, ends[number] - 1), end
+
+    def candidate(self, action: Action, start: int, end: int, reason: Reason) -> Candidate:
+        """The action as a gesture for the words between two positions."""
+        span = self.script.span(start, end)
+        return Candidate(action, start, span, reason, action.seconds, self.sentence_at(start))
+
+    def directions(self, profile: Profile) -> list[Candidate]:
+        return [
+            Candidate(action, one.at, one.span, "direction", seconds, self.sentence_at(one.at))
+            for one in self.script.directions
+            for action, seconds in obey(one.words, profile)
+        ]
 
     def line_at(self, position: int) -> range:
         """The speaker's turn that a direction here is part of, else the sentence up to it."""

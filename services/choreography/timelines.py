@@ -71,8 +71,8 @@ class SpokenTimeline(Timeline):
         """Each phrase comes with the seconds to keep for it until it is recorded."""
         super().__init__(body_free)
         self.voice_free = voice_free
-        self.phrases = deque(phrases)  # the first is the one in hand
-        self._later_words = sum(seconds for _, seconds in self.phrases)
+        self._phrases = deque(phrases)  # the first is the one in hand
+        self._later_words = sum(seconds for _, seconds in self._phrases)
         self._record = record
         self._span_of = span_of
         self._said_at: float | None = None  # when the phrase in hand starts, once that is settled
@@ -82,18 +82,27 @@ class SpokenTimeline(Timeline):
     def finish(self) -> float:
         return max(self.body_free, self.voice_free + self._later_words)
 
+    @property
+    def has_phrases(self) -> bool:
+        return bool(self._phrases)
+
+    @property
+    def phrase(self) -> Phrase:
+        """The one in hand: gestures can be placed at its words."""
+        return self._phrases[0][0]
+
     def split(self, pieces: list[Phrase], limit: float) -> None:
         """Puts these in place of the phrase in hand, unless the story would then be too long."""
         timed = [(piece, self._recording(piece).timing.seconds) for piece in pieces]
-        more = sum(seconds for _, seconds in timed) - self.phrases[0][1]
+        more = sum(seconds for _, seconds in timed) - self._phrases[0][1]
         if self.voice_free + self._later_words + more <= limit:
-            self.phrases.popleft()
-            self.phrases.extendleft(reversed(timed))
+            self._phrases.popleft()
+            self._phrases.extendleft(reversed(timed))
             self._later_words += more
 
     def slot(self, position: int, seconds: float, lead: float, *, may_wait: bool) -> Slot | None:
         """None if the body is busy at those words, and the voice will not or cannot wait."""
-        phrase, kept = self.phrases[0]
+        phrase, kept = self._phrases[0]
         timing = self._recording(phrase).timing
         blank = len(phrase.text) - len(phrase.text.lstrip())
         starts = timing.starts or (0.0,)
@@ -122,16 +131,16 @@ class SpokenTimeline(Timeline):
         self.body_free, self._latest_start = slot.end, slot.start
         self.voice_free = max(self.voice_free, slot.start, slot.words_at)
 
-    def end_phrase(self) -> Phrase:
+    def end_phrase(self) -> None:
         """Says the phrase in hand, if no gesture has settled its time yet, and takes the next."""
         self._say(self.voice_free)
         self._said_at = None
-        return self.phrases.popleft()[0]
+        self._phrases.popleft()
 
     def _say(self, at: float) -> None:
         if self._said_at is not None:
             return
-        phrase, kept = self.phrases[0]
+        phrase, kept = self._phrases[0]
         recording = self._recording(phrase)
         self._said_at, self.voice_free = at, at + recording.timing.seconds
         self._latest_start = max(self._latest_start, at)

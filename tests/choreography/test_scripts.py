@@ -49,6 +49,14 @@ def test_a_span_counts_in_the_text_as_submitted(text, words):
     assert text[slice(*planned(text).performance.steps[0].span)] == words
 
 
+def test_a_flight_is_led_in_by_the_gesture_before_it_and_needs_no_bridge():
+    plan = planned("Tom waved to us. It was noon.\n\nSuddenly, a bird flew up. It was red.")
+    assert [(move.action, move.reason) for move in plan.performance.moves[1:]] == [
+        (7, "named"),
+        (0, "rest"),
+    ]
+
+
 def test_a_title_is_said_on_its_own():
     plan = planned("The Red Hat\n\nTom waved to all of his friends.", narrate=True)
     assert said(plan) == ["The Red Hat", "Tom waved to all of his friends."]
