@@ -148,5 +148,5 @@ def test_the_real_command_works_on_a_console_that_lacks_chinese(flags, expected)
 
 
 def test_a_short_story_that_may_be_orders_points_to_command_mode():
-    assert "--mode command" in run("--text", "jump three times").stdout
+    assert "--mode command" in run("--text", "the sky is blue").stdout
     assert "--mode command" not in run("--text", "wave three times").stdout

@@ -58,7 +58,7 @@ def test_a_story_is_followed_step_by_step_and_json_is_alone_on_stdout(send, robo
 def test_a_routine_shows_its_readings_and_its_end(send, robot, readings, status, shown):
     with robot("--speed", "10", "--profile", "demo-board", "--readings", f"voltage={readings}"):
         done = send(ROUTINE)
-    assert re.findall(r"voltage = (\S+) V", done.stdout) == shown
+    assert re.findall(r"^ +voltage = (\S+) V", done.stdout, re.M) == shown
     assert done.returncode == status
 
 
