@@ -12,6 +12,8 @@ from services.orders.reader import Reader
 from services.orders.tokens import PAUSE
 
 _QUOTED_SPEECH = re.compile(r"""^\s*["“‘'「『（(]|[,.!?:，。！？：]\s*["“”‘’'「」『』（(]""")
+# A Chinese clause that ends in what has happened, or in who spoke: 爬上山顶太阳出来了.
+_TOLD = re.compile(r"(?!.*[把将请帮麻,])(?:.*[^开关]了|.*[^小传]说|.*喊|.*[说喊叫问]道)")
 _WAITING = re.compile("wait|pause|等|暂停", re.IGNORECASE)
 _SPEAKER = re.compile(r"(?m)^[^\d\s:：][^:：\n]{0,15}(?<!\d)[:：]")
 # A sentence that the rules know nothing of is an order only up to this many tokens.
@@ -62,6 +64,9 @@ def _is_order(reader: Reader, sentence: range, known: Sequence[Order]) -> bool:
     own = [one for one in known if one.span and start <= one.span[0] < end]
     if len(sentence) > _LONGEST_SENTENCE * (1 + len(own)):
         return False
+    if not own and _TOLD.fullmatch("".join(reader.words[sentence.start : sentence.stop])):
+        starts = _after_openers(reader, sentence.start)
+        return any(reader.matcher.find("question", at) for at in starts)
     # A move alone proves little: "Dance, little bird" may open a story.
     if any(one.kind != "move" or "then" in one.links or one.span == (start, end) for one in own):
         return True
@@ -78,12 +83,15 @@ def _is_order(reader: Reader, sentence: range, known: Sequence[Order]) -> bool:
         return True
     if any(matcher.find("favour", at) for at in sentence):
         return True
+    for at in reader.names.uncalled(sentence.start):  # 小多开电视
+        if any(end >= sentence.stop for end, _ in matcher.find("request", at)):
+            return True
     clauses = [sentence.start, *(at + 1 for at in sentence if reader.words[at] == PAUSE)]
     return any(matcher.find("request", at) for one in clauses for at in _after_openers(reader, one))
 
 
 def _is_garbled_order(matcher: Matcher, start: int, sentence: range) -> bool:
-    """Such as "wvae twice", "wave 2-3 times", 前进两米 or "if the humidity is above 40 %"."""
+    """Such as "wvae twice", "trun on the light", 前进两米 or "if the humidity is above 40 %"."""
     # Also an action that only another robot has.
     for end, _ in matcher.find("any_action", start):
         if end >= sentence.stop or any(matcher.find(rule, end) for rule in ("number", "count")):
@@ -94,7 +102,7 @@ def _is_garbled_order(matcher: Matcher, start: int, sentence: range) -> bool:
             for at in sentence
             for end, _ in matcher.find("compare", at)
         )
-    return any(end >= sentence.stop for end, _ in matcher.find("counted_word", start))
+    return any(end >= sentence.stop for end, _ in matcher.find("garbled", start))
 
 
 def _after_openers(reader: Reader, start: int) -> set[int]:

@@ -63,6 +63,9 @@ class Doings:
             [Read(sensor=one, span=order.span) for one in sensors], order, values.times(order)
         )
 
+    def nothing(self, _: Order) -> None:
+        self._scopes.innermost.may_be_empty = True
+
     def again(self, order: Order) -> None:
         step = self._previous(order)
         # "wave twice, then once more" is three waves, and "wave twice, do it again" is four.

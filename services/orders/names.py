@@ -31,6 +31,11 @@ class Names:
         """Where such a name ends. It must be called out: 小鸟飞 and "birds fly" are stories."""
         return [end for end in self._ends(start) if self._is_called(start, end)]
 
+    def uncalled(self, start: int) -> list[int]:
+        """Where a name such as 小多 ends, which needs no comma if only orders follow it."""
+        is_pet_name = self._words[start] == "小" and not self._matcher.find("creature", start)
+        return self._ends(start) if is_pet_name else []
+
     def after_orders(self, start: int) -> list[int]:
         if self._words[start - 1] != PAUSE or self._tokens.ends_sentence(start - 1):
             return []

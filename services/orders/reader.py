@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from services.model import Refusal
@@ -40,13 +40,13 @@ class _Piece:
         return str(self.captures["order"])
 
 
-def read_orders(text: str, profile: Profile, *, plain: bool = False) -> list[Order] | None:
+def read_orders(text: str, reader_of: Callable[[str], Reader]) -> list[Order] | None:
     """None unless all of the text reads as orders. A long story costs only its opening."""
     if len(text) > OPENING_CHARACTERS:
-        opening = Reader(text[:OPENING_CHARACTERS], profile, plain=plain)
+        opening = reader_of(text[:OPENING_CHARACTERS])
         if opening.farthest() < len(opening.words) - _LONGEST_ORDER:
             return None
-    reader = Reader(text, profile, plain=plain)
+    reader = reader_of(text)
     return list(reader.orders()) if reader.farthest() == len(reader.words) else None
 
 
@@ -152,6 +152,8 @@ class Reader:
         first = bisect_left(self._spoken, start)
         if self._spoken[first : first + 1] != [start]:
             return pieces
+        if self._spoken[-1] - start == len(self._spoken) - 1 - first:
+            return pieces  # no punctuation is left between the words
         mended = [
             _Piece(start, self._spoken[end - 1] + 1, captures)
             for end, captures in self._unpaused.find("order", first)
@@ -168,7 +170,13 @@ class Reader:
 
     def _names_at(self, start: int, *, is_first: bool) -> list[_Piece]:
         ends = self.names.before_orders(start) if is_first else self.names.after_orders(start)
+        if is_first and not ends:
+            ends = [end for end in self.names.uncalled(start) if self._only_orders_from(end)]
         return [_Piece(start, end, {"order": "name"}) for end in ends]
+
+    def _only_orders_from(self, start: int) -> bool:
+        """小多开灯 is an order, and 小多开灯了 and 小多开灯，看见一只猫 are told."""
+        return len(self.words) in self._reach(start) and not {"了", "着"} & set(self.words)
 
     def _makes_sense(self, piece: _Piece, glued_to: _Piece | None) -> bool:
         strides = piece.captures.keys() & _STRIDES
@@ -180,6 +188,11 @@ class Reader:
         may_ask = piece.kind == "skill" and not self._is_plain
         if may_ask and self.matcher.find("question", piece.start):
             return False
+        # The words of 跟我来, "follow me", are each a courtesy too.
+        if piece.kind == "courtesy" and not self._is_plain:
+            return all(
+                end <= self._spoken[-1] for end, _ in self.matcher.find("follow_me", piece.start)
+            )
         if "alone" in piece.captures:
             return glued_to is not None and glued_to.kind in ("move", "skill", "keep")
         if glued_to is None or glued_to.kind not in ("move", "skill"):

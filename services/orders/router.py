@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import TypeVar
 
 from providers.base import Provider
@@ -17,7 +18,7 @@ from services.orders.doings import CannotTime
 from services.orders.orders import STOPS, SUBSTANCE, UNKNOWN, Order
 from services.orders.plans import routine_plan, sequence_plan, stop_plan
 from services.orders.reader import OPENING_CHARACTERS, Reader, read_orders
-from services.orders.stops import is_stop, opens_with_stop
+from services.orders.stops import ends_with_stop, is_stop, opens_with_stop
 from services.profiles.check import check_length, fill
 from services.profiles.request import PlanRequest
 
@@ -44,7 +45,8 @@ def plan_orders(
     try:
         plan = _understood(request, provider, deadline, routine_max_seconds)
     except Refusal as refusal:
-        if opens_with_stop(request.text):
+        # "Come here, stop!" is no sequence that the robot could follow, so it is a cry.
+        if ends_with_stop(request.text) or opens_with_stop(request.text):
             return stop_plan(request.profile)
         if request.lenient and (isinstance(refusal, CannotTime) or not is_plainly_worded(request)):
             return None
@@ -54,7 +56,8 @@ def plan_orders(
 
 def is_plainly_worded(request: PlanRequest) -> bool:
     """Whether the text is orders beyond doubt, which even a lenient request may be refused for."""
-    orders = _off_the_loop(request, lambda: read_orders(request.text, request.profile, plain=True))
+    reader_of = partial(Reader, profile=request.profile, plain=True)
+    orders = _off_the_loop(request, lambda: read_orders(request.text, reader_of))
     return _has_substance(orders or [])
 
 
@@ -120,14 +123,16 @@ def _phrases(request: PlanRequest) -> list[Order]:
 
 def _orders_unless_story(request: PlanRequest) -> list[Order]:
     """Empty for a story. A text that speaks to the robot and is not understood is refused."""
-    text, profile = request.text, request.profile
-    if (orders := read_orders(text, profile)) is not None:
+    text = request.text
+    # A reader keeps its matches, so a second look at the same words costs little.
+    reader_of = cache(partial(Reader, profile=request.profile))
+    if (orders := read_orders(text, reader_of)) is not None:
         return orders if _has_substance(orders) else []
     if request.lenient:
         return []
     # A long text is judged by its opening first, so that a story costs no more than that.
     for part in dict.fromkeys((text[:OPENING_CHARACTERS], text)):
-        reader = Reader(part, profile)
+        reader = reader_of(part)
         if not may_address_robot(reader):
             return []
         phrases = list(reader.orders())

@@ -49,13 +49,28 @@ _NO_MORE = re.compile(
     rf"(?<![特告分区性离类个级识辨差道送])(?:别|(?<!要)不要|不许|不准|不用|唔好)再?"
     rf"(?!再|[停忘人的哭怕]|难过|担心|伤心|害怕|客气)(?:[{_HAN}0-9]{{1,9}}?|[a-z ]{{1,30}})[了啦喇]"
 )
+# With nothing to forbid, as in "No, don't!" and 不要啊, these forbid what the robot is doing.
+_PROTESTS = {
+    "no",
+    "dont",
+    "do not",
+    "不",
+    "别",
+    "不 要",
+    "不 行",
+    "不 对",
+    "不 可 以",
+    "不 许",
+    "唔 好",
+}
+_ONLY_PROTESTS = re.compile(r"(?:x|zz)?[NRAf,!]+")
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 
 
 def shape(text: str) -> str:
     """For one, "Um, Maya, stop!" is "f,x,S!"."""
     words = _words(_NO_MORE.sub(",停住,", _LIST_NUMBER.sub("", fold(text))))
-    letters, start = [], 0
+    letters, start, protests = [], 0, False
     while start < len(words):
         phrase = words[start]
         letter, end = _PHRASES.get(phrase), start + 1
@@ -65,8 +80,10 @@ def shape(text: str) -> str:
             if phrase in _PHRASES:
                 letter, end = _PHRASES[phrase], reach
         letters.append(letter or _unlisted(words[start]))
+        protests |= " ".join(words[start:end]) in _PROTESTS
         start = end
-    return "".join(letters)
+    found = "".join(letters)
+    return "S" if protests and _ONLY_PROTESTS.fullmatch(found) else found
 
 
 def _words(folded: str) -> list[str]:

@@ -35,8 +35,10 @@ _COMES_FIRST = re.compile(
 )
 # After the cry: an order or a wait, "and" or "then", or a condition with something to do.
 _ORDER_NEXT = re.compile(r"(?:^|[,!&TSCW])[fR]*(?:O|A[PI]*x?9)|^[fR,!]*[&T](?!.*D)|L.*[9O]")
+_ORDER_AT_ONCE = re.compile(r"[fR,!]*[&TO]")
 # Right after the word: "stop in 3 seconds", "stop at the door", "stop the fan if".
 _PUT_OFF = re.compile(r"f*(?:[L9]|P(?!Y)|[xI]{1,2}9|g?[Ixz]{0,3}(?:L|P[Ix]*9))")
+_CRY_AT_END = re.compile(r'[^T&L9"]*(?<![NIHV])S[f,!]*')
 # "Walk forward, no, stop" cancels the order.
 _TAKEN_BACK = re.compile(r"[RA!][f,!]*$")
 # "Stop, cried the fox" and "Stop, the fox cried".
@@ -61,11 +63,20 @@ def opens_with_stop(text: str) -> bool:
         return False
     before, cry, after = found
     if not _ORDER_NEXT.search(after):
-        return is_stop(text)
+        return not _is_story(before, cry, after, is_whole)
     if cry == "A":
         return "D" in after
+    # However long the errand is: "Stop and bring me the book that was on the shelf".
+    is_errand = not _size(before) and _ORDER_AT_ONCE.match(after) and "V" not in after
+    if is_errand and '"' not in before and len(re.findall("[HEe]", after)) <= int(is_whole):
+        return True
     is_routine = 3 * sum(map(after.count, "O9L")) >= _size(after) and not re.search("[HVE]", after)
     return is_routine or (is_whole and not _is_story(before, cry, after, is_whole))
+
+
+def ends_with_stop(text: str) -> bool:
+    """Whether the last word is a cry that no "then", time or condition puts off."""
+    return bool(_CRY_AT_END.fullmatch(_read(text)[0]))
 
 
 def _read(text: str) -> tuple[str, bool]:

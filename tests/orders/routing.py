@@ -3,9 +3,9 @@ import math
 import pytest
 
 from services.model import Limits, Refusal
-from services.orders.router import route
 from services.profiles import load_catalog
 from services.profiles.request import PlanRequest
+from services.usecases.text_planner import TextPlanner
 from tests.support.scripted import ScriptedProvider
 
 CATALOG = load_catalog()
@@ -23,7 +23,8 @@ def routed(text, profile=DUOS, *, mode="auto", provider=None, lenient=False, **l
     """Unless a provider is given, asking the model fails the test."""
     provider = provider or ScriptedProvider(match=AssertionError("the model was asked"))
     request = PlanRequest(text, profile, Limits(**limits), mode, lenient=lenient)
-    return route(request, provider, deadline=math.inf, routine_max_seconds=CAP)
+    planner = TextPlanner(provider, parallel=False, timeout=math.inf, routine_max_seconds=CAP)
+    return planner.route(request, math.inf)
 
 
 def refused(text, profile=DUOS, **options):
