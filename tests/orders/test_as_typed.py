@@ -60,6 +60,7 @@ def test_an_order_that_cannot_be_followed_is_refused_unless_the_request_is_lenie
         *["开心的小兔子", "开学了", "关于我的小狗", "调皮的猴子", "唱歌的小鸟", "扫地的老爷爷"],
         *["爬上山顶太阳出来了", "转身一看是妈妈", "开门开门大灰狼说", "把门打开的是一只小熊"],
         *["小熊点头", "小红开灯了", "小红开灯，看见一只老鼠", "爸爸开灯", "太黑了", "good night"],
+        *["小熊点头，然后挥手", "老师先摇头，又挥手。"],
         *["walk in the park with my dog is fun", "Run, Spot, run", "open the door said the wolf"],
     ],
 )
