@@ -39,6 +39,8 @@ _DRAWN_OUT = re.compile(r"(.)\1\1+")
 _SHORT_SYLLABLE = re.compile(r"(?:qu|[^aeiou])*[aeiouy][^aeiouwxy]")
 _VOWEL = re.compile(r"[aeiouy]")
 _LONGEST_WORD = 24
+# British books set speech in single marks, and the lexicons spell it with double ones.
+_DOUBLE_QUOTES = {"‘": "“", "’": "”"}
 # An English word takes about as long to say as this many Chinese characters.
 _CHARACTERS_IN_A_WORD = 1.6
 
@@ -94,6 +96,8 @@ def lexicon_tokens(typed: str) -> LexiconTokens:
     source.replace(_CLITIC, lambda _: "")
     written = _TOKENIZER.texts(source.text)
     keys = [key_of(one[:_LONGEST_WORD]) if "a" <= one < "{" else one for one in written]
+    if "’" in source.text:
+        keys = [_DOUBLE_QUOTES.get(key, key) for key in keys]
     return LexiconTokens(written, keys, source, [])
 
 
