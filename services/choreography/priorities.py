@@ -120,12 +120,15 @@ class Priorities:
     ) -> tuple[Sequence[Candidate], Candidate | None]:
         """The ending is the best gesture of the last sentence that has any.
 
-        If none of those can be performed in the time, one that shows the same feeling stands in.
+        If none of those can be performed in the time, it is a climax in the sentence before, or
+        else a gesture that shows the same feeling.
         """
         gestures = [one for one in candidates if one.action and one.reason != "direction"]
         closing = [one for one in reversed(gestures) if one.sentence == gestures[-1].sentence]
         closing.sort(key=lambda one: (not one.is_intense, _STRENGTH[one.reason]))
-        for one in closing:
+        peaks = [one for one in gestures if one.is_intense and one.is_stated]
+        just_before = [one for one in peaks if one.sentence == gestures[-1].sentence - 1]
+        for one in (*closing, *just_before):
             if self._cost(one) <= seconds + SLACK and not self._too_early(one):
                 return candidates, one
         if not closing or closing[0].action is None:

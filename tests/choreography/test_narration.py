@@ -183,6 +183,13 @@ def test_the_bird_flies_within_thirty_seconds(narrate):
     assert plan.seconds <= 30
 
 
+@pytest.mark.parametrize("narrate", [False, True])
+def test_where_the_closing_dance_cannot_fit_the_flight_before_it_ends_the_story(narrate):
+    text = "小鸟躲在窝里。它走到树枝尽头。终于，它飞过了森林！傍晚，鸟儿们跳起舞来。"
+    request = PlanRequest(text, DUOS, Limits(max_seconds=30), narrate=narrate)
+    assert StoryPlanner(MockProvider()).plan(request).action_sequence[-2:] == [7, 0]
+
+
 def test_a_limit_drops_gestures_and_then_is_refused_with_the_time_needed():
     words = sum(say.seconds for say in of_kind(narrated(BIRD, max_seconds=12), "say"))
     assert timing_faults(narrated(BIRD, max_seconds=math.ceil(words)), BIRD) == set()

@@ -54,7 +54,8 @@ def test_a_caller_who_waits_gets_the_models_whole_plan(board):
 def test_a_story_of_24_segments_starts_after_one_short_segmentation(board):
     text_planner, request = composer_and_request(long_stories.CHINESE)
     releases = list(islice(text_planner.stories.releases(request), 2))
-    assert [(one.segment.source, one.degraded_cause) for one in releases] == [("llama", None)] * 2
+    outcomes = [(one.directed.segments[0].source, one.degraded_cause) for one in releases]
+    assert outcomes == [("llama", None)] * 2
 
     [call] = [call for call in board.calls if call.kind == "segments"]
     reply = default_reply(call)

@@ -90,5 +90,6 @@ def test_odd_characters_survive_the_store(service, robot_id):
     text = 'A "cat" \\ came\x00 home 🐱 </script>.'
     command_id = service.submit(robot_id, text=text)
     command = service.wait_for(robot_id, command_id, where=lambda found: found["complete"])
-    stored = "".join(segment["text"] for segment in command["plan"]["segments"])
-    assert "".join(stored.split()) == "".join(text.split())
+    assert command["title"] == text
+    [segment] = command["plan"]["segments"]  # which holds the words, without markup
+    assert "".join(segment["text"].split()) == 'A"cat"\\camehome🐱.'
