@@ -19,13 +19,17 @@ from providers.language.words import size_of
 
 # Sizes are in Chinese characters. Up to this one, a text is a remark or an anecdote.
 _SHORT_TEXT = 100
+_PICTURE_BOOK = 200  # up to this size, each sentence is likely to be a page
 _LONG_SENTENCE = 150
+# A passage may be this share of an even one, and still be worth a cut.
+_SMALLEST_SHARE = 0.8
 _SENTENCES_OF_A_STORY = 4
 _CLOSING_CLAUSES = 3
 _OPENING_TOKENS = 3
 _SENTENCE_ENDS = (".", "!", "?")
 _CLOSERS = '"”’)]'
 _BREAK = "¶"
+_PRONOUNS = frozenset("他她它佢")
 
 _Finding = TypeVar("_Finding", Mention, tuple[int, str])
 
@@ -37,7 +41,7 @@ class ClauseReading:
     feeling: Feeling  # how it feels
     showpiece: bool  # it calls for something kept for a climax
     denies_action: bool  # it names an action that does not happen
-    opening: list[str]  # how it starts: "time", "contrast", "continuation"
+    opening: list[str]  # how it starts: "time", "contrast", "continuation", "pronoun", "speech"
     ends_sentence: bool  # it ends with . ! or ?
     quote_marks: int  # how many it holds
 
@@ -89,6 +93,10 @@ def _clause(
             opening.append(role)
         if role == "contrast":
             turn = position
+    if not _PRONOUNS.isdisjoint(written[:_OPENING_TOKENS]) and "time" not in opening:
+        opening.append("pronoun")
+    if written[:1] == ["“"]:
+        opening.append("speech")
     return ClauseReading(
         feeling_of(feelings, size_of(written), turn=turn, exclaimed="!" in written),
         showpiece,
@@ -124,12 +132,14 @@ def _cuts(clauses: Sequence[ClauseReading], max_segments: int) -> list[int]:
     offsets = [0.0, *accumulate(clause.feeling.size for clause in clauses)]
     seams = _seams(clauses, offsets)
     sentences = 1 + sum(clause.ends_sentence for clause in clauses[:-1])
+    fair = [cut for cut in seams if seams[cut] >= -1]
     if sentences < _SENTENCES_OF_A_STORY and offsets[-1] <= _SHORT_TEXT:
         # The next segment would not know of a denial.
         denial = any(clause.denies_action for clause in clauses)
-        return [] if denial else [cut for cut in seams if seams[cut] >= -1][: max_segments - 1]
-    # So a picture book is cut after every sentence, as its pages are.
-    ideal = offsets[-1] / max_segments + 1
+        return [] if denial else fair[: max_segments - 1]
+    if offsets[-1] <= _PICTURE_BOOK and len(fair) < max_segments:
+        return fair
+    ideal = (offsets[-1] / max_segments + 1) * _SMALLEST_SHARE
 
     def best_cut(start: int, end: int) -> tuple[float, int, int, int]:
         first, last = offsets[start], offsets[end]
@@ -172,6 +182,9 @@ def _seams(clauses: Sequence[ClauseReading], offsets: Sequence[float]) -> dict[i
                 0.9 * ("time" in clause.opening)
                 # A sentence that opens with "he" or "and" goes on with the scene before it.
                 - 0.5 * ("continuation" in clause.opening)
+                # A Chinese story names its character again when a new passage starts.
+                - 2.0 * ("pronoun" in clause.opening and offsets[-1] > _PICTURE_BOOK)
+                + 0.7 * ("speech" in clause.opening)
                 # A showpiece needs a gesture before it in its segment.
                 - 2.0 * clause.showpiece
                 # The next segment would not know who is speaking.
