@@ -1,14 +1,19 @@
-"""How soon a stop, and a refusal, are answered while 200 clients send the longest stories."""
+"""How soon a stop, and a refusal, are answered while 200 clients send the longest stories.
+
+With --orders they send short orders that are slow to parse.
+"""
 
 import asyncio
 import statistics
+import sys
 import time
 
 from benchmarks.harness import Connection, Rig, percentile, story
 
 CLIENTS = 200
 SECONDS = 20
-LONGEST = {"text": story(1000)[:20_000]}
+ORDERS = "please wave twice and then squat, " * 11
+FLOOD = {"text": ORDERS if "--orders" in sys.argv else story(1000)[:20_000]}
 
 
 async def stops(port, seconds):
@@ -27,7 +32,7 @@ async def flood(port, number, times):
     path = "/v1/plans" if number % 2 else f"/v1/robots/r{number}/commands"
     while True:
         began = time.monotonic()
-        status, _ = await connection.call(path, LONGEST | {"queue": "replace"})
+        status, _ = await connection.call(path, FLOOD | {"queue": "replace"})
         times["accepted" if status < 300 else "refused"].append(time.monotonic() - began)
         if status >= 300:
             assert (status, b"retry-after" in connection.head) == (503, True)
