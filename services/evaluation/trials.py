@@ -20,9 +20,9 @@ from services.choreography.planner import StoryPlanner
 from services.evaluation.rows import REFUSED, Row
 from services.model import Mode, Plan, Refusal
 from services.model.steps import spoken
-from services.orders.router import route
 from services.profiles import Profile
 from services.profiles.request import PlanRequest
+from services.usecases.text_planner import TextPlanner
 
 _T = TypeVar("_T")
 _ROUTER_MODES: tuple[Mode, ...] = ("auto", "command")
@@ -77,8 +77,9 @@ def run_trial(row: Row, provider: Provider, profile: Profile) -> Trial:
 
 def _route(request: PlanRequest, provider: Provider) -> tuple[str, str]:
     """The plan's kind or the refusal's code, and the outline."""
+    planner = TextPlanner(provider, parallel=False, timeout=math.inf, routine_max_seconds=600)
     try:
-        plan = route(request, provider, deadline=math.inf, routine_max_seconds=600)
+        plan = planner.route(request, math.inf)
     except Refusal as refusal:
         return refusal.code, REFUSED
     if plan is None:

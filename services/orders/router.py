@@ -18,7 +18,7 @@ from services.orders.doings import CannotTime
 from services.orders.orders import STOPS, SUBSTANCE, UNKNOWN, Order
 from services.orders.plans import routine_plan, sequence_plan, stop_plan
 from services.orders.reader import OPENING_CHARACTERS, Reader, read_orders
-from services.orders.stops import ends_with_stop, is_stop, opens_with_stop
+from services.orders.stops import ends_with_stop, opens_with_stop
 from services.profiles.check import check_length, fill
 from services.profiles.request import PlanRequest
 
@@ -27,19 +27,10 @@ _T = TypeVar("_T")
 _PLAIN = {*STOPS, "move", "nothing", "again", "counted", "each"}
 
 
-def route(
-    request: PlanRequest, provider: Provider, *, deadline: float, routine_max_seconds: float
-) -> Plan | None:
-    """The plan of a command, routine or stop. None means that the text is a story."""
-    if request.mode != "story" and is_stop(request.text):
-        return stop_plan(request.profile)
-    return plan_orders(request, provider, deadline, routine_max_seconds)
-
-
 def plan_orders(
     request: PlanRequest, provider: Provider, deadline: float, routine_max_seconds: float
 ) -> Plan | None:
-    """As `route`, for a text that is known to be no cry to stop."""
+    """The plan of a text that is known to be no cry to stop. None means that it is a story."""
     if request.mode == "story":
         return None
     try:
