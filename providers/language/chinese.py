@@ -2,49 +2,55 @@
 
 from __future__ import annotations
 
+import re
 from itertools import takewhile
 
 _TRAVEL = frozenset(("going", "returning", "leaving", "fleeing"))
-# These are verbs of their own, and also say which way another verb sends its object.
-_DIRECTIONS = frozenset("来去进出回过上下走入返嚟")
+# These are goings of their own, and also say how or which way a thing is sent.
+_DIRECTIONS = frozenset("来去进出回过上下走入返嚟滑挤划")
 _HANDLING = frozenset(
     "拿带送搬抬扛提端捧抱背拖拉推扯拽拔抽掏摸取捡拾摘采抓捉捕抢夺偷借买卖换还递传寄扔丢抛投掷甩撒洒"
     "泼倒灌塞装放摆挂贴插埋藏收叼衔咬吞吐咽吸吹刮喷冒涌流滴淌漏渗射照映伸探露变做造画写说讲唱喊"
     "叫问答念读听看望瞧闻想猜认算数找挖捞钓切割砍剪撕敲打踢拍弄挤压按盖关锁脱穿戴擦洗扫发显现透散溢"
     "漂飘卷攞掟搵揾俾畀"
 )
-# What follows one of these is done to a thing: 把信从门缝里递了进去.
-_TAKES_AN_OBJECT = frozenset("把将被")
-_MEASURED = frozenset("一两几这那火扫拖门")  # 一把伞, 火把
-_NOT_YET = ("之前", "以前", "前,", "的时间", "的地方", "的方法", "的办法", "的样子", "的声音")
-_LIKENESS = ("似的", "似地")
+# What follows one of these is done to a thing: 把信从门缝里递了进去. Not so in 一把伞 or 将军.
+_TAKES_AN_OBJECT = re.compile("(?<![一两几这那火扫拖门大武老棉])[把将被](?![军士子窝手])")
+# After one of these and 的, a verb is a noun: 妈妈的拥抱. After other words 的 may stand for 地.
+_OWNERS = frozenset("我你他她它们妈爸爷奶师友王")
+# After a verb, these make it a time that has not come, a kind of thing or a likeness.
+_NO_EVENT = (
+    "之前",
+    "以前",
+    "的时间",
+    "的地方",
+    "的方法",
+    "的办法",
+    "的样子",
+    "的声音",
+    "似的",
+    "似地",
+)
 _LONGEST_CLAUSE = 12
-_LONGEST_OBJECT = 2
+_LONGEST_OBJECT = 2  # that may stand before one of those: 吃晚饭之前
 
 
 def is_no_event(written: list[str], start: int, end: int, topic: str) -> bool:
     """For the phrase between these tokens, which is about this concept."""
     if written[start].isascii():
         return False
-    following = "".join(written[end : end + _LONGEST_OBJECT + 3])
-    if any(following.startswith(_NOT_YET + _LIKENESS, at) for at in _object_ends(following)):
+    if start > 1 and written[start - 1] == "的" and written[start - 2] in _OWNERS:
+        return True
+    following = "".join(takewhile(str.isalnum, written[end : end + _LONGEST_OBJECT + 3]))
+    # What follows a going is where it ends: 来到有水的地方.
+    skipped = 0 if topic in _TRAVEL or written[end - 1] in "在到" else _LONGEST_OBJECT
+    if any(following.startswith(_NO_EVENT, at) for at in range(skipped + 1)):
         return True
     return topic in _TRAVEL and written[start] in _DIRECTIONS and _moves_a_thing(written, start)
-
-
-def _object_ends(following: str) -> range:
-    """A short object may follow the verb, as in 吃晚饭之前, but not a place: 走到门前."""
-    if following[1:3] == "前," or following[2:4] == "前,":
-        return range(1)
-    return range(len(list(takewhile(str.isalnum, following[:_LONGEST_OBJECT]))) + 1)
 
 
 def _moves_a_thing(written: list[str], start: int) -> bool:
     """The 出来 of 掏了出来 takes nobody anywhere."""
     earlier = reversed(written[max(start - _LONGEST_CLAUSE, 0) : start])
-    clause = list(takewhile(str.isalnum, earlier))  # the nearest first
-    verb = clause[1:2] if clause[:1] in (["了"], ["咗"]) else clause[:1]
-    return not _HANDLING.isdisjoint(verb) or any(
-        word in _TAKES_AN_OBJECT and _MEASURED.isdisjoint(clause[at + 1 : at + 2])
-        for at, word in enumerate(clause)
-    )
+    clause = "".join(takewhile(str.isalnum, earlier))[::-1]
+    return clause.rstrip("了咗")[-1:] in _HANDLING or bool(_TAKES_AN_OBJECT.search(clause))
