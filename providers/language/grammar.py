@@ -6,6 +6,7 @@ from bisect import bisect_left, insort
 from collections.abc import Iterator
 from typing import Literal
 
+from providers.language.chinese import is_no_event
 from providers.language.nouns import AMBIGUOUS, describes_a_noun, is_noun, is_subject
 from providers.language.phrases import Found, Sense
 from providers.language.words import LexiconTokens, key_of
@@ -92,7 +93,9 @@ class Grammar:
                 look_alikes = tuple(sense._replace(role="look_alikes") for sense in senses)
                 mentions[index] = (start, look_alikes, *mentions[index][2:])
             elif mentions[index][2] == "real" and (
-                verb in self._unreal or (is_verb and describes_a_noun(written, end))
+                verb in self._unreal
+                or (is_verb and describes_a_noun(written, end))
+                or (is_verb and is_no_event(written, verb, end, senses[0].topic))
             ):
                 mentions[index] = (verb, senses, "wished", 0, end)
             elif verb > start:

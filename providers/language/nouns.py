@@ -36,7 +36,10 @@ _WHILE = ("时候", "路上", "途中", "那天")
 
 def is_subject(written: list[str], position: int) -> bool:
     """The flags dance in "the flags danced", but not in "the boys with flags danced"."""
-    return _BEFORE_AN_OBJECT.isdisjoint(_description(written, position))
+    before = _description(written, position)
+    # A preposition further off governs something else: "at last the sun went down".
+    article = next((at for at, word in enumerate(before) if word in _ARTICLES), len(before))
+    return _BEFORE_AN_OBJECT.isdisjoint(before[: article + 2])
 
 
 def is_noun(written: list[str], position: int) -> bool:

@@ -113,8 +113,9 @@ def _statements(
             if sense.topic == "plain":
                 continue
             spoken = spoken_too or sentences.is_spoken(start) or sentences.is_asked(start)
-            # Outside quotation marks, only what is plainly addressed to someone: "Thank you."
-            said = sense.role == "says" and (spoken or concepts()[sense.topic].social)
+            # A text that marks no speech may still be addressed to someone: "Thank you."
+            addressed = concepts()[sense.topic].social and not sentences.has_speech
+            said = sense.role == "says" and (spoken or addressed)
             if said or (spoken and sentences.opens_clause(start)):
                 yield start, end, sense, mood == "real"
 

@@ -35,7 +35,8 @@ class Sentences:
             elif mark == closer:
                 closer = ""
             elif mark in _CLOSERS:
-                if mark == "”" and not self._turns:  # the text began inside a speech
+                # A single mark after a word is an apostrophe, and never comes here.
+                if not self._turns:  # the text began inside a speech
                     self._turns += (-1, position)
             elif closer in ("", ":") and (mark != "‘" or self._is_closed(position)):
                 closer = {"“": "”", "‘": "’"}.get(mark, mark)
@@ -48,6 +49,10 @@ class Sentences:
 
     def is_spoken(self, position: int) -> bool:
         return bisect_right(self._turns, position) % 2 == 1
+
+    @property
+    def has_speech(self) -> bool:
+        return bool(self._turns)
 
     def is_asked(self, position: int) -> bool:
         """Whether the next mark is a question mark, so that nothing here is stated."""
