@@ -48,9 +48,6 @@ def _choose(
     """The closest action, unless it cannot be performed here and another means the same."""
     if cue.strength < NAMED:
         cards = [card for card in cards if is_last or not card.finale]
-        # Sitting shows waiting or listening. A squat, which only stands in for sitting, does not.
-        if cue.concept == "sitting":
-            cards = [card for card in cards if "sitting" in card.concepts[:1] or not card.concepts]
     if not cards:
         return None
     twins = [card for card in cards if card.concepts == cards[0].concepts]
