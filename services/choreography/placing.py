@@ -139,7 +139,8 @@ class Placer:
         body_needs_it = not self._rulebook.may_follow(action, rules.recent)
         if broken not in ("lead_in", "continuity") or (self._is_narrated and not body_needs_it):
             return False
-        if candidate is self.ending:
+        # Where the author gives directions, those are the story's important gestures.
+        if candidate is self.ending and not self._story.script.directions:
             return True
         return candidate.is_stated and (body_needs_it or broken == "lead_in")
 

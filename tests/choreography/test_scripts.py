@@ -86,6 +86,7 @@ def test_a_title_is_said_on_its_own():
             [9],
             ["It is noon.", "It is late."],
         ),
+        ("甲：你好！（挥手三次）\n乙：再见！（停顿三秒）", [1, 1, 1, "3 s"], ["你好！", "再见！"]),
         ("It was noon. (squat twice) It was hot.", [8, 8], ["It was noon.", "It was hot."]),
     ],
 )
