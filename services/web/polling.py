@@ -16,7 +16,7 @@ from services.model import Refusal
 from services.web.access import Environ
 from services.web.load import Load
 from services.web.routing import Endpoint, check_robot_id, parse_query
-from services.web.schemas import ClassicCommand, NoAction, PollQuery, PollReply
+from services.web.schemas.agents import ClassicCommand, NoAction, PollQuery, PollReply
 from services.wiring import Fleet, Planning
 
 ENDPOINT = Endpoint(

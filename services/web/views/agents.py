@@ -11,7 +11,7 @@ from services.profiles.dialect import Dialect
 from services.web import polling
 from services.web.context import fleet, planning
 from services.web.routing import Routes
-from services.web.schemas import AckBody, AckReply
+from services.web.schemas.agents import AckBody, AckReply
 
 routes = Routes(polling.ENDPOINT.tag)
 routes.endpoints.append(polling.ENDPOINT)

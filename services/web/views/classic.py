@@ -17,7 +17,7 @@ from services.usecases.stop import record_stop, stop_if_asked
 from services.usecases.target import Target, target_for
 from services.web.context import admit, fleet, planning
 from services.web.routing import Routes, check_robot_id
-from services.web.schemas import (
+from services.web.schemas.classic import (
     ActionBody,
     ActionReply,
     CleanupPolicy,

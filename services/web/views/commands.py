@@ -14,7 +14,7 @@ from services.usecases.stop import record_stop, stop_if_asked
 from services.usecases.target import target_for
 from services.web.context import admit, fleet, planning
 from services.web.routing import Routes
-from services.web.schemas import CommandBody, CommandsPage, CommandsQuery, Receipt
+from services.web.schemas.commands import CommandBody, CommandsPage, CommandsQuery, Receipt
 from services.web.views.refusals import QUEUEING, SEQUENCE, TEXT
 
 routes = Routes("Commands")

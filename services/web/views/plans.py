@@ -13,7 +13,8 @@ from services.usecases.target import target_for
 from services.web.access import is_public
 from services.web.context import admit, context, fleet, planning
 from services.web.routing import Routes
-from services.web.schemas import PlanBody, ProfilesReply, ServiceReply
+from services.web.schemas.commands import PlanBody
+from services.web.schemas.service import ProfilesReply, ServiceReply
 from services.web.views.refusals import TEXT
 
 routes = Routes("Plans")

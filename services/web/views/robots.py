@@ -13,7 +13,7 @@ from services.model import Refusal
 from services.web.context import context, fleet, planning
 from services.web.load import Load
 from services.web.routing import Routes
-from services.web.schemas import (
+from services.web.schemas.robots import (
     ResumeBody,
     ResumeReply,
     RobotSettings,

@@ -1,0 +1,1 @@
+"""Bodies, queries and replies. Unknown fields in a request are ignored, and listed."""
