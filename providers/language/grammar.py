@@ -124,6 +124,8 @@ class Grammar:
         """不回 denies what stands before it in 飞不回, and what follows 不 in 不回家."""
         if self._keys[start] == "不":
             self._moods[start + 1] = self._moods_of_feelings[start + 1] = "denied"
+        if end - start > 1 and self._keys[end - 2] in _NOT:  # "never came" denies its own verb too
+            self._moods[end - 1] = "denied"
         denies = not _NOT.isdisjoint(self._keys[start:end]) or (
             role == "failed" and "不" in self._keys[start + 1 : end]
         )

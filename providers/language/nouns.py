@@ -30,6 +30,8 @@ _AFTER_A_NOUN = _words("are were have had will would can could kept began came r
 _BEFORE_AN_OBJECT = (_PREPOSITIONS - {"of"}) | _words(
     "at off across holding carrying 着 了 过 到 在 向 从 把 起 为 往 进 上"
 )
+_BEFORE_A_MAIN_ING = _words("am is are was were i he she we they began started kept came went")
+_SUBORDINATORS = _words("when as after while")
 _OWNERS = _words("他 她 它 我 你 佢 住 入 出 回")  # 找他的帽子 is a search
 _WHILE = ("时候", "路上", "途中", "那天")
 
@@ -59,6 +61,14 @@ def is_noun(written: list[str], position: int) -> bool:
         if word in _DETERMINERS:
             return position == distance or written[position - distance - 1] not in _BEFORE_A_DOER
     return False
+
+
+def is_background(written: list[str], position: int) -> bool:
+    """Whether this English verb only sets the scene: "when he came home", "a man walking by"."""
+    before = written[max(position - _LONGEST_DESCRIPTION, 0) : position]
+    if written[position].endswith("ing") and before:
+        return _BEFORE_A_MAIN_ING.isdisjoint(before[-2:])
+    return not _SUBORDINATORS.isdisjoint(before) and all(word.isalpha() for word in before)
 
 
 def describes_a_noun(written: list[str], end: int) -> bool:

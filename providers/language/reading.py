@@ -12,6 +12,7 @@ from functools import lru_cache
 from providers.base import ActionCard
 from providers.language.feelings import Feeling, feeling_of
 from providers.language.lexicon import concepts, hint_words
+from providers.language.nouns import is_background
 from providers.language.phrases import Phrases, Sense
 from providers.language.scan import Scan
 from providers.language.sentences import Sentences
@@ -24,6 +25,7 @@ IMPLIED = 1.0  # a loose sign of such an event: "the train pulled out"
 HINTED = 0.5  # better than nothing: "she said"
 _OWN = "own"
 _STRENGTHS = {_OWN: NAMED, "feels": FELT, "suggests": IMPLIED, "hints": HINTED}
+_WALKS = frozenset(("going", "returning", "leaving"))
 _SPEAKER = frozenset(("i", "we", "我"))
 _REACH_OF_SPEAKER = 4
 
@@ -78,6 +80,9 @@ def read(text: str, cards: tuple[ActionCard, ...] = (), *, hints: bool = False) 
             cue = Cue(actions, strength_of(sense), start / len(written), sense.topic)
             cue.sentence = sentences.number(start)
             if happens:
+                # The stage has room for few walks, so those that set the scene give way first.
+                if sense.topic in _WALKS and is_background(written, start):
+                    cue.strength = min(cue.strength, CALLED_FOR)
                 cue.span = scanned.tokens.span(start, end)
             (cues if happens else objections).append(cue)
     cues.sort(key=lambda cue: cue.position)
@@ -117,7 +122,9 @@ def _statements(
             addressed = concepts()[sense.topic].social and not sentences.has_speech
             said = sense.role == "says" and (spoken or addressed)
             if said or (spoken and sentences.opens_clause(start)):
-                yield start, end, sense, mood == "real"
+                # A threat is made even with a condition: "If you come here, I will eat you."
+                threatens = mood == "wished" and sense.topic == "quarrel"
+                yield start, end, sense, mood == "real" or threatens
 
 
 def _ruled_out(objections: list[Cue], cues: list[Cue]) -> frozenset[int]:
