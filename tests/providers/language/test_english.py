@@ -18,6 +18,7 @@ def concepts_of(text, profile="duos"):
         ("The youth went back to the river.", "returning"),
         ("She ran out of the barn.", "going"),
         ("“If you come here, I will eat you,” he said.", "quarrel"),
+        ("She could not find it.", "searching"),
         ("He cried joyfully.", "cheering"),
         ("The mule would not budge.", "refusal"),
         ("“Fetch the ladder,” said Ana.", "pointing"),
