@@ -13,9 +13,11 @@ from providers.language.normalize import fold
 # The letter for each list of stop_words.toml.
 _LETTERS = {
     "cry": "S",
+    "peril": "DS",
     "cease": "C",
     "weak_cry": "W",
     "alarm": "A",
+    "warning": "AD",
     "correction": "R",
     "filler": "f",
     "you": "Y",
@@ -28,14 +30,19 @@ _LETTERS = {
     "and": "&",
     "negation": "N",
     "lead_in": "I",
+    "modal": "M",
     "character": "H",
     "speech": "V",
     "narration": "E",
     "other": "X",
 }
 # Words in no list: x is an English word, g one in -ing, e one in -ed, and z a Chinese character.
+# Right before a stop word, s is an English word that may be a plural.
 # Punctuation is a comma, except for these.
 _MARKS = {"!": "!"} | dict.fromkeys("\"'“”‘’「」『』«»《》", '"')
+
+# Of more words than twice this, the middle ones are left out, since each costs time.
+_END_WORDS = 70
 
 _HAN = "\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_HAN}]|[0-9]+|[^\W0-9_{_HAN}]+|[^\w \t]")
@@ -43,10 +50,12 @@ _UNSEEN = re.compile(r"(?<=[a-z])['’`](?=[a-z])|[\u00ad\u200b-\u200f\u2060\ufe
 _HYPHEN = re.compile(r"(?<=[a-z])-(?=[a-z])")
 _HELD_KEY = re.compile(rf"([^0-9{_HAN}])\1+")
 _RUN_TOGETHER = re.compile(r"(stop|wait|no)\1+")
+_GLUED = re.compile(r"(?<=[a-z]{2})(?<!non)stop\b|\bstop(?!p|watch|light|over|gap)(?=[a-z]{2})")
+_NO_TONES = str.maketrans("īíǐìāáǎàēéěèōóǒòūúǔù", "iiiiaaaaeeeeoooouuuu")
 _LIST_NUMBER = re.compile(r"^\W*(?:step ?|第)?1[步.、):]")
 # 别转了 asks for an end to whatever the verb is, unless it comforts or says to go on.
 _NO_MORE = re.compile(
-    rf"(?<![特告分区性离类个级识辨差道送])(?:别|(?<!要)不要|不许|不准|不用|唔好)再?"
+    rf"(?<![特告分区性离类个级识辨差道送比])(?:别|(?<!要)不要|不许|不准|不用|甭|莫|唔好)再?"
     rf"(?!再|[停忘人的哭怕]|难过|担心|伤心|害怕|客气)(?:[{_HAN}0-9]{{1,9}}?|[a-z ]{{1,30}})[了啦喇]"
 )
 # With nothing to forbid, as in "No, don't!" and 不要啊, these forbid what the robot is doing.
@@ -56,6 +65,7 @@ _PROTESTS = {
     "do not",
     "不",
     "别",
+    "别 介",
     "不 要",
     "不 行",
     "不 对",
@@ -70,7 +80,9 @@ _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 def shape(text: str) -> str:
     """For one, "Um, Maya, stop!" is "f,x,S!"."""
     words = _words(_NO_MORE.sub(",停住,", _LIST_NUMBER.sub("", fold(text))))
-    letters, start, protests = [], 0, False
+    del words[_END_WORDS:-_END_WORDS]
+    letters: list[str] = []
+    start, protests = 0, False
     while start < len(words):
         phrase = words[start]
         letter, end = _PHRASES.get(phrase), start + 1
@@ -79,14 +91,17 @@ def shape(text: str) -> str:
             phrase, reach = f"{phrase} {words[reach]}", reach + 1
             if phrase in _PHRASES:
                 letter, end = _PHRASES[phrase], reach
+        if letter in ("S", "C", "W") and letters[-1:] == ["x"] and words[start - 1].endswith("s"):
+            letters[-1] = "s"
         letters.append(letter or _unlisted(words[start]))
-        protests |= " ".join(words[start:end]) in _PROTESTS
+        protests |= letter in ("N", "R") and " ".join(words[start:end]) in _PROTESTS
         start = end
     found = "".join(letters)
     return "S" if protests and _ONLY_PROTESTS.fullmatch(found) else found
 
 
 def _words(folded: str) -> list[str]:
+    folded = _GLUED.sub(" stop ", folded.translate(_NO_TONES))
     plain = _HELD_KEY.sub(r"\1", _HYPHEN.sub(" ", _UNSEEN.sub("", folded)))
     return _TOKEN.findall(_RUN_TOGETHER.sub(r"\1 \1", plain))
 
