@@ -45,7 +45,7 @@ _MARKS = {"!": "!"} | dict.fromkeys("\"'“”‘’「」『』«»《》", '"'
 _END_WORDS = 70
 
 _HAN = "\u3400-\u9fff"
-_TOKEN = re.compile(rf"[{_HAN}]|[0-9]+|[^\W0-9_{_HAN}]+|[^\w \t]")
+_TOKEN = re.compile(rf"[{_HAN}]|[0-9]+|[,.;:]+|[^\W0-9_{_HAN}]+|[^\w \t]")
 _UNSEEN = re.compile(r"(?<=[a-z])['’`](?=[a-z])|[\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]")
 _HYPHEN = re.compile(r"(?<=[a-z])-(?=[a-z])")
 _HELD_KEY = re.compile(rf"([^0-9{_HAN}])\1+")

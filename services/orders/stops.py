@@ -22,6 +22,8 @@ _LONGEST_REMARK = 30
 
 # A text whose first few stop words are no cries is not one, and each of them costs time.
 _MOST_TRIED = 6
+# How many words before a stop word are searched for its subject.
+_LONGEST_LEAD = 20
 
 _STOP_WORD = re.compile(r"[SCWA]")
 _PAUSE = re.compile(r'[,!"]')
@@ -32,10 +34,10 @@ _FILLERS = str.maketrans("", "", "fR")
 _FORBIDDEN_ORDER = re.compile(r"Nf*O[^,!SCWT]*")
 # Neither "don't wave" nor the "dance" of "stop the dance" is an order to carry out.
 _WHAT_IS_TO_STOP = re.compile(r"(?<=C)[xz9]{0,2}O[Oxz9]*|(?<=[SW])gO?(?=[,!&TfP]|$)")
-# These four read the words that lead up to the stop word in its clause.
+# These read the words that lead up to the stop word in its clause.
 # "Don't stop", "you don't have to stop", 我没叫你停.
 _NEGATED = re.compile(r"N(?:f*|[fx]{1,2}Y?M|zY)$")
-# "The stop", "they stop", "he wanted to stop", 他急忙停下; but not 他摔倒了停下 or "I asked you to".
+# "The stop", "they stop", "he wanted to stop", 他急忙停下; but not "I asked you to stop".
 _NEVER_A_CRY = re.compile(
     r"(?:[IH]|IT|Hf+|^Pz+|[HEeV][^Y]*[Ms]|H[zPfT]*[zPT]|^[^Y]*[HEeV][^Y]*I[xf])$"
 )
@@ -133,7 +135,7 @@ def _cry(text: str) -> _Word | None:
 def _is_cried(word: _Word) -> bool:
     """Whether the stop word's own clause leaves it a cry."""
     clause = _PAUSE.split(word.before)[-1]
-    lead = _STOP_WORD.split(clause)[-1]
+    lead = _STOP_WORD.split(clause)[-1][-_LONGEST_LEAD:]
     left = lead.translate(_FILLERS).lstrip("T&")
     right = re.split('[,!"SCWA]', word.after)[0].translate(_FILLERS)
     is_strong = word.letter in "SC"
