@@ -25,6 +25,8 @@ _MOST_TRIED = 6
 # How many words before a stop word are searched for its subject.
 _LONGEST_LEAD = 20
 
+# Two lines that each begin with a speaker, as in "ANN: Stop!", make a script.
+_SPEAKER_LABEL = re.compile(r"^[^\n:：,，!！]{1,30}[:：]", re.MULTILINE)
 _STOP_WORD = re.compile(r"[SCWA]")
 _PAUSE = re.compile(r'[,!"]')
 # Signs that the text speaks to the robot, and signs that it tells of somebody else.
@@ -121,6 +123,8 @@ def _ends(text: str) -> str:
 
 def _cry(text: str) -> _Word | None:
     """The first stop word that is a cry."""
+    if len(_SPEAKER_LABEL.findall(text[:_END_BYTES])) > 1:
+        return None
     letters, is_whole = _read(text)
     has_full_stop = text.rstrip().endswith((".", "。"))
     places = [one.start() for one in _STOP_WORD.finditer(letters)]

@@ -76,6 +76,7 @@ NO_STOPS = [
         "快点",
     ],
     *["I don't want you to stop", "我没让你停", "keep waving until I tell you to stop"],
+    *["TOM: It is late.\nANN: It is noon. (pause)", "狼：站住！\n羊：你是谁？"],
     *["He begged the giant to stop", "汽车在红灯前停下。", "hold on for two seconds"],
     *["No, said the hen.", "No, it is a cat.", "every second, if it is above 1 V, stop the loop"],
     "Stop! " + "The guard raised his hand and the cart rolled up to the gate. " * 5,
