@@ -1,9 +1,12 @@
-"""Builds the providers, the voice, the store and the use cases from the settings."""
+"""Builds the providers, the voice, the store and the use cases from the settings.
+
+A builder imports what needs Redis or a voice itself, since `storymotion plan` needs neither.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import SecretStr
 
@@ -12,19 +15,17 @@ from providers.base import Provider, ProviderError
 from providers.mock import MockProvider
 from providers.resilience.chain import Chain
 from providers.voices.base import Voice
-from providers.voices.studio import Studio
-from services.delivery.policy import Policy
-from services.delivery.sounds import MemorySounds, RedisSounds
-from services.delivery.store import Store
 from services.model import SetupError
 from services.profiles import Catalog, load_catalog
 from services.settings import NO_VOICE, Settings, read_environment
-from services.usecases.plan_cache import PlanCache
-from services.usecases.planning_worker import PlanningWorker
-from services.usecases.preview import Previewer
-from services.usecases.record_speech import SpeechRecorder
-from services.usecases.submit import Submitter
 from services.usecases.text_planner import TextPlanner
+
+if TYPE_CHECKING:
+    from services.delivery.store import Store
+    from services.usecases.planning_worker import PlanningWorker
+    from services.usecases.preview import Previewer
+    from services.usecases.record_speech import SpeechRecorder
+    from services.usecases.submit import Submitter
 
 
 def reveal(secret: SecretStr | None) -> str | None:
@@ -82,6 +83,10 @@ def build_voice(settings: Settings) -> Voice | None:
 
 
 def build_recorder(settings: Settings, store: Store | None = None) -> SpeechRecorder:
+    from providers.voices.studio import Studio
+    from services.delivery.sounds import MemorySounds, RedisSounds
+    from services.usecases.record_speech import SpeechRecorder
+
     voice, size = build_voice(settings), settings.voice_cache_megabytes * 1024 * 1024
     url = reveal(settings.redis_url)
     return SpeechRecorder(
@@ -91,6 +96,9 @@ def build_recorder(settings: Settings, store: Store | None = None) -> SpeechReco
 
 
 def build_store(settings: Settings) -> Store:
+    from services.delivery.policy import Policy
+    from services.delivery.store import Store
+
     if not (url := reveal(settings.redis_url)):
         raise SetupError("REDIS_URL is not set. Only `storymotion serve` starts its own Redis.")
     policy = Policy(
@@ -126,6 +134,9 @@ class Fleet:
 
 
 def build_planning(settings: Settings, store: Store | None = None) -> Planning:
+    from services.usecases.plan_cache import PlanCache
+    from services.usecases.preview import Previewer
+
     catalog, recorder = build_catalog(settings), build_recorder(settings, store)
     text_planner = build_text_planner(settings, recorder)
     cache = PlanCache(store, text_planner, settings.plan_cache_size)
@@ -140,6 +151,9 @@ def build_planning(settings: Settings, store: Store | None = None) -> Planning:
 
 
 def build_service(settings: Settings) -> tuple[Planning, Fleet]:
+    from services.usecases.planning_worker import PlanningWorker
+    from services.usecases.submit import Submitter
+
     store = build_store(settings)
     planning = build_planning(settings, store)
     planning.text_planner.warm_up(planning.catalog.get(settings.default_profile))
