@@ -5,14 +5,18 @@ import contextlib
 import json
 import resource
 import statistics
+import subprocess
 import sys
 import tempfile
+from functools import cached_property
 from pathlib import Path
 
 import psutil
 
 from tests.support.processes import ROOT, Process
 from tests.support.service import RedisServer, Service
+
+RELEASE = "e0e40a7"
 
 
 class Rig(contextlib.ExitStack):
@@ -25,11 +29,28 @@ class Rig(contextlib.ExitStack):
         self.redis = self.enter_context(RedisServer(self.folder / "redis"))
         return self
 
-    def service(self, **settings):
+    @cached_property
+    def release(self):
+        """A folder with the first release's code, from git's history."""
+        folder = self.new_folder()
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        return folder
+
+    @property
+    def versions(self):
+        """The folders of code to compare, by label."""
+        return {"baseline, the first release": self.release, "storymotion": ROOT}
+
+    def new_folder(self):
+        return Path(tempfile.mkdtemp(dir=self.folder))
+
+    def service(self, code=ROOT, **settings):
         """With two workers, as `serve` has. End it early by using it in a `with` of its own."""
-        folder = Path(tempfile.mkdtemp(dir=self.folder))
-        defaults = {"WEB_CONCURRENCY": 2, "REDIS_PREFIX": folder.name}
+        folder = self.new_folder()
+        defaults = {"WEB_CONCURRENCY": 2, "REDIS_PREFIX": folder.name, "PYTHONPATH": code}
         service = Service(folder, self.redis.url, **defaults | settings)
+        service.command[-2] = str(code / "gunicorn.conf.py")
         self.callback(service.kill)
         return service
 
@@ -43,7 +64,7 @@ class Rig(contextlib.ExitStack):
     def model(self, *options):
         """Returns the settings for a stand-in model in a process of its own."""
         command = [sys.executable, "-m", "tests.support.model_standin", *options]
-        process = self.enter_context(Process(command, tempfile.mkdtemp(dir=self.folder)))
+        process = self.enter_context(Process(command, self.new_folder()))
         process.wait_ready(lambda: "\n" in process.stdout)
         url = process.stdout.split()[0]
         return {"EMOTION_PROVIDER": "llama", "LLAMA_BASE_URL": f"{url}/v1", "PLAN_CACHE_SIZE": 0}
@@ -91,7 +112,13 @@ def family(process):
 
 
 def megabytes(process):
+    """Resident memory, which counts shared pages once for each process that has them."""
     return sum(one.memory_info().rss for one in family(process)) / 1e6
+
+
+def pss_megabytes(processes):
+    """Proportional memory, which divides each shared page among those who have it."""
+    return sum(one.memory_full_info().pss for one in processes) / 1e6
 
 
 def cpu_seconds(process):

@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 from itertools import product
+from pathlib import Path
 
 import tomli
 
 from providers.language.phrases import Findings, Layer, Phrases, Sense
+from providers.language.prepared import prepared
 from providers.language.words import WORD_OR_NUMBER, LexiconTokens, key_of, lexicon_tokens
 
 _LAYERS: tuple[Layer, ...] = ("actions", "feelings", "grammar", "speech")
@@ -42,39 +44,50 @@ def concepts() -> Mapping[str, Concept]:
 
 @cache
 def lexicon() -> Phrases:
-    return _Lexicon(entries())
+    return _Lexicon("lexicon", _LAYERS)
 
 
 @cache
 def hint_words() -> Phrases:
     """Apart from the rest, because they are many and few texts need them."""
-    return _Lexicon(entries((_HINTS,)))
+    return _Lexicon("hints", (_HINTS,))
 
 
 class _Lexicon(Phrases):
     """Adds the entries that start with a word when a text first holds it. Most never are."""
 
-    def __init__(self, listed: Iterator[tuple[str, str, Sense]]) -> None:
+    def __init__(self, name: str, files: tuple[str, ...]) -> None:
         super().__init__()
-        self._waiting: defaultdict[str, list[tuple[str, str, Sense]]] = defaultdict(list)
-        for one in listed:
-            language, entry, _ = one
-            if language == "en":
-                first = _key(entry.removeprefix("=").split(maxsplit=1)[0])
-            else:
-                first = _keys(language, entry)[0][0] if entry[0].isascii() else entry[0]
-            self._waiting[first].append(one)
+        self._lists, self._waiting = prepared(name, Path(__file__).parent, lambda: _index(files))
 
     def find(self, tokens: LexiconTokens) -> Findings:
         for first in self._waiting.keys() & tokens.keys:
             # Built apart and put in whole, since another thread may be reading.
             phrases = Phrases()
-            for language, entry, sense in self._waiting.get(first, ()):
+            for line in self._waiting.get(first, "").splitlines():
+                number, _, entry = line.partition(" ")
+                language, sense = self._lists[int(number)]
                 keys, written = _keys(language, entry)
                 phrases.add(keys, sense, written=written)
             self._root.next.update(phrases._root.next)
             self._waiting.pop(first, None)
         return super().find(tokens)
+
+
+def _index(files: tuple[str, ...]) -> tuple[list[tuple[str, Sense]], dict[str, str]]:
+    """Each list's language and sense; and for each first token, lines of "list-number entry".
+
+    One text for each token loads faster, and takes far less memory, than an object for each entry.
+    """
+    numbers: dict[tuple[str, Sense], int] = {}
+    lines: defaultdict[str, list[str]] = defaultdict(list)
+    for language, entry, sense in entries(files):
+        if language == "en":
+            first = _key(entry.removeprefix("=").split(maxsplit=1)[0])
+        else:
+            first = _keys(language, entry)[0][0] if entry[0].isascii() else entry[0]
+        lines[first].append(f"{numbers.setdefault((language, sense), len(numbers))} {entry}")
+    return list(numbers), {first: "\n".join(some) for first, some in lines.items()}
 
 
 def _keys(language: str, entry: str) -> tuple[Sequence[str], str | None]:

@@ -10,7 +10,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate, pairwise
 
 from providers.language.normalize import HAN, fold
@@ -80,8 +80,16 @@ class Tokenizer:
         """Each pattern, which has no capturing group, adds a kind or replaces the usual one."""
         kinds = own_kinds | {kind: one for kind, one in _KINDS.items() if kind not in own_kinds}
         kinds["mark"] = mark
-        self._named = re.compile("|".join(f"(?P<{kind}>{one})" for kind, one in kinds.items()))
-        self._unnamed = re.compile("|".join(kinds.values()))
+        self._kinds = kinds
+
+    # Compiled on first use: each range of Chinese characters takes milliseconds.
+    @cached_property
+    def _named(self) -> re.Pattern[str]:
+        return re.compile("|".join(f"(?P<{kind}>{one})" for kind, one in self._kinds.items()))
+
+    @cached_property
+    def _unnamed(self) -> re.Pattern[str]:
+        return re.compile("|".join(self._kinds.values()))
 
     def tokens(self, text: str) -> Iterator[Token]:
         end = 0

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from services.model import SetupError
 
 # gb18030 includes GBK, and cp950 is Big5 as Windows writes it.
@@ -35,6 +33,8 @@ def decode(data: bytes, label: str, encoding: str | None = None) -> tuple[str, s
             raise SetupError(f"There is no encoding {encoding!r}. Try gbk or big5.") from None
         except UnicodeError:
             raise SetupError(f"{label} is not {encoding} text.") from None
+    from charset_normalizer import from_bytes  # slow to import, and a typed text needs none
+
     match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS).best()
     if match is None:
         raise SetupError(f"{label} is not text in a known encoding. Save it as UTF-8.")

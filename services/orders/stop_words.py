@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from importlib import resources
+from pathlib import Path
 
 import tomli
 
 from providers.language.normalize import fold
+from providers.language.prepared import prepared
 
 # The letter for each list of stop_words.toml.
 _LETTERS = {
@@ -150,5 +152,5 @@ def _load() -> dict[str, str]:
 
 
 # Loaded on import, so that the first stop waits for nothing.
-_PHRASES = _load()
+_PHRASES = prepared("stop_words", Path(__file__).parent, _load)
 _OPENINGS = {one[:at] for one in _PHRASES for at, space in enumerate(one) if space == " "}

@@ -7,11 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from importlib import resources
+from pathlib import Path
 from typing import Any
 
 import tomli
 
 from providers.language.normalize import HAN
+from providers.language.prepared import prepared
 from services.orders.matcher import Grammar
 from services.orders.patterns import Captures, Rule, compile_rule
 from services.orders.tokens import literal
@@ -57,6 +59,10 @@ def known_words(profile: Profile) -> frozenset[str]:
 
 @cache
 def _shared_rules(files: tuple[str, ...]) -> Mapping[str, Rule]:
+    return prepared("+".join(files), Path(__file__).parent, lambda: _compile_shared(files))
+
+
+def _compile_shared(files: tuple[str, ...]) -> Mapping[str, Rule]:
     entries: dict[str, list[tuple[str, Captures]]] = defaultdict(list)
     for name, entry in (one for file in files for one in _load(file).items()):
         if isinstance(entry, list):
