@@ -21,6 +21,7 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self.redis = self.path / "redis"
+        self.copies = self.path / "copies"  # of data that was repaired or replaced
         # gunicorn imports from its working folder, and `--data-dir .` may hold a user's modules.
         self.runtime = self.path / "runtime"
 

@@ -17,6 +17,7 @@ from pydantic import SecretStr
 from services.model import SetupError
 from services.runtime.children import Child
 from services.runtime.folder import DataFolder
+from services.runtime.log_repair import repair_log
 from services.runtime.redis_probe import connected, inspect_redis
 from services.settings import Settings
 
@@ -76,6 +77,8 @@ class PrivateRedis:
     def start(self) -> None:
         # Redis inherits the lock, so it is held while Redis runs, even if the launcher is killed.
         with self._take_lock() as lock, self._log_file.open("wb") as output:
+            if repair := repair_log(self._program, self._folder):
+                _log.warning("%s", repair)
             socket = self._folder.choose_socket()
             self.url = _url(socket)
             options = _OPTIONS | {"unixsocket": str(socket)}
