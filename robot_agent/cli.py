@@ -21,6 +21,7 @@ from robot_agent.drivers.dialect import Dialect
 from robot_agent.drivers.serial import SerialDriver
 from robot_agent.drivers.sim import SimDriver
 from robot_agent.halt import Halt
+from robot_agent.instance import host_name, instance_of
 from robot_agent.jobs import JobQueue
 from robot_agent.journal import Journal
 from robot_agent.link import Address, Link, LinkError, parse_url
@@ -88,8 +89,9 @@ def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: E
     # A poll must end well within the silence limit, or waiting for it would count as silence.
     wait = min(options.wait, silence / 2)
     jobs = JobQueue(journal)
-    reporter = Reporter(acks, options.id, journal)
-    announced = {"agent": journal.agent_id, **abilities.announcement()}
+    identity = {"agent": journal.agent_id, "instance": instance_of(path.expanduser())}
+    reporter = Reporter(acks, options.id, journal, identity)
+    announced = {**identity, "host": host_name(), **abilities.announcement()}
     # After the driver is made, since libraries such as rclpy install handlers of their own.
     shutdown = _shutdown_on_signals()
     log(f"robot {options.id}, driver {options.driver}, service {address}, journal {path}")

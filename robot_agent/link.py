@@ -20,6 +20,7 @@ from robot_agent.messages import StartError
 DEFAULT_PORT = 8765
 # A reply that the network delays by more than this is too old to act on.
 SLACK_SECONDS = 4.0
+_MAX_SLEEP_SECONDS = 1.0
 _MAX_REPLY_BYTES = 4 * 2**20  # the longest story's words, or 87 s of one line's sound
 _Answer = tuple[http.client.HTTPResponse, bytes]
 
@@ -109,6 +110,7 @@ class Link:
         if connection.sock:
             connection.sock.settimeout(SLACK_SECONDS)
         request_id = os.urandom(8).hex()
+        uncounted = time.time() - time.monotonic()
         connection.response_class = lambda sock, **options: http.client.HTTPResponse(  # type: ignore[assignment]
             _DeadlineReader(sock, deadline),  # type: ignore[arg-type]
             **options,
@@ -125,6 +127,9 @@ class Link:
                 raise ValueError("the reply was cut off or too large")
         if time.monotonic() > deadline:
             raise socket.timeout
+        # The monotonic clock stands still while a machine sleeps, so the reply's age is unknown.
+        if time.time() - time.monotonic() > uncounted + _MAX_SLEEP_SECONDS:
+            raise ValueError("this machine slept, or its clock was set, during the request")
         if response.getheader("X-Request-ID", request_id) != request_id:
             raise ValueError("the reply belongs to an earlier request")
         return response, data

@@ -18,8 +18,9 @@ _MAX_QUEUED_ACKS = 40
 class Reporter:
     """Queues acks, and sends each result until the service confirms it."""
 
-    def __init__(self, link: Link, robot_id: str, journal: Journal) -> None:
+    def __init__(self, link: Link, robot_id: str, journal: Journal, identity: Record) -> None:
         self._link = link
+        self._identity = identity
         self._path = f"/ack/{robot_id}"
         self._journal = journal
         self._changed = threading.Condition()
@@ -75,7 +76,7 @@ class Reporter:
                 self._changed.notify_all()
 
     def _post(self, ack: Record) -> None:
-        reply = self._link.exchange(self._path, {**ack, "agent": self._journal.agent_id})
+        reply = self._link.exchange(self._path, {**ack, **self._identity})
         if reply.body.get("status") not in ("success", "not_found"):
             raise LinkError("the reply is not an answer to an ack; check --url")
         if ack["result"] != "started" and ack not in self._answered:
