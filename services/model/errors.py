@@ -23,6 +23,7 @@ ErrorCode = Literal[
     "unreadable_file",
     "unknown_profile",
     "unknown_action",
+    "unknown_character",
     "disabled_action",
     "limit_exceeded",
     "unsupported_command",

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from services.model.steps import ActionFields, Move, Span, Step
+from services.model.characters import Character, Line
+from services.model.limits import MAX_CHARACTERS
+from services.model.steps import ActionFields, Move, SentSpan, Step
 
 Mode = Literal["auto", "story", "command"]
 PlanKind = Literal["story", "command", "routine", "stop"]
 Rule = Literal["legal", "rest", "move_first", "lead_in", "climax", "continuity", "time", "stage"]
-# Bodies are validated strictly, and JSON has no tuples.
-_SentSpan = Annotated[Span, BeforeValidator(lambda one: tuple(one) if type(one) is list else one)]
 
 
 class Performance(BaseModel):
@@ -46,7 +46,7 @@ class Segment(BaseModel):
     """A passage of the text, with what the robot does for it."""
 
     text: str = Field("", description="Its words.")
-    span: _SentSpan | None = Field(
+    span: SentSpan | None = Field(
         None, description="Where a story's text has them, in code points."
     )
     emotion: str = Field("calm", description="The feeling in it.")
@@ -87,6 +87,13 @@ class Plan(BaseModel):
     )
     seconds: float = Field(description="The time that it takes; for a routine, at most.")
     segments: list[Segment] = Field([], description="The text's passages, with their actions.")
+    characters: list[Character] = Field(
+        [], max_length=MAX_CHARACTERS, description="Who is in a story, in order of appearance."
+    )
+    characters_source: str = Field(
+        "rules", description="Who gave out the gestures and lines: `rules` or a provider's name."
+    )
+    lines: list[Line] = Field([], description="What is said in a story, and by whom.")
     routine: dict[str, Any] | None = Field(None, description="A routine's versioned tree.")
     outline: list[OutlineLine] = Field([], description="A routine in words.")
     classic_refusal: str | None = Field(
@@ -95,7 +102,7 @@ class Plan(BaseModel):
     performance: Performance | None = Field(
         None,
         description="In a plan that is sent back, the segments or the routine count, and this is "
-        "rebuilt from them. Only its words and pauses are kept.",
+        "rebuilt from them. Only its words, its pauses and its moves' characters are kept.",
     )
 
     @field_validator("performance", mode="before")

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from services.model.limits import MAX_TIMES, SHORTEST_PERIOD, Seconds
+from services.model.limits import MAX_TIMES, MAX_VOICE, SHORTEST_PERIOD, Seconds
 
 _T = TypeVar("_T")
 # A field that is sent to the robot is marked as one of these two.
@@ -17,6 +17,8 @@ Chosen = Annotated[_T, CHOSEN]  # by whoever asks for the step
 Filled = Annotated[_T, FILLED]  # by the check, from the profile, whatever a client put there
 
 Span = tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=0)]]
+# Bodies are validated strictly, and JSON has no tuples.
+SentSpan = Annotated[Span, BeforeValidator(lambda one: tuple(one) if type(one) is list else one)]
 Reason = Literal["named", "implied", "emotion", "direction", "bridge", "rest", "operator"]
 Compare = Literal[">", ">=", "<", "<=", "==", "!="]
 _Times = Annotated[int, Field(ge=1, le=MAX_TIMES)]
@@ -71,6 +73,7 @@ class Move(ActionFields, BaseStep):
 
     kind: Literal["move"] = "move"
     reason: Reason = Field("operator", description="Why it is there.")
+    character: str | None = Field(None, description="Whose gesture it is in the story, if known.")
     segment: int | None = Field(None, description="Counted from 1. Null inside a routine.")
     name_zh: str = Field("", description="The action's Chinese name.")
     moves: int | float = Field(0, description="How far it takes the robot: forward is positive.")
@@ -94,6 +97,8 @@ class Say(BaseStep):
     role: str = Field("narrator", description="Who says it.")
     seconds: float = Field(0.0, description="How long it takes.")
     text: str = Field(description="The words.")
+    character: str | None = Field(None, description="Whose line they are. Null for narration.")
+    voice: int = Field(0, ge=0, le=MAX_VOICE, description="In a show, the character's voice.")
     audio: str | None = Field(None, description="The path of a WAV file; null without a voice.")
     estimated: bool = Field(True, description="`seconds` was not measured on the sound.")
 

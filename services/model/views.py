@@ -46,7 +46,7 @@ def _holding(moves: Sequence[Move], segment: Segment) -> Segment:
 
 
 def moves_of(segments: Sequence[Segment], earlier: Performance | None = None) -> list[Move]:
-    """The way back from segments. A move that `earlier` had too keeps its span and its reason."""
+    """The way back from segments. A move that `earlier` had too keeps its words and character."""
     known: dict[tuple[int | None, int], deque[Move]] = defaultdict(deque)
     for move in earlier.moves if earlier else ():
         if move.reason != "rest":
@@ -55,7 +55,8 @@ def moves_of(segments: Sequence[Segment], earlier: Performance | None = None) ->
     for number, segment in enumerate(segments, 1):
         for action in segment.actions:
             same = known[number, action].popleft() if known[number, action] else Move(action=action)
-            moves.append(Move(action=action, segment=number, span=same.span, reason=same.reason))
+            kept = {"span": same.span, "reason": same.reason, "character": same.character}
+            moves.append(Move(action=action, segment=number).model_copy(update=kept))
     return moves
 
 

@@ -28,6 +28,7 @@ ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "unreadable_file": (422, "The file is damaged, or is of a kind that holds no story."),
     "unknown_profile": (422, "There is no such profile."),
     "unknown_action": (422, "The profile has no such action."),
+    "unknown_character": (422, "The story has no such character."),
     "disabled_action": (422, "The action is disabled for this robot."),
     "limit_exceeded": (422, "A sequence, command or routine is over a limit."),
     "unsupported_command": (422, "The robot cannot do what a phrase asks."),

@@ -49,6 +49,7 @@ export default {
   ],
   "error.unknown_profile": ["The service has no such robot model.", "服务里没有这个机型。"],
   "error.unknown_action": ["This robot model has no such action.", "这个机型没有该动作。"],
+  "error.unknown_character": ["The story has no such character.", "故事里没有这个角色。"],
   "error.disabled_action": [
     "An action is disabled for this robot. Remove it, or allow it in the robot's settings.",
     "有动作已被这台机器人禁用。请删掉它，或在机器人设置里重新启用。",
