@@ -58,6 +58,15 @@ def _show_robot(client: Client, robot_id: str, as_json: bool) -> None:
 def _print_robots(robots: list[Json]) -> None:
     headings = ("Robot", "Presence", "Doing", "Queued", "Profile", "Last seen")
     _print_table(headings, map(_robot_row, robots))
+    for robot in robots:
+        if clash := robot.get("clash"):
+            say(
+                f"Two agents call themselves {robot['id']}: the one on {clash['holder']} runs it, "
+                f"and the one on {clash['newcomer']} is refused.",
+                fg="red",
+            )
+    if any(robot.get("restored") for robot in robots):
+        say("Robots were stopped because the service's data is from an earlier time.")
 
 
 def _robot_row(robot: Json) -> Sequence[object]:

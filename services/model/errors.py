@@ -16,6 +16,7 @@ ErrorCode = Literal[
     "method_not_allowed",
     "robot_stopped",
     "stale_stop",
+    "robot_id_in_use",
     "command_cancelled",
     "request_timeout",
     "body_too_large",

@@ -76,7 +76,7 @@ def _keep_copy(log: Path, folder: Path) -> Path:
         folder.mkdir(mode=0o700, exist_ok=True)
         # A board without a clock can have the same time at every start.
         handle, name = tempfile.mkstemp(f"-{log.name}", time.strftime("%Y%m%d-%H%M%S-"), folder)
-        with open(handle, "wb") as copy, log.open("rb") as original:
+        with os.fdopen(handle, "wb") as copy, log.open("rb") as original:
             shutil.copyfileobj(original, copy)
             copy.flush()
             os.fsync(handle)

@@ -22,6 +22,7 @@ ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "request_timeout": (408, "The request did not arrive in time."),
     "robot_stopped": (409, "The robot is stopped, until it is resumed."),
     "stale_stop": (409, "The robot has been stopped again since that stop_id."),
+    "robot_id_in_use": (409, "Another agent runs the robot with this id."),
     "command_cancelled": (409, "The command ended while it was being planned."),
     "body_too_large": (413, "The body is over 256 KB, or 2 MB with a plan, or 20 MB for a file."),
     "text_too_long": (413, "The text is over 20,000 characters."),

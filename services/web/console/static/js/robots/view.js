@@ -2,7 +2,7 @@ import { h } from "../core/dom.js";
 import { t, timeText } from "../core/language.js";
 import { profileTitle } from "../core/profiles.js";
 import { state } from "../core/state.js";
-import { button } from "../core/widgets.js";
+import { button, note } from "../core/widgets.js";
 import { becomeRobotButton, retireButton, sensorInputs } from "../page-robot/control.js";
 import { stage } from "../stage/animation.js";
 import { passageView } from "../stage/passage.js";
@@ -30,6 +30,7 @@ function fleetView() {
           h("b", null, robotName(robot.id)),
           presence(robot),
           h("small", null, facts.filter(Boolean).join(" · ")),
+          robot.clash && h("small", { class: "clash" }, t("fleet.clash")),
         ],
         () => selectRobot(robot.id),
         { "aria-pressed": robot.id === state.robotId, "data-robot": robot.id },
@@ -56,6 +57,11 @@ function passage({ plan, title }) {
   return plan.segments[state.onRobot.segment] ? passageView(plan, state.onRobot) : title;
 }
 
+function clashView({ id, clash }) {
+  const text = t("fleet.clashDetail", { id, ...clash });
+  return h("div", { id: "clash", role: "alert" }, note("bad", text));
+}
+
 function nowView(robot) {
   const { live } = state;
   const facts = [
@@ -73,6 +79,7 @@ function nowView(robot) {
       { class: "stack" },
       h("div", { class: "heading" }, h("h2", null, robotName(robot.id)), presence(robot)),
       h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
+      robot.clash && clashView(robot),
       h("p", { class: "words" }, live ? passage(live) : idle),
       live && !live.plan.routine && h("div", { class: "row" }, progressView(live)),
       live?.plan.routine && runningOutline(live),

@@ -35,6 +35,10 @@ export default {
     "The robot has been stopped again meanwhile. Check that it is safe, then resume.",
     "机器人刚刚又被停止了一次。请确认安全后再恢复。",
   ],
+  "error.robot_id_in_use": [
+    "Another agent already runs the robot with this id.",
+    "已有另一个 agent 在使用这个机器人 ID。",
+  ],
   "error.command_cancelled": [
     "The command was cancelled while it was planned.",
     "命令在编排过程中被取消了。",

@@ -4,6 +4,10 @@ export default {
   "stop.resume": ["Resume", "恢复"],
   "stop.resumeAll": ["Resume all", "全部恢复"],
   "stop.latched": ["It takes no commands until you resume.", "恢复之前，它不接受新命令。"],
+  "stop.restored": [
+    "The service's data is from an earlier time, so a later stop may be missing. Check the robot and its settings, then resume.",
+    "服务的数据已还原到较早的时间，之后发出的停止命令可能已丢失。请检查机器人及其设置，再点“恢复”。",
+  ],
   "stop.sending": ["Sending the stop…", "正在发送停止命令……"],
   "stop.failed": ["{name} has NOT been stopped!", "{name} 还没有停下！"],
   "stop.failedSeveral": ["Some robots have NOT been stopped!", "还有机器人没有停下！"],
@@ -53,6 +57,11 @@ export default {
   "protocol.classic": ["classic firmware", "经典固件"],
   "protocol.v2": ["reports each step", "逐步汇报进度"],
   "fleet.queued": ["{queued} waiting", "{queued} 条排队中"],
+  "fleet.clash": ["two agents use this id", "两个 agent 在用这个 ID"],
+  "fleet.clashDetail": [
+    "Two agents call themselves {id}. The one on {holder} runs the robot, and the one on {newcomer} is refused. End one, or start it with its own --id.",
+    "有两个 agent 都在使用 {id} 这个 ID：{holder} 上的正在控制机器人，{newcomer} 上的已被拒绝。请关闭其中一个，或用 --id 给它另起一个 ID。",
+  ],
   "fleet.lastSeen": ["seen {time}", "最近在线 {time}"],
   "fleet.idle": [
     "Nothing to perform. Send it a story from the studio.",
