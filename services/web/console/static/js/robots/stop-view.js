@@ -65,7 +65,7 @@ function haltBanner(robot) {
       joined(
         t(`halt.${progress}`, { name: robotName(robot.id), n: left }),
         mayStillMove(robot) ? t("stop.power") : t("stop.latched"),
-        robot.restored && t("stop.restored"),
+        ...(robot.restored ? [t("stop.restored")] : []),
       ),
       stopped && button(t("stop.resume"), () => resume([robot]), { id: "resume" }),
       several && button(t("stop.resumeAll"), resumeAll, { id: "resume-all" }),
