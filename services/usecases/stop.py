@@ -7,7 +7,7 @@ from services.delivery.content import content_of
 from services.delivery.outage import Outage
 from services.delivery.stops import StoredStop
 from services.delivery.store import Store
-from services.model import Mode, Plan
+from services.model import Mode, Plan, Refusal
 from services.orders.plans import stop_plan
 from services.orders.stops import is_stop, opens_with_stop
 from services.profiles import Catalog
@@ -20,6 +20,17 @@ def stop_if_asked(
     if not text or mode == "story" or not (opens_with_stop(text) or is_stop(text)):
         return None
     return store.stops.send(robot_id, latch=False, idempotency_key=idempotency_key)
+
+
+def stop_for_a_pupil(store: Store, robot_id: str, text: str | None, mode: Mode) -> bool:
+    """Whether the text is a stop alone. One that goes on stops the robot, and is refused."""
+    if text and mode != "story" and is_stop(text):
+        return True
+    if stop_if_asked(store, robot_id, text, mode):
+        raise Refusal(
+            "teachers_only", "The stop was sent. A pupil's key may not do what comes after it."
+        )
+    return False
 
 
 def record_stop(

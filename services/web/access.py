@@ -1,24 +1,24 @@
-"""Who may call: the API key, other sites' pages, and Host names. Redis checks robots' tokens."""
+"""Who may call: keys and roles, other sites' pages, and Host names. Redis checks robots' tokens."""
 
 from __future__ import annotations
 
-import hmac
 import re
-import secrets
-import sys
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from typing import Any
+from typing import Any, Literal
 
-from services.delivery.digests import digest
 from services.delivery.store import Store
 from services.model import Refusal
+from services.model.users import TEACHER, User
 from services.settings import Settings
-from services.usecases.record_speech import AUDIO_PATH
+from services.web.api_key import ApiKey
 from services.wiring import reveal
 
 Environ = dict[str, Any]
+# Who may call a route. A teacher may call them all, and a robot sends its token in place of a key.
+Who = Literal["teacher", "pupil", "robot", "anyone"]
 
+USER = "storymotion.user"  # where a request's environment holds its User
 KEYED_PATHS = ("/emotion", "/action", "/v1", "/metrics")
 ROBOT_PATHS = ("/poll", "/ack")
 
@@ -31,28 +31,12 @@ class Access:
 
     def __init__(self, settings: Settings, store: Store | None) -> None:
         self._settings = settings
-        self._store = store
         self._origins = {origin.rstrip("/") for origin in settings.cors_origins}
         self._hosts = {"localhost", "", *(_PORT.sub("", host) for host in settings.allowed_hosts)}
-        key = reveal(settings.api_auth_key)
-        self._key_digest = digest(key) if key else None
+        self.api_key = ApiKey(reveal(settings.api_auth_key), store)
 
     def needs_key(self, listening_on: str) -> bool:
-        settings = self._settings
-        if settings.enable_api_key_auth is not None:
-            return settings.enable_api_key_auth
-        return bool(settings.api_auth_key or settings.trusted_proxies or is_public(listening_on))
-
-    def key_digest(self) -> str:
-        """Without API_AUTH_KEY, the first replica to get here makes the key, and shows it."""
-        if self._key_digest is None:
-            key = f"sm_{secrets.token_hex(12)}"
-            made = digest(key)
-            self._key_digest = self._store.adopt_api_key(made) if self._store else made
-            if self._key_digest == made:
-                notice = "It is shown this once. Set API_AUTH_KEY to replace it."
-                print(f"\nAPI key: {key}\n{notice}\n", file=sys.stderr, flush=True)
-        return self._key_digest
+        return needs_key(self._settings, listening_on)
 
     def foreign_origin(self, environ: Environ) -> str | None:
         """The other site whose page sent this request, if that is allowed."""
@@ -79,14 +63,27 @@ class Access:
         # gunicorn gives the address that it listens on as SERVER_NAME.
         if not self.needs_key(environ["SERVER_NAME"]):
             self._check_host(environ.get("HTTP_HOST", ""))
-        elif is_keyed(environ["PATH_INFO"]):
-            given = environ.get("HTTP_X_API_KEY", "").strip()
-            if not hmac.compare_digest(digest(given), self.key_digest()):
-                raise Refusal(
-                    "api_key_required",
-                    f"The API key is {'wrong' if given else 'missing'}. Send it as X-API-Key. "
-                    "API_AUTH_KEY sets it, and ENABLE_API_KEY_AUTH=false turns it off.",
-                )
+
+    def identify(self, environ: Environ) -> User:
+        """Whose key the request carries. Where no key is needed, anyone is a teacher."""
+        given = environ.get("HTTP_X_API_KEY", "").strip()
+        if not self.needs_key(environ["SERVER_NAME"]):
+            return TEACHER
+        if self.api_key.matches(given):
+            return TEACHER
+        raise Refusal(
+            "api_key_required",
+            f"The API key is {'wrong' if given else 'missing'}. Send it as X-API-Key. "
+            "API_AUTH_KEY sets it, and ENABLE_API_KEY_AUTH=false turns it off.",
+        )
+
+    def permit(self, environ: Environ, who: Who) -> None:
+        """Refuses a request whose key does not open a route that is meant for `who`."""
+        if who in ("anyone", "robot"):
+            return
+        user = environ[USER] = self.identify(environ)
+        if user.role == "pupil" and who != "pupil":
+            raise teachers_only()
 
     def _check_host(self, host: str) -> None:
         """Guards against DNS rebinding: another site's name, pointed at this address."""
@@ -99,15 +96,26 @@ class Access:
             )
 
 
-def is_keyed(path: str) -> bool:
-    """A page's <audio> cannot send a key, so a sound's path is its own secret."""
-    return path.startswith(KEYED_PATHS) and not path.startswith(AUDIO_PATH)
+def needs_key(settings: Settings, listening_on: str) -> bool:
+    if settings.enable_api_key_auth is not None:
+        return settings.enable_api_key_auth
+    return bool(settings.api_auth_key or settings.trusted_proxies or is_public(listening_on))
+
+
+def teachers_only() -> Refusal:
+    return Refusal("teachers_only", "A pupil's key may not do this. Ask the teacher.")
 
 
 @lru_cache(maxsize=64)
 def is_public(listening_on: str) -> bool:
     address = _address(listening_on)
     return address is not None and not address.is_loopback
+
+
+def is_local(host: str) -> bool:
+    """Whether a Host means the caller's own machine."""
+    address = _address(name := _host_name(host))
+    return address.is_loopback or address.is_unspecified if address else name == "localhost"
 
 
 @lru_cache(maxsize=64)

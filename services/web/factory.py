@@ -25,7 +25,7 @@ from services.web.load import Load
 from services.web.middleware import ROUTE, PollMiddleware, internal_error
 from services.web.openapi import build_document
 from services.web.polling import Polling
-from services.web.routing import MAX_BODY_BYTES, Routes, mount
+from services.web.routing import MAX_BODY_BYTES, Routes, guard, mount
 from services.web.views import agents, audio, classic, commands, documents, plans, robots
 from services.wiring import Fleet, Planning, build_planning, build_service
 
@@ -74,12 +74,14 @@ def _assemble(planning: Planning, fleet: Fleet | None, groups: tuple[Routes, ...
     app.after_request(_finish_reply)
 
     access = Access(settings, fleet.store if fleet else None)
+    pages = [name for name in app.view_functions if name.startswith(f"{console.name}.")]
+    guard(app, access, endpoints, ["openapi", *pages])
 
     def listening(address: str) -> None:
         """The server calls this at start, so that a key that must be made is shown at once."""
         with suppress(Refusal):  # If Redis is down, the first request makes the key.
             if access.needs_key(address):
-                access.key_digest()
+                access.api_key.digest()
 
     app.extensions[f"{EXTENSION}.listening"] = listening
     inner = app.wsgi_app

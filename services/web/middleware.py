@@ -25,8 +25,11 @@ ROUTE = "storymotion.route"
 _REQUEST_ID = re.compile(r"[!-~]{1,64}")
 _EXPOSED = "Retry-After, X-Provider, X-Degraded, X-Degraded-Cause"
 _PREFLIGHT = [
-    ("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE"),
-    ("Access-Control-Allow-Headers", "Content-Type, X-API-Key, Authorization, Idempotency-Key"),
+    ("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE"),
+    (
+        "Access-Control-Allow-Headers",
+        "Content-Type, X-API-Key, X-Pupil, Authorization, Idempotency-Key",
+    ),
     ("Access-Control-Allow-Private-Network", "true"),
     ("Access-Control-Max-Age", "600"),
 ]
@@ -80,6 +83,7 @@ class PollMiddleware:
         if not (self._polling and path.startswith("/poll/")):
             return self._app(environ, start)
         environ[ROUTE] = "poll"
+        self._access.permit(environ, "robot")
         body = self._polling.answer(environ, headers)
         start(
             "200 OK",

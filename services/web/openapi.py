@@ -12,7 +12,6 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 from services.model import ROBOT_ID_PATTERN, ErrorCode
-from services.web.access import ROBOT_PATHS, is_keyed
 from services.web.errors import ERRORS, Error
 from services.web.routing import Endpoint
 
@@ -77,12 +76,13 @@ def _operation(endpoint: Endpoint, content: SchemaOf) -> Json:
         "description": description,
         "parameters": _parameters(endpoint),
         "responses": responses,
+        "x-who": endpoint.who,
     }
     if endpoint.body:
         operation["requestBody"] = {"content": content(endpoint.body, "validation")}
-    if is_keyed(endpoint.path):
+    if endpoint.who in ("teacher", "pupil"):
         operation["security"] = [{"apiKey": []}, {}]
-    elif endpoint.path.startswith(ROBOT_PATHS):
+    elif endpoint.who == "robot":
         operation["security"] = [{"robotToken": []}, {}]
     return operation
 
@@ -95,9 +95,11 @@ def _errors(endpoint: Endpoint) -> list[ErrorCode]:
         "store_unavailable",
         *endpoint.errors,
     }
-    if is_keyed(endpoint.path):
+    if endpoint.who in ("teacher", "pupil"):
         codes.add("api_key_required")
-    if endpoint.path.startswith(ROBOT_PATHS):
+    if endpoint.who in ("teacher", "robot"):
+        codes.add("teachers_only")
+    if endpoint.who == "robot":
         codes.add("robot_token_required")
     if "{robot_id}" in endpoint.path:
         codes |= {"invalid_robot_id", "not_found"}

@@ -29,6 +29,7 @@ ENDPOINT = Endpoint(
     "robot should be doing now, and it is held for up to `wait` seconds while that equals `seen`. "
     "When too many polls are held, it comes at once, with Retry-After.",
     reply=ClassicCommand | NoAction | PollReply,
+    who="robot",
     query=PollQuery,
     errors=("unknown_profile",),
 )

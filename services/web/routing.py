@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar, get_type_hints
@@ -19,11 +19,13 @@ from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 from providers.threadpool import run_in_thread
 from services.model import ROBOT_ID_PATTERN, ErrorCode, Refusal
 from services.model.validation import describe
+from services.web.access import KEYED_PATHS, USER, Access, Who, teachers_only
 from services.web.connections import SILENCE_SECONDS, connections
 from services.web.errors import ERRORS
 
 MAX_BODY_BYTES = 256 * 1024
 _MAX_PLAN_BYTES = 2 * 1024 * 1024  # A narrated plan has a step for each clause.
+_KEY_CHARACTERS = 255
 _SLOWEST_BYTES_PER_SECOND = 2048
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -42,11 +44,15 @@ class Endpoint:
     tag: str  # the heading that /docs lists it under
     description: str  # a summary, then perhaps a blank line and more
     reply: Any  # a model, a union of models, or a media type
+    who: Who = "teacher"  # who may call it; `pupil` lets in pupils as well as teachers
     body: type[BaseModel] | None = None  # the model of its JSON body
     query: type[BaseModel] | None = None  # the model of its query parameters
     status: int = 200  # the status of a success
     errors: tuple[ErrorCode, ...] = ()  # its own errors, besides those that its path and body imply
     headers: tuple[tuple[str, str], ...] = ()  # request headers, with what each does
+    # For a teacher's route that takes a cry to stop. It gets the view's arguments when a pupil
+    # calls, and says whether the request is a stop and nothing more.
+    is_only_a_stop: Callable[..., bool] | None = None
     view: Callable[..., Any] | None = None  # None where it is answered ahead of Flask
 
 
@@ -83,6 +89,17 @@ class Routes:
         return register
 
 
+def guard(app: Flask, access: Access, endpoints: Iterable[Endpoint], pages: Iterable[str]) -> None:
+    """Checks the key before any view. What is neither an endpoint nor a page is a teacher's."""
+    rules: dict[str, Who] = dict.fromkeys(pages, "anyone")
+    rules |= {one.name: "pupil" if one.is_only_a_stop else one.who for one in endpoints}
+
+    @app.before_request
+    def check_key() -> None:
+        if request.endpoint or request.path.startswith(KEYED_PATHS):
+            access.permit(request.environ, rules.get(request.endpoint or "", "teacher"))
+
+
 def mount(app: Flask, endpoint: Endpoint) -> None:
     if endpoint.view:
         rule = endpoint.path.replace("{", "<").replace("}", ">")
@@ -96,6 +113,13 @@ def check_robot_id(robot_id: str) -> str:
     return robot_id
 
 
+def idempotency_key() -> str | None:
+    key = request.headers.get("Idempotency-Key") or None
+    if key and len(key) > _KEY_CHARACTERS:
+        raise Refusal("invalid_request", f"Idempotency-Key: at most {_KEY_CHARACTERS} characters.")
+    return key
+
+
 def parse_query(model: type[Model], parameters: Mapping[str, str]) -> Model:
     try:
         return model.model_validate(parameters)
@@ -103,7 +127,8 @@ def parse_query(model: type[Model], parameters: Mapping[str, str]) -> Model:
         raise Refusal("invalid_request", describe(error)) from None
 
 
-def _answer(endpoint: Endpoint, view: Callable[..., Any], **arguments: Any) -> Response:
+def _parse(endpoint: Endpoint, arguments: dict[str, Any]) -> list[str]:
+    """Adds `query` and `body` to the arguments, and returns the names of unknown fields."""
     if "robot_id" in arguments:
         check_robot_id(arguments["robot_id"])
     if endpoint.query:
@@ -111,6 +136,24 @@ def _answer(endpoint: Endpoint, view: Callable[..., Any], **arguments: Any) -> R
     ignored: list[str] = []
     if endpoint.body:
         arguments["body"], ignored = _parse_body(endpoint.body)
+    return ignored
+
+
+def _parse_a_pupils_stop(endpoint: Endpoint, arguments: dict[str, Any]) -> list[str]:
+    try:
+        ignored = _parse(endpoint, arguments)
+    except Refusal:
+        raise teachers_only() from None
+    if not (endpoint.is_only_a_stop and endpoint.is_only_a_stop(**arguments)):
+        raise teachers_only()
+    return ignored
+
+
+def _answer(endpoint: Endpoint, view: Callable[..., Any], **arguments: Any) -> Response:
+    if endpoint.who == "teacher" and request.environ[USER].role == "pupil":
+        ignored = _parse_a_pupils_stop(endpoint, arguments)
+    else:
+        ignored = _parse(endpoint, arguments)
     reply = view(**arguments)
     if isinstance(reply, Response):
         return reply
@@ -143,13 +186,14 @@ def _parse_body(model: type[Model]) -> tuple[Model, list[str]]:
     """Also returns the names of unknown fields.
 
     The body is JSON whatever its Content-Type says, and an empty one is an empty object.
+    A model may name its own limit as `max_bytes`.
     """
+    most = getattr(model, "max_bytes", MAX_BODY_BYTES)
     takes_plan = "plan" in model.model_fields
-    if takes_plan:
-        request.max_content_length = _MAX_PLAN_BYTES + 1
+    request.max_content_length = (_MAX_PLAN_BYTES if takes_plan else most) + 1
     raw = read_body() or b"{}"
     # Checked here too, since a chunked body declares no length.
-    if len(raw) > (_MAX_PLAN_BYTES if takes_plan and b'"plan"' in raw else MAX_BODY_BYTES):
+    if len(raw) > (_MAX_PLAN_BYTES if takes_plan and b'"plan"' in raw else most):
         raise RequestEntityTooLarge
     if len(raw) > MAX_BODY_BYTES:
         return run_in_thread(len(raw), partial(_validate, model, raw))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pydantic import BaseModel, Field
 
+from services.model.users import UserRole
 from services.profiles import Profile
 
 
@@ -19,6 +20,7 @@ class ServiceReply(BaseModel):
 
     version: str = Field(description="The version of storymotion.")
     provider: str = Field(description="The provider that plans stories.")
+    role: UserRole = Field(description="What the caller's key is: a teacher's or a pupil's.")
     robots: bool = Field(description="False under `storymotion preview`, which only plans.")
     default_robot_id: str = Field(description="The robot in DEFAULT_CLIENT_ID.")
     require_robot_tokens: bool = Field(description="Whether robots without a token are refused.")

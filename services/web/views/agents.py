@@ -19,7 +19,7 @@ routes.endpoints.append(polling.ENDPOINT)
 _DETAIL_CHARACTERS = 500
 
 
-@routes.add("POST", "/ack/{robot_id}")
+@routes.add("POST", "/ack/{robot_id}", who="robot")
 def ack(robot_id: str, body: AckBody) -> AckReply:
     """Report on a command.
 
@@ -43,13 +43,13 @@ class SerialReply(BaseModel):
     serial: Dialect | None = Field(description="Null if the profile has no `[serial]` table.")
 
 
-@routes.add("GET", "/serial/{profile}", errors=("unknown_profile",))
+@routes.add("GET", "/serial/{profile}", who="anyone", errors=("unknown_profile",))
 def get_serial_table(profile: str) -> SerialReply:
     """What a profile's serial board says and expects. It needs no key: robots have none."""
     return SerialReply(serial=planning().catalog.get(profile).serial)
 
 
-@routes.add("GET", "/agent.pyz", media_type="application/zip")
+@routes.add("GET", "/agent.pyz", who="anyone", media_type="application/zip")
 def download_agent() -> Response:
     """The robot's program as one file, for Python 3.9 or later."""
     return Response(build_zipapp(), mimetype="application/zip")

@@ -14,6 +14,7 @@ routes = Routes("Speech")
 @routes.add(
     "GET",
     AUDIO_PATH + "{sound_id}.wav",
+    who="anyone",  # A page's <audio> cannot send a key.
     media_type="audio/wav",
     errors=("not_found", "voice_unavailable"),
 )

@@ -13,7 +13,7 @@ from services.delivery.commands import QueueOptions
 from services.model import Limits, Plan
 from services.orders.stops import is_stop
 from services.usecases.background import SWEEP_SECONDS
-from services.usecases.stop import record_stop, stop_if_asked
+from services.usecases.stop import record_stop, stop_for_a_pupil, stop_if_asked
 from services.usecases.target import Target, target_for
 from services.web.context import admit, fleet, planning
 from services.web.routing import Routes, check_robot_id
@@ -31,10 +31,16 @@ from services.web.views.refusals import QUEUEING, SEQUENCE, TEXT
 routes = Routes("Classic")
 
 
+def _is_only_a_stop(body: EmotionBody) -> bool:
+    robot_id = check_robot_id(body.client_id or planning().settings.default_client_id)
+    return stop_for_a_pupil(fleet().store, robot_id, body.content, "auto")
+
+
 @routes.add(
     "POST",
     "/emotion",
     errors=(*TEXT, *QUEUEING, "invalid_robot_id", "needs_agent", "command_cancelled"),
+    is_only_a_stop=_is_only_a_stop,
 )
 def emotion(body: EmotionBody) -> EmotionReply:
     """Replace a robot's commands with a text, and wait for its whole plan.
@@ -72,7 +78,7 @@ def action(robot_id: str, body: ActionBody) -> ActionReply:
     return ActionReply(command_id=command_id)
 
 
-@routes.add("GET", "/health")
+@routes.add("GET", "/health", who="anyone")
 def health() -> Health:
     """Check that the service could store a stop. If not, the error names the cause."""
     fleet().store.stops.check()
@@ -80,7 +86,7 @@ def health() -> Health:
     return Health(timestamp=now, service="storymotion")
 
 
-@routes.add("GET", "/cleanup")
+@routes.add("GET", "/cleanup", who="anyone")
 def cleanup() -> CleanupReply:
     """Forget what is old. This is never needed: the service does so by itself."""
     fleet().store.sweep()

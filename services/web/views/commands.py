@@ -7,13 +7,12 @@ from flask import request
 
 from services.delivery.commands import QueueOptions
 from services.delivery.records import Command, Robot
-from services.model import Refusal
 from services.orders.stops import is_stop
 from services.usecases.read_command import read_command
-from services.usecases.stop import record_stop, stop_if_asked
+from services.usecases.stop import record_stop, stop_for_a_pupil, stop_if_asked
 from services.usecases.target import target_for
 from services.web.context import admit, fleet, planning
-from services.web.routing import Routes
+from services.web.routing import Routes, idempotency_key
 from services.web.schemas.commands import CommandBody, CommandsPage, CommandsQuery, Receipt
 from services.web.views.refusals import QUEUEING, SEQUENCE, TEXT
 
@@ -21,7 +20,10 @@ routes = Routes("Commands")
 
 _COMMANDS = "/v1/robots/{robot_id}/commands"
 _COMMAND = _COMMANDS + "/{command_id}"
-_KEY_CHARACTERS = 255
+
+
+def _is_only_a_stop(robot_id: str, body: CommandBody) -> bool:
+    return stop_for_a_pupil(fleet().store, robot_id, body.text, body.mode)
 
 
 @routes.add(
@@ -30,6 +32,7 @@ _KEY_CHARACTERS = 255
     status=202,
     errors=(*TEXT, *SEQUENCE, *QUEUEING, "invalid_plan", "needs_agent", "command_cancelled"),
     headers=(("Idempotency-Key", "Sent again, it gets the first answer and queues nothing."),),
+    is_only_a_stop=_is_only_a_stop,
 )
 def submit_command(robot_id: str, body: CommandBody) -> Receipt:
     """Queue a text, a sequence or an edited plan.
@@ -40,13 +43,11 @@ def submit_command(robot_id: str, body: CommandBody) -> Receipt:
     """
     store, key = fleet().store, request.headers.get("Idempotency-Key") or None
     stop = stop_if_asked(store, robot_id, body.text, body.mode, key)
-    if key and len(key) > _KEY_CHARACTERS:
-        raise Refusal("invalid_request", f"Idempotency-Key: at most {_KEY_CHARACTERS} characters.")
     options = QueueOptions(
         robot_id,
         body.ttl_seconds or planning().settings.command_ttl_seconds,
         replace=body.queue == "replace",
-        idempotency_key=key,
+        idempotency_key=idempotency_key(),  # It is checked only now, after any stop.
         pinned=bool(body.profile),
     )
     if stop and body.text and is_stop(body.text):

@@ -40,6 +40,7 @@ class DocumentReply(BaseModel):
 @routes.add(
     "POST",
     DOCUMENTS_PATH,
+    who="pupil",
     errors=(
         "unreadable_file",
         "request_timeout",

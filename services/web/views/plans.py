@@ -11,7 +11,7 @@ from services.profiles.request import PlanRequest
 from services.runtime.network import reachable_url
 from services.usecases.target import target_for
 from services.web.access import is_public
-from services.web.context import admit, context, fleet, planning
+from services.web.context import admit, context, fleet, planning, user
 from services.web.routing import Routes
 from services.web.schemas.commands import PlanBody
 from services.web.schemas.service import ProfilesReply, ServiceReply
@@ -20,7 +20,7 @@ from services.web.views.refusals import TEXT
 routes = Routes("Plans")
 
 
-@routes.add("POST", "/v1/plans", errors=(*TEXT, "invalid_plan", "unknown_action"))
+@routes.add("POST", "/v1/plans", who="pupil", errors=(*TEXT, "invalid_plan", "unknown_action"))
 def create_plan(body: PlanBody) -> Plan:
     """Plan a text, or check and time an edited plan again. Nothing is queued."""
     admit()
@@ -37,7 +37,7 @@ def create_plan(body: PlanBody) -> Plan:
     return planning().previewer.make(request)
 
 
-@routes.add("GET", "/v1/profiles")
+@routes.add("GET", "/v1/profiles", who="pupil")
 def list_profiles() -> ProfilesReply:
     """The robot models, with their actions, skills and sensors."""
     return ProfilesReply(
@@ -45,7 +45,7 @@ def list_profiles() -> ProfilesReply:
     )
 
 
-@routes.add("GET", "/v1/service")
+@routes.add("GET", "/v1/service", who="pupil")
 def describe_service() -> ServiceReply:
     """How this service is set up."""
     settings = planning().settings
@@ -53,6 +53,7 @@ def describe_service() -> ServiceReply:
     return ServiceReply(
         version=version("storymotion"),
         provider=planning().text_planner.provider.name,
+        role=user().role,
         robots=context().fleet is not None,
         default_robot_id=settings.default_client_id,
         require_robot_tokens=settings.require_robot_tokens,

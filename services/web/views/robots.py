@@ -30,7 +30,7 @@ _ROBOT = "/v1/robots/{robot_id}"
 _HEARTBEAT_SECONDS = 10
 
 
-@routes.add("GET", "/v1/robots")
+@routes.add("GET", "/v1/robots", who="pupil")
 def list_robots(query: RobotsQuery) -> RobotsPage:
     """The fleet, by id."""
     found = fleet().store.robots.page(after=query.after, limit=query.limit + 1)
@@ -38,7 +38,7 @@ def list_robots(query: RobotsQuery) -> RobotsPage:
     return RobotsPage(robots=page, next=page[-1].id if found != page else None)
 
 
-@routes.add("GET", _ROBOT)
+@routes.add("GET", _ROBOT, who="pupil")
 def get_robot(robot_id: str) -> Robot:
     """A robot's settings and presence. One that was never seen has the defaults."""
     return fleet().store.robots.get(robot_id)
@@ -71,7 +71,7 @@ def delete_robot(robot_id: str) -> Success:
     return Success()
 
 
-@routes.add("POST", _ROBOT + "/stop")
+@routes.add("POST", _ROBOT + "/stop", who="pupil")
 def stop_robot(robot_id: str) -> StopReply:
     """Cancel all of a robot's commands, and refuse new ones until it is resumed.
 

@@ -14,6 +14,27 @@ export default {
     "The robot's token is missing or wrong.",
     "机器人的令牌缺失或不正确。",
   ],
+  "error.teachers_only": ["Only the teacher can do this.", "这件事只有老师才能做。"],
+  "error.story_changed": [
+    "Someone has changed this story meanwhile. Look at the newer one first.",
+    "这个故事刚刚被别人修改过，请先看看新的版本。",
+  ],
+  "error.story_is_shipped": [
+    "A story that comes with storymotion cannot be changed. Save a copy.",
+    "自带的故事不能修改，请另存一份。",
+  ],
+  "error.ambiguous_story": [
+    "Several stories have such a title. Give more of it.",
+    "有好几个故事的标题都符合，请说得更完整一些。",
+  ],
+  "error.library_full": [
+    "There is no room for this in the library. Delete some stories first.",
+    "故事库放不下了，请先删除一些故事。",
+  ],
+  "error.too_many_keys": [
+    "There are too many keys. Revoke some first.",
+    "密钥太多了，请先撤销一些。",
+  ],
   "error.origin_refused": [
     "The service refuses pages from this address. Add it to CORS_ORIGINS.",
     "服务不接受来自这个地址的页面，请把它加入 CORS_ORIGINS。",
