@@ -52,7 +52,7 @@ class Slot:
     """A typed parameter of a skill."""
 
     name: str  # its key in `Match.arguments`
-    type: Literal["boolean", "integer", "number", "choice"]  # the kind of value that it takes
+    type: Literal["boolean", "integer", "number", "choice", "string"]  # its kind of value
     unit: str = ""  # of a number, such as "cm"
     minimum: float | None = None  # the lowest number allowed, if there is one
     maximum: float | None = None  # the highest

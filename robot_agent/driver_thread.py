@@ -34,11 +34,13 @@ class DriverThread:
         threading.Thread(target=self._serve, name="driver", daemon=True).start()
 
     def perform(self, step: Step, halt: Halt) -> None:
-        self._call(step.name, lambda: self._driver.perform(step, halt), step.seconds, halt)
+        if not _is_idle(step):
+            self._call(step.name, lambda: self._driver.perform(step, halt), step.seconds, halt)
 
     def rest(self, step: Step) -> None:
         halt = Halt()
-        self._call(step.name, lambda: self._driver.rest(step, halt), step.seconds, halt)
+        if not _is_idle(step):
+            self._call(step.name, lambda: self._driver.rest(step, halt), step.seconds, halt)
 
     def read(self, sensor: Sensor, halt: Halt) -> object:
         name = f"reading {sensor.name}"
@@ -73,3 +75,8 @@ class DriverThread:
             except BaseException as error:  # A driver's sys.exit() must fail its command too.
                 call.error = f"{type(error).__name__}: {error}"
             call.returned.set()
+
+
+def _is_idle(step: Step) -> bool:
+    """The rest of a profile that has devices and no actions: there is no body to tell."""
+    return step.action is not None and step.send.isspace()

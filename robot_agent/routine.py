@@ -27,7 +27,8 @@ _COMPARISONS = {
     "!=": operator.ne,
 }
 _COMPARE = Check(" or ".join(_COMPARISONS), lambda value: value in list(_COMPARISONS))
-_MOTION = {"name": shapes.LINE, "seconds": shapes.SECONDS, "send": shapes.LINE}
+_BOUND = {"binding": shapes.OBJECT.or_null()}
+_MOTION = {"name": shapes.LINE, "seconds": shapes.SECONDS, "send": shapes.LINE, **_BOUND}
 # Each kind of step (its `op`) with its fields. `_Interpreter._<op>` is the kind's handler.
 FIELDS: dict[str, dict[str, Check]] = {
     "action": {
@@ -36,11 +37,16 @@ FIELDS: dict[str, dict[str, Check]] = {
         "finish": shapes.LINE.or_null(),
         "lasts": shapes.SECONDS.or_null(),  # a timed walk's time, which `seconds` repeats
     },
-    "skill": {"arguments": shapes.OBJECT, **_MOTION},
+    "skill": {
+        "arguments": shapes.OBJECT,
+        **_MOTION,
+        "relative": shapes.FLAG.or_null(),
+        "safe": shapes.OBJECT.or_null(),
+    },
     "wait": {"seconds": shapes.SECONDS},
     "repeat": {"times": shapes.WHOLE, "body": shapes.LIST},
     "every": {"seconds": shapes.PERIOD, "times": shapes.WHOLE.or_null(), "body": shapes.LIST},
-    "read": {"sensor": shapes.LINE, "unit": shapes.TEXT, "send": shapes.LINE},
+    "read": {"sensor": shapes.LINE, "unit": shapes.TEXT, "send": shapes.LINE, **_BOUND},
     "if": {
         "sensor": shapes.LINE,
         "compare": _COMPARE,

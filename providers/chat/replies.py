@@ -149,6 +149,8 @@ def read_match(reply: str, skill: SkillCard) -> Match | None:
 def _slot_value(value: object, slot: Slot) -> SlotValue | None:
     if value is None:
         return None
+    if slot.type == "string":
+        return str(value).strip()
     text = str(value).strip().lower()
     if slot.type == "choice":
         return next((choice for choice in slot.choices if choice.lower() == text), None)

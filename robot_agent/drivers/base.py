@@ -26,6 +26,7 @@ class Step(NamedTuple):
     finish: str | None = None  # sent after `seconds`, to end a gait
     arguments: Mapping[str, Any] = MappingProxyType({})  # a skill's, by parameter name
     node: str | None = None  # its path in a routine, such as body.0
+    binding: Mapping[str, Any] | None = None  # its MQTT topics or its MCP tool
 
 
 class Sensor(NamedTuple):
@@ -34,6 +35,7 @@ class Sensor(NamedTuple):
     name: str  # its name in the profile
     unit: str  # the unit of its readings; may be empty
     send: str  # the profile's text that asks for a reading
+    binding: Mapping[str, Any] | None = None  # its MQTT topics or its MCP tool
 
 
 class Driver:

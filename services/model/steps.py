@@ -22,7 +22,9 @@ SentSpan = Annotated[Span, BeforeValidator(lambda one: tuple(one) if type(one) i
 Reason = Literal["named", "implied", "emotion", "direction", "bridge", "rest", "operator"]
 Compare = Literal[">", ">=", "<", "<=", "==", "!="]
 _Times = Annotated[int, Field(ge=1, le=MAX_TIMES)]
+Binding = dict[str, Any]
 
+_BINDING = "Its MQTT topics or its MCP tool, for those drivers."
 _COMPARISONS: dict[Compare, tuple[str, str]] = {
     ">": ("above", "大于"),
     ">=": ("at least", "大于等于"),
@@ -66,6 +68,7 @@ class ActionFields(BaseModel):
     finish: Filled[str | None] = Field(
         None, description="Written once `seconds` have passed, for a gait that never ends alone."
     )
+    binding: Filled[Binding | None] = Field(None, description=_BINDING)
 
 
 class Move(ActionFields, BaseStep):
@@ -116,6 +119,15 @@ class UseSkill(BaseStep):
     arguments: Chosen[dict[str, Any]] = Field({}, description="A value for each parameter.")
     seconds: Filled[float] = Field(0.0, description="How long it takes.")
     send: Filled[str] = Field("", description="What the driver writes.")
+    relative: Chosen[Literal[True] | None] = Field(
+        None, description="Its one argument is added to the value that the device reports."
+    )
+    binding: Filled[Binding | None] = Field(None, description=_BINDING)
+    safe: Filled[dict[str, Any] | None] = Field(
+        None,
+        description="The `arguments`, `seconds`, `send` and `binding` that are performed if the "
+        "command is cut short.",
+    )
     name_zh: str = Field("", description="The skill's Chinese name.")
     units: dict[str, str] = Field({}, description="The unit of each parameter.")
 
@@ -127,6 +139,10 @@ class UseSkill(BaseStep):
             suffix = f" ({listed})" if listed else ""
             return name + suffix, self.name_zh + suffix
         [(parameter, value)] = values.items()
+        if self.relative:
+            verb, verb_zh = ("lower", "低") if self.arguments[parameter] < 0 else ("raise", "高")
+            amount = value.removeprefix("-")
+            return f"{verb} {name} by {amount}", f"把{self.name_zh}调{verb_zh} {amount}"
         if isinstance(self.arguments[parameter], bool):
             return f"turn {name} {value}", f"{'打开' if value == 'on' else '关闭'}{self.name_zh}"
         return f"set {name} to {value}", f"把{self.name_zh}设为 {value}"
@@ -200,6 +216,7 @@ class Read(SensorStep):
     kind: Literal["read"] = "read"
     unit: Filled[str] = Field("", description="The unit of the reading.")
     send: Filled[str] = Field("", description="What the driver writes to ask for it.")
+    binding: Filled[Binding | None] = Field(None, description=_BINDING)
 
     def words(self) -> tuple[str, str]:
         return f"read {spoken(self.sensor)}", f"读取{self.name_zh}"

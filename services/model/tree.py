@@ -10,10 +10,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from services.model.errors import Refusal
 from services.model.limits import MAX_ROUTINE_STEPS
-from services.model.steps import CHOSEN, FILLED, BaseStep, Step
+from services.model.steps import CHOSEN, FILLED, BaseStep, Step, UseSkill, walk
 from services.model.validation import describe
 
-TREE_VERSION = 1
+TREE_VERSIONS = (1, 2)
 MAX_DEPTH = 8
 
 # The tree is older than the performance, and has other words for two things.
@@ -43,13 +43,16 @@ def node_keys(kind: type[BaseStep], marks: tuple[str, ...] = (CHOSEN, FILLED)) -
 
 
 def to_tree(steps: Sequence[Step], max_seconds: float) -> Node:
-    return {"version": TREE_VERSION, "max_seconds": max_seconds, "body": list(map(to_node, steps))}
+    """An agent that knows only version 1 fails a version 2, instead of ignoring a safe value."""
+    skills = [step for _, step in walk(steps) if isinstance(step, UseSkill)]
+    version = 2 if any(skill.safe or skill.relative for skill in skills) else 1
+    return {"version": version, "max_seconds": max_seconds, "body": list(map(to_node, steps))}
 
 
 def to_node(step: Step) -> Node:
     node = {"op": _OPS.get(step.kind, step.kind)}
     node |= {key: getattr(step, name) for name, key in node_keys(type(step)).items()}
-    for key in ("finish", "lasts"):
+    for key in ("finish", "lasts", "binding", "relative", "safe"):
         if node.get(key, "") is None:
             del node[key]
     return node | {name: list(map(to_node, block)) for name, block in step.blocks().items()}
@@ -57,8 +60,8 @@ def to_node(step: Step) -> Node:
 
 def from_tree(tree: Node) -> list[Step]:
     """The steps of a tree that a client sent. Only what is chosen is read from it."""
-    if type(tree.get("version")) is not int or tree["version"] != TREE_VERSION:
-        raise wrong_routine(f"version must be {TREE_VERSION}")
+    if type(tree.get("version")) is not int or tree["version"] not in TREE_VERSIONS:
+        raise wrong_routine("version must be 1 or 2")
     if not isinstance(tree.get("body"), list) or not tree["body"]:
         raise wrong_routine("body must be a list of one node or more")
     count = 0

@@ -102,15 +102,14 @@ def _move(step: Move, profile: Profile) -> _Fields:
         if not (action.finish and action.seconds):
             raise ValueError(f"{action.name} cannot be timed, because it has no `finish`")
         fields |= {"seconds": step.lasts, "moves": action.moves * step.lasts / action.seconds}
-    return fields | {"send": action.send or str(action.id), "finish": action.finish}
+    return fields | {"send": action.line, "finish": action.finish, "binding": action.binding()}
 
 
 def _skill(step: UseSkill, profile: Profile) -> _Fields:
     skill = skill_named(step.name, profile)
     return {
-        "arguments": skill.checked(step.arguments),
-        "seconds": skill.seconds,
-        "send": skill.line(step.arguments),
+        **(skill.change(step.arguments) if step.relative else skill.setting(step.arguments)),
+        "safe": skill.safe_setting(step.arguments),
         "name_zh": skill.name_zh,
         "units": {parameter.name: parameter.unit for parameter in skill.parameters},
     }
@@ -119,7 +118,9 @@ def _skill(step: UseSkill, profile: Profile) -> _Fields:
 def _sensor(step: Read | If, profile: Profile) -> _Fields:
     sensor = sensor_named(step.sensor, profile)
     fields = {"name_zh": sensor.name_zh, "unit": sensor.unit}
-    return fields | {"send": sensor.send or sensor.name} if isinstance(step, Read) else fields
+    if isinstance(step, Read):
+        return fields | {"send": sensor.line, "binding": sensor.binding()}
+    return fields
 
 
 # What the profile adds to each kind of step. A kind that needs nothing from it has no line.
@@ -148,14 +149,20 @@ def skill_named(name: str, profile: Profile) -> Skill:
     for skill in profile.skills:
         if skill.name == name:
             return skill
-    raise ValueError(f"the profile {profile.name} has no skill {reprlib.repr(name)}")
+    raise _missing("skill", name, profile)
 
 
 def sensor_named(name: str, profile: Profile) -> Sensor:
     for sensor in profile.sensors:
         if sensor.name == name:
             return sensor
-    raise ValueError(f"the profile {profile.name} has no sensor {reprlib.repr(name)}")
+    raise _missing("sensor", name, profile)
+
+
+def _missing(kind: str, name: str, profile: Profile) -> ValueError:
+    if name in profile.disabled:
+        return ValueError(f"{name} is disabled in the profile {profile.name}; set enabled = true")
+    return ValueError(f"the profile {profile.name} has no {kind} {reprlib.repr(name)}")
 
 
 def check_length(count: int) -> None:

@@ -6,20 +6,25 @@ import hashlib
 from collections import Counter
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, model_validator
 
 from providers.base import ActionCard, ActionClass, Emotion
 from providers.language.lexicon import concepts
 from services.model import ROBOT_ID_PATTERN, RobotStep
-from services.profiles.devices import DriverLine, Sensor, Skill
+from services.profiles.addresses import Addressed
+from services.profiles.devices import Room, Sensor, Skill
 from services.profiles.dialect import Dialect
+from services.profiles.parameters import DriverLine
 
 Words = tuple[Annotated[str, Field(pattern=r"\S")], ...]
 
+# The rest of a profile that has no actions. An agent sends a blank line nowhere.
+_IDLE = {"id": 0, "name": "idle", "name_zh": "待机", "class": "rest", "seconds": 0, "send": " "}
 
-class Action(BaseModel):
+
+class Action(Addressed):
     """One movement that a robot can make, and the words that call for it."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", serialize_by_alias=True)
@@ -53,6 +58,17 @@ class Action(BaseModel):
                 raise ValueError(f"there is no concept {name!r}; {advice}")
         return names
 
+    @model_validator(mode="after")
+    def _check_message(self) -> Action:
+        self.check_message(self.send or "{}")
+        self.check_message(self.finish or "{}")
+        return self
+
+    @property
+    def line(self) -> str:
+        """What the driver writes."""
+        return self.send or ("{}" if self.tool else str(self.id))
+
     def card(self) -> ActionCard:
         return ActionCard(**{name: getattr(self, name) for name in ActionCard.__annotations__})
 
@@ -63,8 +79,9 @@ class Action(BaseModel):
             name=self.name,
             seconds=self.seconds,
             segment=segment,
-            send=self.send or str(self.id),
+            send=self.line,
             finish=self.finish,
+            binding=self.binding(),
         )
 
 
@@ -90,7 +107,45 @@ class Profile(BaseModel):
     actions: tuple[Action, ...] = Field(description="Its movements; exactly one is the rest.")
     skills: tuple[Skill, ...] = Field((), description="What it can switch or set.")
     sensors: tuple[Sensor, ...] = Field((), description="What it can measure.")
+    rooms: tuple[Room, ...] = Field((), description="The places where its devices are.")
+    disabled: tuple[str, ...] = Field(
+        (), description="The skills and sensors that are left out, because `enabled` is false."
+    )
     serial: Dialect | None = Field(None, description="What its serial board says and expects.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in(cls, document: Any) -> Any:
+        if not isinstance(document, dict):
+            return document
+        lists = [document.get("skills"), document.get("sensors")]
+        devices = [one for each in lists if isinstance(each, list) for one in each]
+        off = [
+            one.get("name")
+            for one in devices
+            if isinstance(one, dict) and one.get("enabled") is False
+        ]
+        if devices and not document.get("actions"):
+            document = document | {"actions": [_IDLE]}
+        return document | {"disabled": off} if off else document
+
+    @field_validator("skills", "sensors")
+    @classmethod
+    def _leave_out_disabled(cls, devices: tuple[Skill | Sensor, ...]) -> tuple[Skill | Sensor, ...]:
+        """Here, so that no grammar, prompt or check can forget to."""
+        return tuple(device for device in devices if device.enabled)
+
+    @model_validator(mode="after")
+    def _check_devices(self) -> Profile:
+        rooms = [room.name for room in self.rooms]
+        devices = (*self.skills, *self.sensors)
+        names = {device.name for device in devices}.union(self.disabled)
+        for device in devices:
+            if device.room and device.room not in rooms:
+                raise ValueError(f"{device.name}: room: no [[rooms]] is named {device.room!r}")
+            if device.part_of and device.part_of not in names:
+                raise ValueError(f"{device.name}: part_of: there is no {device.part_of!r}")
+        return self
 
     @model_validator(mode="after")
     def _check_references(self) -> Profile:
@@ -99,6 +154,7 @@ class Profile(BaseModel):
             ("actions.id", [action.id for action in self.actions]),
             ("actions.name and skills.name", names),
             ("sensors.name", [sensor.name for sensor in self.sensors]),
+            ("rooms.name", [room.name for room in self.rooms]),
         ):
             if repeated := [value for value, count in Counter(values).items() if count > 1]:
                 raise ValueError(f"{field}: {repeated[0]} appears twice")
@@ -120,6 +176,14 @@ class Profile(BaseModel):
     @cached_property
     def rest(self) -> Action:
         return next(action for action in self.actions if action.action_class == "rest")
+
+    @cached_property
+    def watched_topics(self) -> list[str]:
+        """The MQTT topics on which its devices report."""
+        topics = [one.state_topic for one in self.skills] + [one.topic for one in self.sensors]
+        for one in (*self.actions, *self.skills, *self.sensors):
+            topics += [sign.topic for sign in one.availability]
+        return sorted({topic for topic in topics if topic and "{" not in topic})
 
     @cached_property
     def digest(self) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from pydantic.json_schema import models_json_schema
 
 from services.model import Performance, RobotStep
-from services.model.tree import TREE_VERSION, kinds_by_op, node_keys
+from services.model.tree import TREE_VERSIONS, kinds_by_op, node_keys
 from tests.support.processes import ROOT
 
 SCHEMA_FILE = ROOT / "docs" / "performance.schema.json"
@@ -24,7 +24,8 @@ def make_schema():
     models = [(Performance, "serialization"), (RobotStep, "serialization")]
     definitions = models_json_schema(models)[1]["$defs"]
     nodes = [_node(op, kind, definitions[kind.__name__]) for op, kind in kinds_by_op().items()]
-    tree = {"version": {"const": TREE_VERSION}, "max_seconds": {"type": "number"}, "body": _NODES}
+    version = {"enum": list(TREE_VERSIONS)}
+    tree = {"version": version, "max_seconds": {"type": "number"}, "body": _NODES}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "$ref": "#/$defs/Performance",
