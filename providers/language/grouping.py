@@ -48,7 +48,7 @@ class ClauseReading:
 
 def read_clauses(texts: Sequence[str]) -> list[ClauseReading]:
     """Scans all the clauses together, which takes half the time of scanning each."""
-    scanned = Scan("".join(text.replace(_BREAK, " ") + _BREAK for text in texts))
+    scanned = Scan("".join(text.replace(_BREAK, " ") + _BREAK for text in texts), patterns=False)
     written = scanned.tokens.written
     ends = [position for position, token in enumerate(written) if token == _BREAK]
     # Only a short text is kept whole for what it denies.

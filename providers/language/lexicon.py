@@ -134,7 +134,7 @@ def _spellings(entry: str) -> list[str]:
 @cache
 def lexicon_digest() -> str:
     names = [f"{language}/{file}.toml" for language in _SEPARATORS for file in (*_LAYERS, _HINTS)]
-    text = "".join(map(_read, ["concepts.toml", "en/forms.toml", *names]))
+    text = "".join(map(_read, ["concepts.toml", "en/forms.toml", "zh/patterns.toml", *names]))
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Container
 
 from providers.language.grammar import Grammar, Mention
 from providers.language.lexicon import lexicon
+from providers.language.patterns import find_patterns
 from providers.language.phrases import Found, Phrases
 from providers.language.words import lexicon_tokens
 
@@ -18,11 +19,13 @@ class Scan:
     Each kind of phrase is weighed only if it is asked for.
     """
 
-    def __init__(self, text: str, *more_actions: Phrases) -> None:
+    def __init__(self, text: str, *more_actions: Phrases, patterns: bool = True) -> None:
         self.tokens = lexicon_tokens(text)
         found = lexicon().find(self.tokens)
         for phrases in more_actions:
             found["actions"] += phrases.find(self.tokens)["actions"]
+        if patterns:
+            found["actions"] += find_patterns(self.tokens.written, "actions")
         self._actions, self._feelings = _longest(found["actions"]), _longest(found["feelings"])
         self._speech = found["speech"]
         markers = _longest(found["grammar"])
@@ -39,7 +42,8 @@ class Scan:
 
     def speech(self) -> list[Mention]:
         """Phrases that do something by being said."""
-        return self._grammar.speech(_longest(self._speech))
+        found = self._speech + find_patterns(self.tokens.written, "speech")
+        return self._grammar.speech(_longest(found))
 
 
 def _longest(found: list[Found]) -> list[Found]:
