@@ -131,6 +131,8 @@ class Gesture:
     action: object  # its id or its name; the director drops anything else
     span: tuple[int, int]  # code points of `ActionRequest.text`
     reason: GestureReason
+    weight: float | None = None  # how surely the words call for it, up to 1; else by its reason
+    spares: tuple[Gesture, ...] = ()  # others that fit its sentence, for where it cannot be made
 
 
 @dataclass(frozen=True)

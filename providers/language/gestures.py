@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, takewhile
 
 from providers.base import ActionCard, ActionRequest, Gesture, GestureReason
 from providers.language.lexicon import concepts
-from providers.language.reading import FELT, HINTED, NAMED, Cue, Reading, read
+from providers.language.reading import CALLED_FOR, FELT, HINTED, NAMED, Cue, Reading, read
+
+# Weights, as in concepts.toml.
+_OWN_WORD = 0.9
+_UNNAMED_MOVEMENT = 0.7  # what is left of one where the words only imply it: "she came"
+_SLIGHT = 0.5
 
 
 def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...]:
@@ -27,8 +33,10 @@ def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...
                 if cue.concept == "fleeing" and chosen and last_concept == "going":
                     chosen.pop()
                 last_concept = cue.concept
-                chosen.append(Gesture(card.id, cue.span, _reason(cue, card)))
-        for gesture in _without_repeats(chosen):
+                spares = tuple(_gesture(cue, one) for one in fitting if _stands_in(one, card, cue))
+                chosen.append(_gesture(cue, card, spares))
+        is_passing = request.several_segments and not request.is_last
+        for gesture in _with_spares(chosen, is_passing=is_passing):
             gestures.append(gesture)
             recent += [one for one in cards if one == gesture.action]
     if not gestures and not request.several_segments:
@@ -45,15 +53,46 @@ def _one_for_each_phrase(cues: Sequence[Cue]) -> Iterator[Cue]:
 def _choose(
     cue: Cue, cards: Sequence[ActionCard], recent: Sequence[int], *, is_last: bool
 ) -> ActionCard | None:
-    """The closest action, unless it cannot be performed here and another means the same."""
+    """The closest action that can be performed here. Two that mean the same take turns."""
     if cue.strength < NAMED:
         cards = [card for card in cards if is_last or not card.finale]
     if not cards:
         return None
     twins = [card for card in cards if card.concepts == cards[0].concepts]
-    best = min(twins, key=lambda card: recent.count(card.id))
-    worn_out = recent[-2:] == [best.id] * 2 and cue.strength < NAMED
-    return next((card for card in cards if card is not best), best) if worn_out else best
+    return min(twins, key=lambda card: recent.count(card.id))
+
+
+def _stands_in(spare: ActionCard, card: ActionCard, cue: Cue) -> bool:
+    """A crouch shows fright as a step back does, but a handshake is a poor yes."""
+    if spare is card or spare.action_class == "high_intensity":
+        return False
+    concept = concepts().get(cue.concept)
+    if concept is None or spare.concepts == card.concepts:
+        return True
+    return concept.travel or concept.showpiece or concept.emotion in spare.emotions
+
+
+def _gesture(cue: Cue, card: ActionCard, spares: tuple[Gesture, ...] = ()) -> Gesture:
+    concept = concepts().get(cue.concept)
+    weight = concept.weight if concept else _OWN_WORD
+    if concept and concept.movement and cue.strength == CALLED_FOR:
+        weight *= _UNNAMED_MOVEMENT
+    return Gesture(card.id, cue.span, _reason(cue, card), weight, spares)
+
+
+def _with_spares(sentence: Sequence[Gesture], *, is_passing: bool) -> list[Gesture]:
+    """Those worth making. The others wait as spares of the nearest. An ending is told in full."""
+    made = list(_without_repeats(sentence))
+    if is_passing and len(made) > 1:
+        # A slight cue is wrong more often, and adds little to a sentence that has a gesture.
+        best = max(made, key=lambda one: (one.reason == "named", one.weight or 0))
+        made = [one for one in made if one is best or (one.weight or 0) >= _SLIGHT]
+    for other in sentence:
+        if all(one.span != other.span for one in made):
+            at = min(range(len(made)), key=lambda at: abs(made[at].span[0] - other.span[0]))
+            spares = (*made[at].spares, replace(other, spares=()), *other.spares)
+            made[at] = replace(made[at], spares=spares)
+    return made
 
 
 def _reason(cue: Cue, card: ActionCard) -> GestureReason:

@@ -35,6 +35,7 @@ class Concept:
     social: bool = False  # is directed at someone
     showpiece: bool = False  # kept for a climax, like a dance
     emotion: str = ""  # for a robot that has no action for it: the feeling to show instead
+    weight: float = 0.7  # how often a sentence that tells of it calls for a gesture
 
 
 @cache

@@ -30,6 +30,8 @@ class Candidate:
     reason: Reason
     seconds: float
     sentence: int  # the number of the sentence that it is in
+    weight: float | None = None  # how surely the words call for it, if its provider says
+    spares: tuple[Candidate, ...] = ()  # others that fit its sentence, for where it cannot be made
 
     @property
     def anchor(self) -> int:

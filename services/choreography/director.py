@@ -7,11 +7,14 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
+from operator import attrgetter
 
 from services.choreography.candidates import Candidate, Proposal, repair
 from services.choreography.checkpoint import DirectorState
+from services.choreography.lineup import Outset
+from services.choreography.pace import Pace
 from services.choreography.phrases import phrase
-from services.choreography.placing import Placer
+from services.choreography.placing import BODY_BUSY, Placer
 from services.choreography.priorities import Priorities, Shares
 from services.choreography.rulebook import Rulebook
 from services.choreography.segments import DraftSegment
@@ -56,8 +59,8 @@ class Director:
         self._timeline = timeline
         self._most_segments = most_segments
         self._placer = Placer(story, rulebook, timeline, limit, state)
-        is_narrated = isinstance(timeline, SpokenTimeline)
-        self._priorities = Priorities(drafts, rulebook, limit, is_narrated=is_narrated)
+        self._pace = Pace(story) if isinstance(timeline, SpokenTimeline) else None
+        self._priorities = Priorities(drafts, rulebook, limit, self._pace)
         # Of the draft in hand: what can be afforded, what waits to be placed, and what comes after.
         self._shares = Shares((), None, set(), {})
         self._waiting: deque[Candidate] = deque()
@@ -69,19 +72,24 @@ class Director:
 
     def has_time_for(self, own: Sequence[Candidate], later: Sequence[Candidate]) -> bool:
         """Whether any of a segment's expected gestures would get time, so that asking is of use."""
-        shares = self._share([*own, *later])
+        shares = self._share([*own, *later], known=0)
         return not shares.with_time.isdisjoint(shares.candidates[: len(own)])
 
-    def direct(self, proposal: Proposal, later: Sequence[Candidate]) -> Iterator[Directed]:
-        """The draft in hand. `later` is what the rest of the story is expected to call for."""
+    def direct(
+        self, proposal: Proposal, later: Sequence[Candidate], *, is_guessed: bool
+    ) -> Iterator[Directed]:
+        """The draft in hand. `later` is what the rest of the story calls for, or is guessed to."""
         state, placer = self.state, self._placer
         draft, following = self._drafts[state.index], len(self._drafts) - 1 - state.index
         own = proposal.candidates
         if state.start > (self._drafts[state.index - 1].end if state.index else 0):
             # A successor that goes on in mid-segment finds the earlier gestures done.
             own = tuple(one for one in own if one.anchor >= state.start)
-        self._shares = self._share([*own, *later])
-        self._waiting = deque(self._shares.candidates[: len(own)])
+        self._shares = self._share([*own, *later], known=len(own) + len(later) * (not is_guessed))
+        # A spare may have other words than the gesture whose place it takes.
+        self._waiting = deque(
+            sorted(self._shares.candidates[: len(own)], key=attrgetter("position"))
+        )
         self._later = self._shares.candidates[len(own) :]
         placer.open(state.start, draft, later=following, most=self._most_segments)
         placer.ending = self._shares.ending
@@ -109,11 +117,10 @@ class Director:
         segment = Segment(actions=[], source="director")
         return Directed(state.segments, (segment,), tuple(timeline.take_steps()), self.state)
 
-    def _share(self, candidates: Sequence[Candidate]) -> Shares:
+    def _share(self, candidates: Sequence[Candidate], *, known: int) -> Shares:
         placer = self._placer
-        return self._priorities.share(
-            candidates, seconds=placer.spare_seconds, place=placer.place, done=len(placer.actions)
-        )
+        outset = Outset(placer.spare_seconds, placer.place, placer.actions)
+        return self._priorities.share(candidates, outset, known=known)
 
     def _narrate(self, timeline: SpokenTimeline, draft: DraftSegment) -> Iterator[int]:
         """Yields how far the words have come, so that a robot need not wait for them all."""
@@ -157,12 +164,18 @@ class Director:
     def _place(self, one: Candidate) -> Repair | None:
         shares = self._shares
         if rule := shares.dropped.get(one):
-            return repair(rule, "dropped", one.action)
+            # Beside the words, time alone drops nothing ahead of its turn.
+            is_busy = rule == "time" and self._pace
+            return repair(rule, "dropped", one.action, BODY_BUSY if is_busy else "")
         coming = chain(self._waiting, self._later)
         due = next(
             (other for other in coming if other is shares.ending or shares.may_wait(other)), None
         )
-        return self._placer.put(one, may_wait=shares.may_wait(one), before=due)
+        may_wait, pace = shares.may_wait(one), self._pace
+        is_optional = not may_wait and one.reason != "direction"
+        if pace and due and is_optional and pace.blocks(one, due, at_leisure=shares.at_leisure):
+            return repair("time", "dropped", one.action, BODY_BUSY)
+        return self._placer.put(one, may_wait=may_wait)
 
     def _give_one_action(self, start: int, end: int) -> None:
         """A story that called for nothing still gets one gesture, for its last words' feeling."""
@@ -172,7 +185,7 @@ class Director:
             () if placer.actions else self._rulebook.quietest_first(self._drafts[-1].emotion)
         ):
             one = self._story.candidate(action, *self._story.trimmed(start, end), "emotion")
-            if placer.put(one, may_wait=False, before=None) is None:
+            if placer.put(one, may_wait=False) is None:
                 note = repair("legal", "inserted", action, "a story gets at least one action")
                 placer.repairs.append((one.position, note))
                 return

@@ -6,20 +6,18 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from providers.voices.base import estimate
 from services.choreography.candidates import Candidate, repair
 from services.choreography.checkpoint import DirectorState
-from services.choreography.priorities import SLACK
+from services.choreography.lineup import SLACK
 from services.choreography.rulebook import Rulebook, RuleState
 from services.choreography.segments import DraftSegment
 from services.choreography.story import Story
-from services.choreography.timelines import LATE_SECONDS, Slot, SpokenTimeline, Timeline
+from services.choreography.timelines import Slot, SpokenTimeline, Timeline
 from services.model import MAX_SEQUENCE_ACTIONS, Repair, Rule
 from services.model.steps import Move, Wait
 from services.profiles import Action
 
-_BODY_BUSY = "the robot is busy with another gesture at those words"
-_FARTHEST_LOOK = 600  # characters: no gesture lasts as long as saying these
+BODY_BUSY = "the robot is busy with another gesture at those words"
 
 
 class Way(NamedTuple):
@@ -80,10 +78,8 @@ class Placer:
     def spare_seconds(self) -> float:
         return self._spare(self._timeline.finish, self._rules.place)
 
-    def put(
-        self, candidate: Candidate, *, may_wait: bool, before: Candidate | None
-    ) -> Repair | None:
-        """Returns why it was left out, if it was. It must leave the body free for `before`."""
+    def put(self, candidate: Candidate, *, may_wait: bool) -> Repair | None:
+        """Returns why it was left out, if it was."""
         action, fault = candidate.action, None
         if action is None or candidate.reason == "direction":
             return self._obey(candidate)
@@ -93,8 +89,8 @@ class Placer:
             slot = self._timeline.slot(
                 candidate.position, action.seconds, way.lead, may_wait=may_wait
             )
-            if slot is None or (not may_wait and self._delays(before, candidate, slot)):
-                fault = repair("time", "dropped", action, _BODY_BUSY)
+            if slot is None:
+                fault = repair("time", "dropped", action, BODY_BUSY)
             elif rule := self._overruns(candidate, slot, way.rules.after(action)):
                 fault = repair(rule, "dropped", action)
             else:
@@ -169,13 +165,6 @@ class Placer:
         opened_at_peak = bool(done) and done[0].action_class == "high_intensity"
         is_alone = self.segments == 1 and not self._is_narrated
         return any(action.finale for action in done) or (is_alone and opened_at_peak)
-
-    def _delays(self, later: Candidate | None, candidate: Candidate, slot: Slot) -> bool:
-        """Whether the robot would still be busy with this gesture at the later one's words."""
-        if later is None or not self._is_narrated:
-            return False
-        between = self._story.text[candidate.position : later.position][:_FARTHEST_LOOK]
-        return slot.end > slot.start + estimate(between).seconds + LATE_SECONDS
 
     def _overruns(self, candidate: Candidate, slot: Slot, after: RuleState) -> Rule | None:
         """The limit that the story would pass, or that would cost it its ending."""

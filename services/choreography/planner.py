@@ -89,7 +89,7 @@ class StoryPlanner:
         )
         with closing(questions):
             outlook = Outlook(story, questions, drafts, directions, rulebook, limit)
-            for directed, failure in _direct(director, outlook, len(drafts)):
+            for directed, failure in _direct(director, outlook, len(drafts), providers):
                 cause = cause or failure or narrator.failure
                 saved = Checkpoint(scenes=drafts, progress=directed.state, degraded_cause=cause)
                 yield Release(directed, saved.model_dump_json(), cause)
@@ -151,12 +151,12 @@ def _segmented(
 
 
 def _direct(
-    director: Director, outlook: Outlook, count: int
+    director: Director, outlook: Outlook, count: int, providers: StoryProviders
 ) -> Iterator[tuple[Directed, str | None]]:
     """Each part of the story, with the provider's failure on it if there was one."""
     while (index := director.state.index) < count:
         proposal, later = outlook.propose(index, director)
-        for directed in director.direct(proposal, later):
+        for directed in director.direct(proposal, later, is_guessed=providers.has_model):
             yield directed, proposal.failure
     if walk := director.walk_back():
         yield walk, None

@@ -5,19 +5,19 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
 from services.choreography.candidates import Candidate
+from services.choreography.lineup import SLACK, Lineup, Outset
+from services.choreography.pace import Pace
 from services.choreography.rulebook import Rulebook
 from services.choreography.segments import DraftSegment
-from services.model import MAX_SEQUENCE_ACTIONS, Rule
+from services.model import Rule
 
-SLACK = 1e-7  # in sums of seconds
-
-_STRENGTH = {"direction": 0, "named": 0, "implied": 1, "emotion": 2}
-_DIRECTION, _OPENING = 0, 1
-# The tiers below those two, by whether a gesture is its sentence's best, and by its strength.
-_TIERS = {(True, 0): 2, (True, 1): 3, (False, 0): 4, (True, 2): 5, (False, 1): 6, (False, 2): 7}
+_WEIGHTS = {"direction": 1.0, "named": 0.8, "implied": 0.6, "emotion": 0.4}
+_SECOND_GESTURE = 0.55  # what is left of a weight where its sentence has a better gesture
+_DIRECTION, _OPENING = -3.0, -2.0  # ranks before that of any weight
 # Multiples of this, modulo 1, are spread evenly however many of the lowest are taken.
 _GOLDEN_RATIO = 0.6180339887
 
@@ -30,6 +30,7 @@ class Shares:
     ending: Candidate | None  # no earlier gesture may cost the story this one
     with_time: set[Candidate]  # those that may add to the story's length
     dropped: dict[Candidate, Rule]  # those that are left out, each with the rule
+    at_leisure: bool = False  # no time limit is near
 
     def may_wait(self, one: Candidate) -> bool:
         """Whether the voice waits for the body to be free for it."""
@@ -40,80 +41,76 @@ class Priorities:
     """The ending, directions, the opening, and then one gesture a sentence before any second."""
 
     def __init__(
-        self, drafts: Sequence[DraftSegment], rulebook: Rulebook, limit: float, *, is_narrated: bool
+        self, drafts: Sequence[DraftSegment], rulebook: Rulebook, limit: float, pace: Pace | None
     ) -> None:
+        """Only a narrated story has a `pace`."""
         self._drafts = drafts
         self._ends = [draft.end for draft in drafts]
         self._last_start = self._ends[-2] if len(drafts) > 1 else 0
         self._rulebook = rulebook
         self._limit = limit
-        self._is_narrated = is_narrated
-        needs_lead_in = len(drafts) > 1 and not is_narrated
+        self._pace = pace
+        self._is_narrated = pace is not None
+        needs_lead_in = len(drafts) > 1 and not self._is_narrated
         self._lead_in = min((one.seconds for one in rulebook.bridges if needs_lead_in), default=0.0)
-        self._ranks: dict[Candidate, tuple[int, int, float]] = {}
+        # With room for every walk, and without.
+        self._ranks: list[dict[Candidate, tuple[float, int, float]]] = [{}, {}]
 
-    def share(
-        self, candidates: Sequence[Candidate], *, seconds: float, place: int, done: int
-    ) -> Shares:
-        """With `seconds` to spare, for a robot at `place` that has `done` actions planned."""
+    def share(self, candidates: Sequence[Candidate], outset: Outset, *, known: int) -> Shares:
+        """The first `known` candidates are a provider's answers, and the others only guesses."""
         candidates, ending = self._with_possible_ending(
-            candidates, self._limit if self._is_narrated else seconds
+            candidates, self._limit if self._is_narrated else outset.seconds
         )
-        ranked = self._ranked(candidates, ending, is_opening=not done)
-        dropped: dict[Candidate, Rule] = {one: "climax" for one in ranked if self._too_early(one)}
-        dropped |= dict.fromkeys(self._without_room(ranked, place, ending), "stage")
-        with_time: set[Candidate] = set()
-        for one in ranked:
-            if one in dropped:
-                continue
+        slot_of = {one: slot for slot, one in enumerate(candidates)}
+        ranked = [slot_of[one] for one in self._ranked(candidates, ending, outset)]
+        early = {slot for slot in ranked if self._too_early(candidates[slot])}
+        endings = {ending, *ending.spares} if ending else set()
+
+        def cost(one: Candidate) -> float:
             # Beside the words, only a gesture that the voice waits for takes any time.
-            is_free = self._is_narrated and not one.is_stated and one is not ending
-            cost = 0 if is_free else self._cost(one)
-            fits = cost <= seconds + SLACK and done + len(with_time) < MAX_SEQUENCE_ACTIONS
-            if fits or one is ending:
-                with_time.add(one)
-                seconds = max(0, seconds - cost)
-            elif not self._is_narrated:
-                dropped[one] = "time"
-        return Shares(candidates, ending, with_time, dropped)
+            is_free = self._is_narrated and not one.is_stated and one not in endings
+            return 0 if is_free else self._cost(one)
+
+        last = slot_of[ending] if ending else None
+        ranked = [slot for slot in ranked if slot not in early]
+        lineup = Lineup(candidates, ranked, self._rulebook, outset, ending=last, cost=cost)
+        lineup.keep_on_stage()
+        lineup.keep_in_time(is_narrated=self._is_narrated)
+        at_leisure = lineup.seconds >= sum(one.seconds for one in candidates)
+        blocks = partial(self._pace.blocks, at_leisure=at_leisure) if self._pace else None
+        lineup.part_neighbours(known, blocks)
+        lineup.refill()
+        slots = lineup.slots
+        dropped: dict[Candidate, Rule] = {slots[slot]: "climax" for slot in early}
+        dropped |= {slots[slot]: rule for slot, rule in lineup.dropped.items()}
+        paid = (slot for slot in ranked if slot not in lineup.unpaid and slot not in lineup.dropped)
+        ending = None if last is None else slots[last]
+        return Shares(slots, ending, {slots[slot] for slot in paid}, dropped, at_leisure)
 
     def _ranked(
-        self, candidates: Sequence[Candidate], ending: Candidate | None, *, is_opening: bool
+        self, candidates: Sequence[Candidate], ending: Candidate | None, outset: Outset
     ) -> list[Candidate]:
-        unranked = [one for one in candidates if one not in self._ranks]
+        stage = self._rulebook.stage
+        last_place = outset.place + sum(one.moves for one in candidates)
+        is_cramped = stage is not None and abs(last_place) > stage
+        ranks = self._ranks[is_cramped]
+        unranked = [one for one in candidates if one not in ranks]
         for sentence, group in groupby(unranked, lambda one: one.sentence):
-            members = sorted(group, key=lambda one: _STRENGTH[one.reason])
+            # A sentence that has another gesture does not need a walk on a small stage.
+            members = sorted(group, key=lambda one: (is_cramped and one.moves > 0, -_weight(one)))
             for one in members:
-                tier = _TIERS[one is members[0], _STRENGTH[one.reason]]
-                self._ranks[one] = (
-                    _DIRECTION if one.reason == "direction" else tier,
+                worth = _weight(one) * (1 if one is members[0] else _SECOND_GESTURE)
+                ranks[one] = (
+                    _DIRECTION if one.reason == "direction" else -worth,
                     -self._draft_at(one.position).intensity,
                     sentence * _GOLDEN_RATIO % 1,
                 )
-        ranks = self._ranks
-        if is_opening and candidates:
+        if candidates and not outset.actions:
             first = [one for one in candidates if one.sentence == candidates[0].sentence]
             opening = min(first, key=ranks.__getitem__)
             ranks = ranks | {opening: min(ranks[opening], (_OPENING, 0, 0.0))}
         ranked = sorted((one for one in candidates if one is not ending), key=ranks.__getitem__)
         return [ending, *ranked] if ending else ranked
-
-    def _without_room(
-        self, ranked: Sequence[Candidate], place: int, ending: Candidate | None
-    ) -> list[Candidate]:
-        """The walks that give way. A sentence that has no other gesture needs its walk the most."""
-        walks = [one for one in ranked if one.moves]
-        last_place, stage = place + sum(one.moves for one in walks), self._rulebook.stage
-        if stage is None or abs(last_place) <= stage:
-            return []
-        has_other = {one.sentence for one in ranked if not one.moves}
-        spare = [one for one in reversed(walks) if one is not ending and one.reason != "direction"]
-        left_out, excess = [], abs(last_place) - stage
-        for one in sorted(spare, key=lambda one: one.sentence not in has_other):
-            if excess > 0 and one.moves * last_place > 0:
-                left_out.append(one)
-                excess -= abs(one.moves)
-        return left_out
 
     def _with_possible_ending(
         self, candidates: Sequence[Candidate], seconds: float
@@ -125,7 +122,7 @@ class Priorities:
         """
         gestures = [one for one in candidates if one.action and one.reason != "direction"]
         closing = [one for one in reversed(gestures) if one.sentence == gestures[-1].sentence]
-        closing.sort(key=lambda one: (not one.is_intense, _STRENGTH[one.reason]))
+        closing.sort(key=lambda one: (not one.is_intense, not one.is_stated, -_weight(one)))
         peaks = [one for one in gestures if one.is_intense and one.is_stated]
         just_before = [one for one in peaks if one.sentence == gestures[-1].sentence - 1]
         for one in (*closing, *just_before):
@@ -137,7 +134,9 @@ class Priorities:
         feelings = [*closing[0].action.emotions[:1], self._draft_at(wanted.position).emotion]
         for action in self._rulebook.quietest_first(*feelings):
             if action.seconds <= seconds + SLACK:
-                instead = replace(wanted, action=action, reason="emotion", seconds=action.seconds)
+                instead = replace(
+                    wanted, action=action, reason="emotion", seconds=action.seconds, spares=()
+                )
                 return [instead if one is wanted else one for one in candidates], instead
         return candidates, None
 
@@ -151,3 +150,7 @@ class Priorities:
 
     def _draft_at(self, position: int) -> DraftSegment:
         return self._drafts[min(bisect_right(self._ends, position), len(self._ends) - 1)]
+
+
+def _weight(one: Candidate) -> float:
+    return _WEIGHTS[one.reason] if one.weight is None else one.weight

@@ -10,6 +10,7 @@ from typing import get_args
 from providers.base import Gesture, GestureReason
 from providers.language.normalize import fold
 from services.choreography.candidates import Candidate, Proposal
+from services.choreography.canonical import Canonical
 from services.choreography.story import Story
 from services.model import Repair, Rule
 from services.profiles import Action, Profile
@@ -62,17 +63,34 @@ class ProposalReader:
         story, passage = self._story, self._story.passage(start, end)
         placed: list[Candidate] = []
         for number, (action, value) in enumerate(usable):
-            if isinstance(value, Gesture) and (words := passage.locate(value.span)):
-                reason = value.reason if value.reason in get_args(GestureReason) else "implied"
-                placed.append(story.candidate(action, *words, reason))
+            if isinstance(value, Gesture) and (one := self._at_its_words(action, value, passage)):
+                placed.append(one)
             elif same := [one for one in known() if one.action is action and one not in placed]:
                 placed.append(same[0])
             else:
                 latest = max((one.position for one in placed), default=start)
                 turn = start + (end - start) * number // len(usable)
-                guessed = story.candidate(action, *story.clause_at(max(turn, latest)), "implied")
+                first, last = story.clause_at(max(turn, latest))
+                guessed = story.candidate(
+                    action, min(max(first, latest), last - 1), last, "implied"
+                )
                 placed.append(replace(guessed, position=max(guessed.position, latest)))
         return placed
+
+    def _at_its_words(
+        self, action: Action, gesture: Gesture, passage: Canonical
+    ) -> Candidate | None:
+        if not (words := passage.locate(gesture.span)):
+            return None
+        reason = gesture.reason if gesture.reason in get_args(GestureReason) else "implied"
+        spares = (
+            self._at_its_words(other, spare, passage)
+            for spare in gesture.spares
+            if (other := self._find(spare.action)) and not self._fault(other, 0)
+        )
+        return self._story.candidate(
+            action, *words, reason, gesture.weight, tuple(filter(None, spares))
+        )
 
     def _find(self, value: object) -> Action | None:
         if (number := _whole_number(value)) is not None:

@@ -66,10 +66,18 @@ class Story:
         start, end = self.trimmed(ends[number - 1] if number else 0, ends[number])
         return min(start, ends[number] - 1), end
 
-    def candidate(self, action: Action, start: int, end: int, reason: Reason) -> Candidate:
+    def candidate(
+        self,
+        action: Action,
+        start: int,
+        end: int,
+        reason: Reason,
+        weight: float | None = None,
+        spares: tuple[Candidate, ...] = (),
+    ) -> Candidate:
         """The action as a gesture for the words between two positions."""
-        span = self.script.span(start, end)
-        return Candidate(action, start, span, reason, action.seconds, self.sentence_at(start))
+        span, sentence = self.script.span(start, end), self.sentence_at(start)
+        return Candidate(action, start, span, reason, action.seconds, sentence, weight, spares)
 
     def directions(self, profile: Profile) -> list[Candidate]:
         return [

@@ -174,8 +174,8 @@ def test_actions_with_one_meaning_take_turns():
     assert actions("谢谢你。", earlier_actions=(3, 1)) == ["thank_right"]
 
 
-def test_a_third_fright_is_shown_another_way():
-    assert actions("He was afraid. " * 3) == ["backward", "backward", "squat"]
+def test_one_of_three_frights_is_shown_another_way():
+    assert performed("He was afraid. " * 3) == ["backward", "squat", "backward"]
 
 
 def test_a_robot_without_concepts_shows_a_feeling_by_its_emotions():
