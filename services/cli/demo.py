@@ -23,7 +23,7 @@ from services.runtime.children import Child, require_posix
 from services.runtime.interrupts import interrupt_on_signals
 from services.runtime.launcher import launch
 from services.runtime.private_redis import redis_program
-from services.runtime.redis_probe import connected
+from services.runtime.redis_probe import primaries
 from services.settings import NO_VOICE, Settings, load_settings
 from services.wiring import reveal
 
@@ -92,9 +92,10 @@ def _throwaway_settings(folder: Path) -> Iterator[Settings]:
         yield settings
     finally:
         if url := reveal(settings.redis_url):
-            with suppress(SetupError), connected(url) as redis:
-                for key in redis.scan_iter(f"{settings.redis_prefix}:*", count=1000):
-                    redis.delete(key)
+            with suppress(SetupError), primaries(url) as clients:
+                for redis in clients:
+                    for key in redis.scan_iter(f"{settings.redis_prefix}:*", count=1000):
+                        redis.delete(key)
 
 
 def _borrowed_redis(settings: Settings) -> SecretStr | None:

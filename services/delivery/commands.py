@@ -6,12 +6,15 @@ import json
 import secrets
 import time
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from services.delivery.content import Content
 from services.delivery.digests import digest
+from services.delivery.jobs import Backlog
 from services.delivery.records import Command, CommandSummary, Cue, Progress
 from services.delivery.scripts import Scripts
+from services.model import Refusal
 
 _TITLE_CHARACTERS = 80
 
@@ -36,8 +39,10 @@ class QueueOptions:
 class Commands:
     """Every robot's queue and history."""
 
-    def __init__(self, scripts: Scripts) -> None:
+    def __init__(self, scripts: Scripts, backlog: Backlog) -> None:
         self._run = scripts.run
+        self._keys = scripts.keys
+        self._backlog = backlog
 
     def submit(
         self,
@@ -52,7 +57,9 @@ class Commands:
 
         `job` is the request of a story still to be planned. With `leased`, the caller plans it.
         """
-        reply = self._run(
+        shard = self._keys.shard(options.robot_id)
+        send = partial(
+            self._run,
             "submit",
             robot=options.robot_id,
             id=f"cmd_{secrets.token_hex(8)}",
@@ -68,8 +75,24 @@ class Commands:
             job=job,
             leased=leased,
             model_ms=options.held_seconds and round(options.held_seconds * 1000),
-            age_ms=options.received_at and int((time.monotonic() - options.received_at) * 1000),
         )
+
+        def attempt() -> dict[str, Any]:
+            received = options.received_at
+            return send(
+                age_ms=received and int((time.monotonic() - received) * 1000),
+                backlog_elsewhere=job and self._backlog.elsewhere(shard),
+            )
+
+        try:
+            reply = attempt()
+        except Refusal as refusal:
+            if refusal.code != "overloaded":
+                raise
+            self._backlog.count_again()  # The other shards may have caught up since the sweep.
+            reply = attempt()
+        if "jobs" in reply:
+            self._backlog.counts[shard] = reply["jobs"]
         return str(reply["id"])
 
     def cancel(self, robot_id: str, command_id: str) -> str:
@@ -103,7 +126,7 @@ def _cues(stored: list[dict[str, Any]], now: int) -> list[Cue]:
     ]
 
 
-def _summary(stored: dict[str, str]) -> dict[str, Any]:
+def _summary(stored: dict[str, Any]) -> dict[str, Any]:
     steps = len(json.loads(stored["durations"]))
     results = "d" * steps if stored["state"] == "done" else stored["results"]
     under_way = stored["state"] == "running" and results.endswith("s")

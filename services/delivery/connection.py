@@ -1,4 +1,4 @@
-"""One Redis connection that all callers share, by sending whatever waits as one pipeline.
+"""One connection to each primary that all callers share, by sending what waits as one pipeline.
 
 A pool serves only as many calls as it has connections in each turn of the event loop. When
 thousands of robots arrive at once the turns grow long, calls time out and are retried, and the
@@ -8,46 +8,77 @@ service never catches up. Here a longer turn makes a larger batch, whose writes 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from time import monotonic
 from typing import Any
 
 import gevent
 from gevent.event import AsyncResult
-from redis import ConnectionPool, ResponseError
-from redis.backoff import NoBackoff
+from redis import ConnectionPool, RedisError, ResponseError
+from redis.exceptions import AskError, MovedError, TryAgainError
 from redis.exceptions import TimeoutError as RedisTimeoutError
-from redis.retry import Retry
 
-from services.model import SetupError
+from services.delivery.location import Address
+from services.delivery.outage import FailedOver, NotReplicated, is_misdirected
+from services.delivery.topology import Topology
 
-_TIMEOUT_SECONDS = 3
+_REPLICA_PATIENCE_MS = 1000
+_MOVE_PATIENCE_SECONDS = 1
 
-RedisCommand = tuple[str | int, ...]
+Argument = str | bytes | int | float
+RedisCommand = tuple[Argument, ...]
 
 
-def open_pool(url: str) -> ConnectionPool:
-    """Connects to nothing yet, so the service can start before Redis does."""
-    try:
-        return ConnectionPool.from_url(
-            url,
-            socket_timeout=_TIMEOUT_SECONDS,
-            socket_connect_timeout=_TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 0),
-            protocol=2,
-        )
-    except ValueError:
-        raise SetupError("REDIS_URL must look like redis://host:6379/0.") from None
+class Link:
+    """One shared connection to each primary."""
+
+    def __init__(self, topology: Topology) -> None:
+        self._topology = topology
+        self._connections: dict[Address, SharedConnection] = {}
+
+    def call(self, slot: int, *command: Argument) -> Any:
+        """Sends it again only if a cluster's node turned it away unread."""
+        topology, failovers, deadline = self._topology, self._topology.failovers, 0.0
+        while True:
+            try:
+                return self._connection(topology.primary(slot)).call(*command)
+            # An ASK is waited out, not followed: listeners stay on the old node until the end.
+            except (AskError, MovedError, TryAgainError) as error:
+                deadline = deadline or monotonic() + _MOVE_PATIENCE_SECONDS
+                if monotonic() > deadline:
+                    raise
+                if isinstance(error, MovedError):
+                    topology.await_refresh()
+                else:
+                    gevent.sleep(0.02)
+                if topology.failovers != failovers:
+                    raise FailedOver from None
+            except RedisError as error:
+                if is_misdirected(error):
+                    topology.refresh()
+                raise
+
+    def abandon(self) -> None:
+        for connection in self._connections.values():
+            connection.abandon()
+
+    def _connection(self, address: Address) -> SharedConnection:
+        if address not in self._connections:
+            pool, replicas = self._topology.pool(address), self._topology.location.wait_replicas
+            self._connections[address] = SharedConnection(pool, replicas)
+        return self._connections[address]
 
 
 class SharedConnection:
     """Sends the calls of many greenlets in batches, and gives each its own reply."""
 
-    def __init__(self, pool: ConnectionPool) -> None:
+    def __init__(self, pool: ConnectionPool, wait_replicas: int = 0) -> None:
         self._pool = pool
+        self._wait_replicas = wait_replicas
         self._waiting: list[tuple[RedisCommand, AsyncResult[Any]]] = []
         self._sent: list[tuple[RedisCommand, AsyncResult[Any]]] = []
         self._sending = False
 
-    def call(self, *command: str | int) -> Any:
+    def call(self, *command: Argument) -> Any:
         result: AsyncResult[Any] = AsyncResult()
         self._waiting.append((command, result))
         if not self._sending:
@@ -66,7 +97,7 @@ class SharedConnection:
         while batch := self._take():
             self._sent = batch
             try:
-                replies = self._exchange([command for command, _ in batch])
+                replies = self._replicated([command for command, _ in batch])
             except Exception as error:
                 # Those who came meanwhile need not wait out a time-out of their own.
                 batch += self._take()
@@ -80,6 +111,16 @@ class SharedConnection:
         taken, self._waiting = self._waiting, []
         return taken
 
+    def _replicated(self, commands: Sequence[RedisCommand]) -> list[Any]:
+        if not self._wait_replicas:
+            return self._exchange(commands)
+        wait = ("WAIT", self._wait_replicas, _REPLICA_PATIENCE_MS)
+        *replies, copies = self._exchange([*commands, wait])
+        if isinstance(copies, int) and copies >= self._wait_replicas:
+            return replies
+        failure = NotReplicated() if isinstance(copies, int) else copies
+        return [reply if isinstance(reply, Exception) else failure for reply in replies]
+
     def _exchange(self, commands: Sequence[RedisCommand]) -> list[Any]:
         connection: Any = self._pool.get_connection()
         replies = []
@@ -90,6 +131,8 @@ class SharedConnection:
                     replies.append(connection.read_response())
                 except ResponseError as error:
                     replies.append(error)
+            if any(isinstance(one, ResponseError) and is_misdirected(one) for one in replies):
+                connection.disconnect()  # A managed Redis points its name at the new primary.
         except BaseException:
             connection.disconnect()  # Replies may still be on their way.
             raise

@@ -14,6 +14,10 @@ from typing import NamedTuple
 _FOLDER_VARIABLE = "STORYMOTION_PENDING_STOPS"  # set by services/gunicorn_conf.py
 
 
+def shared_folder() -> Path | None:
+    return Path(folder) if (folder := os.environ.get(_FOLDER_VARIABLE)) else None
+
+
 class Stop(NamedTuple):
     """One request to stop a robot."""
 
@@ -30,8 +34,7 @@ class PendingStops:
     """This process's pending stops, and those of the workers beside it."""
 
     def __init__(self) -> None:
-        folder = os.environ.get(_FOLDER_VARIABLE)
-        self._folder = Path(folder) if folder else None
+        self._folder = shared_folder()
         self._unshared: set[Stop] = set()
 
     def add(self, stop: Stop) -> None:

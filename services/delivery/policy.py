@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_POLL_WAIT_SECONDS = 30
 
 _DAY = 86_400_000
@@ -12,7 +12,7 @@ _DAY = 86_400_000
 
 @dataclass(frozen=True)
 class Policy:
-    """The delivery settings, passed to every script."""
+    """The delivery settings, written into every script."""
 
     namespace: str = "storymotion"  # the start of every Redis key
     default_profile: str = "duos"  # for a robot that has none set and announces none

@@ -12,7 +12,7 @@ from time import monotonic
 from typing import Any
 
 from services.delivery.digests import digest
-from services.delivery.listener import Listener, Watch
+from services.delivery.listener import REPORTS, Listener, Watch
 from services.delivery.outage import FROZEN, Outage
 from services.delivery.records import Announcement, iso_time
 from services.delivery.scripts import Scripts
@@ -20,8 +20,6 @@ from services.delivery.stops import Stops
 
 _CLASSIC = Announcement(protocol="classic").model_dump_json(exclude_none=True)
 _PASSAGE = re.compile(r"(\w+)-([1-9][0-9]{0,5})")
-# A robot's own reports do not change what it should be doing.
-_IGNORED_EVENTS = frozenset({"step", "progress", "presence", "running", "halted", "cue"})
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Caller:
     token: str | None = None  # its bearer token, if it sent one
     agent: str | None = None  # the id of the agent's journal; None for classic firmware
 
-    def arguments(self) -> dict[str, str | None]:
+    def arguments(self) -> dict[str, Any]:
         return {
             "robot": self.robot_id,
             "token": self.token and digest(self.token),
@@ -79,7 +77,7 @@ class RobotProtocol:
         command = stored and {
             "command_id": stored["id"],
             "profile": stored["profile"],
-            "complete": stored["complete"] == "1",
+            "complete": stored["complete"] == 1,
             **{
                 one: json.loads(stored[one])
                 for one in ("steps", "routine", "rest", "performance")
@@ -106,7 +104,8 @@ class RobotProtocol:
     ) -> dict[str, Any]:
         """Polls until the reply's version differs from `seen`, or `wait` seconds have passed."""
         deadline = monotonic() + wait
-        with self._listener.watch(caller.robot_id, ignore=_IGNORED_EVENTS) as watch:
+        # A robot's own reports do not change what it should be doing.
+        with self._listener.watch(caller.robot_id, ignore=REPORTS) as watch:
             try:
                 self._stops.await_settled()
                 assignment, again_in = self._poll(caller, announcement)

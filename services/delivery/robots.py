@@ -11,6 +11,7 @@ from services.delivery.digests import digest
 from services.delivery.halts import halt_from
 from services.delivery.records import Robot
 from services.delivery.scripts import Scripts
+from services.delivery.together import together
 
 _JSON_SETTINGS = ("disabled_actions", "stage", "max_seconds", "return_to_start", "redeliver")
 
@@ -19,6 +20,7 @@ class Robots:
     """Reads, configures and resumes robots."""
 
     def __init__(self, scripts: Scripts) -> None:
+        self._scripts = scripts
         self._run = scripts.run
 
     def get(self, robot_id: str) -> Robot:
@@ -27,12 +29,12 @@ class Robots:
 
     def get_with_replay(self, robot_id: str, key: str | None) -> tuple[Robot, str | None]:
         """Also returns the command that this idempotency key has made, if any."""
-        reply = self._run("read_robots", robot=robot_id, idempotency_key=key and digest(key))
-        return self._robot(reply["robots"][0]), reply.get("earlier")
+        reply = self._run("read_robot", robot=robot_id, idempotency_key=key and digest(key))
+        return self._robot(reply["robot"]), reply.get("earlier")
 
     def page(self, *, after: str | None, limit: int) -> list[Robot]:
-        reply = self._run("read_robots", after=after, limit=limit)
-        return [self._robot(stored) for stored in reply["robots"]]
+        found = self._scripts.run_on_shards("list_robots", ["robots"], after=after, limit=limit)
+        return together(self.get, sorted(one for ids in found.values() for one in ids)[:limit])
 
     def configure(self, robot_id: str, settings: Mapping[str, Any]) -> None:
         changes = {name: json.dumps(settings[name]) for name in _JSON_SETTINGS if name in settings}
@@ -55,7 +57,7 @@ class Robots:
         self._run("resume", robot=robot_id, stop_id=stop_id)
 
     def _robot(self, stored: dict[str, Any]) -> Robot:
-        stopped = stored.get("stopped") == "1"
+        stopped = stored.get("stopped") == 1
         return Robot.model_validate(
             {name: json.loads(stored[name]) for name in _JSON_SETTINGS if name in stored}
             | {

@@ -1,27 +1,32 @@
-"""Runs the Lua scripts. Each change is one script, and none is ever retried here."""
+"""Runs the Lua scripts. Each change is one script, sent again only if it provably did not run."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import logging
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import cache
 from importlib import resources
 from typing import Any
 
-from redis import ConnectionPool, RedisError
+from redis import RedisError
 from redis.exceptions import NoScriptError
 
-from services.delivery.connection import SharedConnection
+from services.delivery.connection import Argument, Link
+from services.delivery.keys import Keys, Shard, slot_of
 from services.delivery.outage import Outage, cause_of
-from services.delivery.policy import FORMAT_VERSION, Policy
+from services.delivery.policy import Policy
+from services.delivery.recent_writes import RecentWrites
+from services.delivery.together import attempts
+from services.delivery.topology import Topology
 from services.model import ErrorCode, Refusal
 
 _log = logging.getLogger(__name__)
 
-_MAIN = "local function main()\n%send\nreturn cjson.encode({main(), published})"
-_SHARED = ("_records", "_pacing", "_halts", "_lifecycle", "_compatibility")
+_MAIN = "local function main()\n%send\nreturn conclude(main())"
+_FOR_ROBOTS = ("_base", "_records", "_pacing", "_halts", "_lifecycle", "_compatibility")
 _FREQUENT = ("progress", "presence", "cue", "passage")
 _LOGGED = ("robot_id", "command_id", "state", "step", "result", "segments")
 _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
@@ -49,24 +54,105 @@ def _source(name: str) -> str:
     return (resources.files("services.delivery") / "lua" / f"{name}.lua").read_text("utf-8")
 
 
-class Scripts:
-    """Runs the scripts in lua/ on one connection, and raises their refusals."""
+def _encode(arguments: dict[str, object]) -> str:
+    return json.dumps({name: value for name, value in arguments.items() if value is not None})
 
-    def __init__(self, pool: ConnectionPool, policy: Policy) -> None:
-        self._connection = SharedConnection(pool)
-        prefix = f"{policy.namespace}:{FORMAT_VERSION}:"
-        # Channels, unlike keys, are shared between a server's databases.
-        self.channel = f"{prefix}events:{pool.connection_kwargs.get('db', 0)}"
-        self._policy = json.dumps(asdict(policy) | {"prefix": prefix, "channel": self.channel})
+
+class Scripts:
+    """Runs the scripts in lua/ on one connection to each primary, and raises their refusals.
+
+    An argument of None is left out. Lua's empty lists come back as empty dicts.
+    """
+
+    def __init__(
+        self,
+        topology: Topology,
+        keys: Keys,
+        policy: Policy,
+        recent: RecentWrites,
+        await_format: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.keys = keys
+        self._link = Link(topology)
+        self._recent = recent
+        self._await_format = await_format
+        self._clustered = topology.location.kind == "cluster"
+        self._policy = asdict(policy) | {
+            "jobs_channel": keys.jobs_channel,
+            "clustered": self._clustered,
+            "may_fail_over": recent.enabled,
+        }
         self._programs: dict[str, tuple[str, str]] = {}
 
-    def run(self, name: str, /, **arguments: object) -> dict[str, Any]:
-        """An argument of None is left out. Lua's empty lists come back as empty dicts."""
-        given = json.dumps({key: value for key, value in arguments.items() if value is not None})
+    def run(self, name: str, /, *, robot: str, **arguments: object) -> dict[str, Any]:
+        """Runs a script on one robot's keys."""
+        slot, keys = self.keys.shard(robot).slot, self.keys.of_robot(robot)
+        return self._run(name, _FOR_ROBOTS, slot, keys, {"robot": robot, **arguments})
+
+    def run_at(
+        self, prefix: str, name: str, keys: Sequence[str], /, **arguments: object
+    ) -> dict[str, Any]:
+        """Runs a script on keys that share the slot of `prefix`."""
+        declared = (*keys, self.keys.channel(prefix))
+        return self._run(name, ("_base",), slot_of(prefix), declared, arguments)
+
+    def run_on_shards(
+        self, name: str, indexes: Sequence[str], /, *, partial: bool = False, **arguments: object
+    ) -> dict[Shard, Any]:
+        """Each shard's reply to a script that reads its `indexes` with each_shard.
+
+        With `partial`, shards that cannot be read are left out, unless all are.
+        """
+
+        def run(shards: list[Shard]) -> Any:
+            keys = [shard.prefix + index for shard in shards for index in indexes]
+            return self.run_at(shards[0].prefix, name, keys, width=len(indexes), **arguments)
+
+        groups = [[one] for one in self.keys.shards] if self._clustered else [self.keys.shards]
+        found: dict[Shard, Any] = {}
+        outage = None
+        for group, reply in zip(groups, attempts(run, groups), strict=True):
+            if isinstance(reply, Outage):
+                outage = reply
+            else:
+                found.update(zip(group, reply["shards"], strict=True))
+        if outage and not (partial and found):
+            raise outage
+        return found
+
+    def call(self, command: str, key: str | bytes, *arguments: Argument) -> Any:
+        """Sends a plain command, whose first argument is a key."""
+        self._await_format()
         try:
-            reply, events = json.loads(self._evaluate(name, given))
+            return self._link.call(slot_of(key), command, key, *arguments)
         except RedisError as error:
             raise Outage(cause_of(error)) from error
+
+    def abandon(self) -> None:
+        """Fails the calls that wait for a reply. They may run all the same."""
+        self._link.abandon()
+
+    def _run(
+        self,
+        name: str,
+        shared: Sequence[str],
+        slot: int,
+        keys: Sequence[str],
+        arguments: dict[str, object],
+    ) -> dict[str, Any]:
+        self._await_format()
+        source, digest = self._programs.get(name) or self._assemble(name, shared)
+        given = (len(keys), *keys, _encode(arguments))
+        try:
+            try:
+                answer = self._link.call(slot, "EVALSHA", digest, *given)
+            except NoScriptError:  # It did not run, so this is no retry.
+                answer = self._link.call(slot, "EVAL", source, *given)
+        except RedisError as error:
+            raise Outage(cause_of(error)) from error
+        reply, events, notes = json.loads(answer)
+        if notes:
+            self._recent.add(str(arguments["robot"]), notes)
         for event in events:
             level = logging.DEBUG if event["type"] in _FREQUENT else logging.INFO
             _log.log(level, event["type"], extra={key: event.get(key) for key in _LOGGED})
@@ -75,17 +161,13 @@ class Scripts:
             raise Refusal(code, message, retry_after=reply.get("retry_after", retry_after))
         return dict(reply)
 
-    def abandon(self) -> None:
-        """Fails the calls that wait for a reply. They may run all the same."""
-        self._connection.abandon()
-
-    def _evaluate(self, name: str, arguments: str) -> bytes:
-        if name not in self._programs:
-            shared = "".join(_source(part) for part in _SHARED)
-            own = _MAIN % _source(name)
-            self._programs[name] = shared + own, hashlib.sha1((shared + own).encode()).hexdigest()
-        source, digest = self._programs[name]
-        try:
-            return bytes(self._connection.call("EVALSHA", digest, 0, self._policy, arguments))
-        except NoScriptError:  # It did not run, so this is no retry.
-            return bytes(self._connection.call("EVAL", source, 0, self._policy, arguments))
+    def _assemble(self, name: str, shared: Sequence[str]) -> tuple[str, str]:
+        """The policy is part of the text, so that no call has to send or decode it."""
+        fields = ", ".join(
+            f"{field} = {json.dumps(value, ensure_ascii=False)}"
+            for field, value in self._policy.items()
+        )
+        parts = (f"local policy = {{{fields}}}\n", *map(_source, shared), _MAIN % _source(name))
+        source = "".join(parts)
+        self._programs[name] = source, hashlib.sha1(source.encode()).hexdigest()
+        return self._programs[name]

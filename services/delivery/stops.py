@@ -5,8 +5,9 @@ from __future__ import annotations
 import logging
 import secrets
 from collections.abc import Callable
+from functools import partial
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import gevent
 
@@ -15,6 +16,7 @@ from services.delivery.halts import Halt, halt_from
 from services.delivery.listener import Listener
 from services.delivery.outage import FROZEN, Outage, StopNotStored
 from services.delivery.pending_stops import PendingStops, Stop
+from services.delivery.primaries import Primaries
 from services.delivery.scripts import Scripts
 
 _log = logging.getLogger(__name__)
@@ -26,6 +28,10 @@ _TICK_SECONDS = 0.1
 _PATIENCE_TICKS = 15
 # After an outage, polls wait this long, for every replica to store the stops that it has kept.
 _SETTLE_SECONDS = 1.0
+# Longer after a failover, since each replica of the service finds the new primary by itself.
+_FAILOVER_SETTLE_SECONDS = 3.0
+
+_Reply = TypeVar("_Reply")
 
 
 class StoredStop(NamedTuple):
@@ -39,12 +45,13 @@ class StoredStop(NamedTuple):
 class Stops:
     """Stores stops, keeps those that Redis refuses, and watches that Redis would take one."""
 
-    def __init__(self, scripts: Scripts, listener: Listener) -> None:
+    def __init__(self, scripts: Scripts, listener: Listener, primaries: Primaries) -> None:
         self.pending = PendingStops()
         self.outage: str | None = None  # why a stop could not get through, if it could not
         self.on_outage: Callable[[str], None] = lambda cause: None  # told of each new cause
         self._scripts = scripts
         self._listener = listener
+        self._primaries = primaries
         self._failed_at = self._open_at = 0.0
 
     def send(
@@ -65,7 +72,9 @@ class Stops:
     def check(self) -> None:
         """Stores the pending stops. Raises Outage unless a new one would reach a held poll."""
         try:
-            self._run_or_give_up("probe")
+            _or_give_up(self._primaries.probe)
+            if self._primaries.mend():
+                self._open_at = monotonic() + _FAILOVER_SETTLE_SECONDS
             for stop in self.pending.all():
                 self._store(stop)
                 self.pending.remove(stop)
@@ -84,13 +93,13 @@ class Stops:
         """Raises Outage during one, and ends it as soon as it can. Otherwise it costs nothing."""
         if self.outage == FROZEN:
             raise Outage(FROZEN)
-        if self.outage:
+        if self.outage or self._primaries.in_doubt:
             self.check()
 
     def await_settled(self) -> None:
         """Call it before a robot is given anything."""
         self.catch_up()
-        if (left := self._open_at - monotonic()) > 0:
+        while (left := self._open_at - monotonic()) > 0:
             gevent.sleep(left)
             self.catch_up()
 
@@ -112,32 +121,35 @@ class Stops:
             self.on_outage(cause)
         else:
             _log.info("Redis can store a stop again")
-            self._open_at = monotonic() + _SETTLE_SECONDS
+            self._open_at = max(self._open_at, monotonic() + _SETTLE_SECONDS)
 
     def _store(self, stop: Stop, idempotency_key: str | None = None) -> dict[str, Any]:
-        return self._run_or_give_up(
+        store = partial(
+            self._scripts.run,
             "stop",
             robot=stop.robot_id,
             stop_id=stop.id,
             latch=stop.latch,
             idempotency_key=idempotency_key and digest(idempotency_key),
         )
+        return _or_give_up(store)
 
-    def _run_or_give_up(self, script: str, **arguments: object) -> dict[str, Any]:
-        """Sooner than the connection's time-out. The script may still run later."""
 
-        def attempt() -> dict[str, Any] | Outage:
-            try:
-                return self._scripts.run(script, **arguments)
-            except Outage as outage:  # gevent would print it.
-                return outage
+def _or_give_up(call: Callable[[], _Reply]) -> _Reply:
+    """Sooner than the connection's time-out. A script may still run later."""
 
-        running = gevent.spawn(attempt)
-        for _ in range(_PATIENCE_TICKS):
-            running.join(_TICK_SECONDS)
-            if running.ready():
-                reply: dict[str, Any] | Outage = running.get()
-                if isinstance(reply, Outage):
-                    raise reply
-                return reply
-        raise Outage(FROZEN)
+    def attempt() -> _Reply | Outage:
+        try:
+            return call()
+        except Outage as outage:  # gevent would print it.
+            return outage
+
+    running = gevent.spawn(attempt)
+    for _ in range(_PATIENCE_TICKS):
+        running.join(_TICK_SECONDS)
+        if running.ready():
+            reply: _Reply | Outage = running.get()
+            if isinstance(reply, Outage):
+                raise reply
+            return reply
+    raise Outage(FROZEN)

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -16,14 +16,15 @@ from typing import NoReturn
 from pydantic import SecretStr
 
 from services.client.http import Client
-from services.delivery.policy import FORMAT_VERSION
+from services.delivery.policy import Policy
+from services.delivery.store import Store
 from services.model import Refusal, SetupError
 from services.runtime.children import Child
 from services.runtime.folder import DataFolder
 from services.runtime.network import local_url
 from services.runtime.port import listen
 from services.runtime.private_redis import PrivateRedis
-from services.runtime.redis_probe import connected, inspect_redis
+from services.runtime.redis_probe import inspect_redis
 from services.settings import Settings, read_environment
 from services.wiring import build_catalog, build_provider, build_voice, reveal
 
@@ -123,8 +124,8 @@ def _lock_folder(folder: DataFolder) -> Iterator[None]:
 
 
 def _has_key(url: str, settings: Settings) -> bool:
-    with connected(url) as redis:
-        return bool(redis.exists(f"{settings.redis_prefix}:{FORMAT_VERSION}:api_key"))
+    with closing(Store(url, Policy(namespace=settings.redis_prefix))) as store:
+        return store.has_api_key()
 
 
 def _start_gunicorn(settings: Settings, folder: DataFolder, listener: socket.socket) -> Child:

@@ -3,59 +3,75 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any, cast
-from urllib.parse import urlsplit
 
 from redis import AuthenticationError, Redis, RedisError
 
-from services.delivery.connection import open_pool
+from services.delivery.location import locate
+from services.delivery.outage import cause_of
+from services.delivery.topology import Topology
 from services.model import SetupError
 
 _OLDEST_VERSION = 6
+_UNKNOWN_OPTION = "REDIS_URL has an option after its ? that is not known."
 
 
 def redis_address(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        raise SetupError("REDIS_URL must look like redis://host:6379/0.") from None
-    if parts.scheme != "unix" and "@" in parts.path + parts.query + parts.fragment:
-        raise SetupError("In the password in REDIS_URL, write / as %2F, ? as %3F and # as %23.")
-    return parts.path if parts.scheme == "unix" else parts.netloc.rpartition("@")[2]
+    return ",".join(map(str, locate(url).addresses))
+
+
+@contextmanager
+def primaries(url: str) -> Iterator[list[Redis]]:
+    """A client for each primary: one, or several in a cluster."""
+    address = redis_address(url)
+    with closing(Topology(url)) as topology:
+        try:
+            topology.await_refresh()
+            yield [topology.client(one) for one in topology.primaries()]
+        except AuthenticationError:
+            raise SetupError(
+                f"Redis at {address} needs another password. "
+                "Put it in REDIS_URL, as in redis://:password@host:6379/0."
+            ) from None
+        except TypeError:
+            raise SetupError(_UNKNOWN_OPTION) from None
+        except RedisError as error:
+            if str(error) == "unknown option":
+                raise SetupError(_UNKNOWN_OPTION) from None
+            if topology.location.kind != "single":
+                raise SetupError(f"Redis at {address} cannot be used: {cause_of(error)}.") from None
+            raise SetupError(
+                f"Redis at {address} does not answer ({type(error).__name__}). Start it, correct "
+                "REDIS_URL, or leave REDIS_URL out to have `storymotion serve` start its own."
+            ) from None
 
 
 @contextmanager
 def connected(url: str) -> Iterator[Redis]:
-    address = redis_address(url)
-    redis = Redis(connection_pool=open_pool(url))
-    try:
-        yield redis
-    except AuthenticationError:
-        raise SetupError(
-            f"Redis at {address} needs another password. "
-            "Put it in REDIS_URL, as in redis://:password@host:6379/0."
-        ) from None
-    except TypeError:
-        raise SetupError("REDIS_URL has an option after its ? that is not known.") from None
-    except RedisError as error:
-        raise SetupError(
-            f"Redis at {address} does not answer ({type(error).__name__}). Start it, correct "
-            "REDIS_URL, or leave REDIS_URL out to have `storymotion serve` start its own."
-        ) from None
-    finally:
-        redis.connection_pool.disconnect()
+    """The primary, or a cluster's first."""
+    with primaries(url) as clients:
+        yield clients[0]
 
 
 def inspect_redis(url: str) -> dict[str, Any]:
-    """Its INFO, if the service can use it."""
-    with connected(url) as redis:
-        info = redis.info()
+    """Its INFO, if the service can use it. For a cluster, that of the least durable primary."""
+    with primaries(url) as clients:
+        infos = [redis.info() for redis in clients]
     where = f"Redis at {redis_address(url)}"
-    check_version(where, str(info.get("redis_version")))
-    if info.get("cluster_enabled") or info.get("role") == "slave":
-        raise SetupError(f"{where} is a cluster or a replica. REDIS_URL must name one primary.")
-    return info
+    if not infos:
+        raise SetupError(f"{where} is a cluster with no slots. Run `redis-cli --cluster create`.")
+    for info in infos:
+        check_version(where, str(info.get("redis_version")))
+        if info.get("redis_mode", info.get("server_mode")) == "sentinel":
+            raise SetupError(f"{where} is a sentinel. Write redis+sentinel://host:26379/mymaster.")
+        if info.get("cluster_enabled") and locate(url).kind != "cluster":
+            raise SetupError(f"{where} is a cluster. Start REDIS_URL with redis+cluster://.")
+        if info.get("role") == "slave":
+            raise SetupError(f"{where} is a replica with no primary. Name a primary in REDIS_URL.")
+    return min(
+        infos, key=lambda one: (one.get("maxmemory_policy") == "noeviction", one.get("aof_enabled"))
+    )
 
 
 def check_version(label: str, version: str) -> None:

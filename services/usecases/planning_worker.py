@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import math
 from contextlib import closing, suppress
+from time import monotonic
 from typing import Literal
 
 import gevent
@@ -15,7 +16,7 @@ from providers.mock import MockProvider
 from services.choreography.planner import Release, StoryPlanner, assemble
 from services.delivery.content import content_of
 from services.delivery.jobs import Job
-from services.delivery.listener import JOBS, Watch
+from services.delivery.listener import JOBS, REPORTS, Watch
 from services.delivery.store import Store
 from services.model import Limits, Plan, Refusal
 from services.profiles import Catalog
@@ -29,9 +30,7 @@ _log = logging.getLogger(__name__)
 _LEASES_WITH_MODEL = 3
 _MOST_LEASES = 10
 _LOOK_FOR_ORPHANS_SECONDS = 1
-_NOT_AN_END = frozenset(
-    {"queued", "planned", "running", "step", "progress", "presence", "cue", "passage"}
-)
+_NOT_AN_END = REPORTS | {"queued", "planned", "passage"}
 
 
 class StoredRequest(BaseModel):
@@ -61,16 +60,22 @@ class PlanningWorker:
 
     def run(self, slots: int) -> None:
         pool = Pool(slots)
-        with self._store.listener.watch(JOBS) as watch:
+        jobs, look_at = self._store.jobs, 0.0
+        with self._store.listener.watch(JOBS, keep_events=True) as watch:
             while True:
                 pool.wait_available()
                 job = None
                 with suppress(Refusal):  # The listener reports an outage, once.
-                    job = self._store.jobs.claim()
+                    if watch.missed or monotonic() >= look_at:
+                        watch.missed, look_at = False, monotonic() + _LOOK_FOR_ORPHANS_SECONDS
+                        if job := jobs.claim():
+                            look_at = 0.0
+                    elif watch.events:
+                        job = jobs.claim_announced(watch.events.popleft())
                 if job:
                     pool.spawn(self._work_logged, job)
-                else:
-                    watch.wait(_LOOK_FOR_ORPHANS_SECONDS)
+                elif not watch.events:
+                    watch.wait(max(0, look_at - monotonic()))
 
     def work(self, job: Job, deadline: float = math.inf) -> Plan | None:
         """Returns the whole plan, or None if the command ended or passed to another planner."""

@@ -1,10 +1,11 @@
 """A store of its own, with short ways to say what senders, planners and robots do."""
 
+import json
 import uuid
 
 from services.delivery.commands import QueueOptions
 from services.delivery.content import content_of
-from services.delivery.policy import FORMAT_VERSION, Policy
+from services.delivery.policy import Policy
 from services.delivery.records import Announcement
 from services.delivery.robot_protocol import Caller
 from services.delivery.store import Store
@@ -13,7 +14,6 @@ from services.model.views import moves_of, plan_of
 from services.profiles import load_catalog
 from services.profiles.check import check, final_rest
 
-CLOCK_KEY = "test-clock"
 DUOS = load_catalog().get("duos")
 ROBOT = "r1"
 WAVE, SQUAT = 1, 8  # 8.5 s and 7 s
@@ -29,24 +29,25 @@ def content(actions, complete=True):
 
 class Bench:
     def __init__(self, redis_server, **policy):
-        namespace = uuid.uuid4().hex
-        self.prefix = f"{namespace}:{FORMAT_VERSION}:"
-        self.store = Store(redis_server.url, Policy(namespace=namespace, **policy))
-        self.redis = redis_server.client()
+        self.store = Store(redis_server.url, Policy(namespace=uuid.uuid4().hex, **policy))
         self.now = 1_800_000_000
-        self.pass_time(0)
+        home = self.store.topology.primary(self.store.keys.shard(ROBOT).slot)
+        self.redis = self.store.topology.client(home)  # the server that holds ROBOT
 
     def close(self):
         self.store.close()
-        self.redis.close()
 
     def pass_time(self, seconds):
         self.now += seconds
-        self.redis.hset(self.prefix + CLOCK_KEY, mapping={"seconds": self.now, "micros": 0})
 
     def keys(self):
-        found = {key.removeprefix(self.prefix) for key in self.redis.keys(f"{self.prefix}*")}
-        return found - {CLOCK_KEY}
+        """Without their prefixes and tags."""
+        return {key.partition("}:")[2] for key in self.store.scan()}
+
+    def stored(self, command_id):
+        """Its record, read without a script, which would apply deadlines first."""
+        key = f"{self.store.keys.shard(ROBOT).prefix}commands:{ROBOT}"
+        return json.loads(self.store.call("HGET", key, command_id))
 
     def submit(self, actions=(WAVE,), robot=ROBOT, ttl=300, **envelope):
         return self.store.commands.submit(QueueOptions(robot, ttl, **envelope), content(actions))

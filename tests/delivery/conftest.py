@@ -1,26 +1,32 @@
+import os
+
 import pytest
 
 from services.delivery import scripts
-from tests.delivery.bench import CLOCK_KEY, Bench
-from tests.support.service import RedisServer
+from tests.delivery.bench import Bench
+from tests.support.redis_groups import start_redis
 
 
 @pytest.fixture(scope="package")
 def redis_server(tmp_path_factory):
-    """One that no service shares, since a test counts its writes."""
-    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+    """One that no service shares, since a test counts its writes.
+
+    TEST_REDIS_KIND=sentinel or cluster runs the tests on one of those.
+    """
+    kind = os.environ.get("TEST_REDIS_KIND", "single")
+    with start_redis(kind, tmp_path_factory.mktemp("redis")) as server:
         yield server
 
 
 @pytest.fixture
 def new_bench(redis_server, monkeypatch):
     """The real scripts on a real Redis, reading a clock that the test moves."""
-    source = scripts._source
-    clock = f"call('HMGET', policy.prefix .. '{CLOCK_KEY}', 'seconds', 'micros')"
+    source, encode, benches = scripts._source, scripts._encode, []
+    clock = "{args.clock, 0}"
     monkeypatch.setattr(
         scripts, "_source", lambda name: source(name).replace("call('TIME')", clock)
     )
-    benches = []
+    monkeypatch.setattr(scripts, "_encode", lambda given: encode(given | {"clock": benches[0].now}))
 
     def new(**policy):
         if benches:

@@ -29,7 +29,7 @@ def test_history_and_its_idempotency_keys_are_bounded(new_bench):
     for number in range(20):
         bench.pass_time(1)
         latest = bench.submit(replace=True, idempotency_key=f"key {number}")
-        sizes.append(len(bench.keys()))
+        sizes.append(bench.redis.hlen(f"{bench.store.keys.shard(ROBOT).prefix}commands:{ROBOT}"))
     assert len(set(sizes[6:])) == 1
     page = bench.store.commands.page(ROBOT, before=None, limit=50)
     assert (len(page), page[0].command_id) == (6, latest)
@@ -53,12 +53,15 @@ def test_a_flood_of_unknown_pollers_evicts_no_robot_with_work(new_bench):
     for number in range(30):
         bench.pass_time(1)
         bench.poll_classic(f"stranger-{number}")
+    bench.store.sweep()
     assert len(bench.store.robots.page(after=None, limit=100)) <= 4
     assert bench.poll_classic() == command
 
 
 def test_the_plan_cache_keeps_the_newest(bench):
     for number in range(5):
+        bench.pass_time(1)
         bench.store.cache_plan(f"digest-{number}", f"plan-{number}", size=2)
+    bench.store.sweep()
     found = [bench.store.cached_plan(f"digest-{number}") for number in range(5)]
     assert found == [None, None, None, "plan-3", "plan-4"]

@@ -1,11 +1,13 @@
 import gevent
 from redis import ResponseError
 
-from services.delivery.connection import SharedConnection, open_pool
+from services.delivery.connection import SharedConnection
+from services.delivery.topology import Topology
 
 
 def test_calls_that_wait_together_each_get_their_own_reply_or_error(redis_server):
-    pool = open_pool(redis_server.url)
+    topology = Topology(redis_server.url)
+    pool = topology.pool(topology.primary(0))
     connection = SharedConnection(pool)
 
     def echo(number):
@@ -19,4 +21,4 @@ def test_calls_that_wait_together_each_get_their_own_reply_or_error(redis_server
     callers.pop().kill()
     assert [one.get() for one in callers] == [n if n % 10 else None for n in range(2999)]
     assert pool._created_connections == 1
-    pool.disconnect()
+    topology.close()

@@ -75,7 +75,7 @@ def test_a_board_that_boots_in_1970_ends_commands_without_any_poll(bench):
     bench.submit()
     bench.pass_time(60 - bench.now)
     bench.store.sweep()
-    assert bench.store.totals()["totals"]["expired"] == "1"
+    assert bench.store.totals()["totals"]["expired"] == 1
 
 
 def test_a_small_step_of_the_clock_expires_nothing(bench):

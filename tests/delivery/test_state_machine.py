@@ -145,8 +145,7 @@ class Delivery(RuleBasedStateMachine):
         """Read raw, since a script would apply any deadline that the last one missed."""
         self.model.settle()
         for command in self.model.commands:
-            stored = self.bench.redis.hget(f"{self.bench.prefix}command:{command.id}", "state")
-            assert stored == command.state
+            assert self.bench.stored(command.id)["state"] == command.state
 
     def teardown(self):
         self.bench.pass_time(10_000)

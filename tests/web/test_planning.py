@@ -74,7 +74,8 @@ def test_a_story_that_outlives_three_planners_is_finished_by_mock(
     waiting = start_service(PLANNER_SLOTS=0)
     command_id = waiting.submit("r1", text=STORY)
     with redis_server.client() as redis:
-        redis.hset(f"{waiting.env['REDIS_PREFIX']}:1:command:{command_id}", "lease", 3)
+        [key] = redis.keys(f"{waiting.env['REDIS_PREFIX']}:*:commands:r1")
+        redis.hset(key, command_id, redis.hget(key, command_id).replace('"lease":0', '"lease":3'))
     start_service(**model.env())
     plan = waiting.wait_for("r1", command_id, where=lambda found: found["complete"])["plan"]
     assert ({one["source"] for one in plan["segments"]}, model.calls) == ({"mock"}, [])

@@ -112,6 +112,7 @@ def test_the_released_agent_is_halted_by_a_stop_that_is_not_stored(
         wait_until(
             lambda: near.get(f"/v1/robots/{robot_id}").json()["halt"]["state"] == "confirmed"
         )
+    assert near.get("/health").ok  # The robot's report may have overtaken the kept stop.
     assert near.get(f"/v1/robots/{robot_id}").json()["stopped"] == path.endswith("/stop")
     assert len(started(robot)) == 1
 

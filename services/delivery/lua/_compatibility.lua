@@ -1,6 +1,5 @@
--- Shared by every script: whether a robot can still run a queued command, since its settings or
+-- Shared by every robot script: whether a robot can still run a queued command, since its settings or
 -- its agent may have changed.
--- Keys: robot:<id>, queue:<id>, command:<id>
 
 -- The first of `wanted` that is among `others`; with `present` false, the first that is not.
 local function first_of(wanted, others, present)

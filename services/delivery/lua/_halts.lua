@@ -1,5 +1,4 @@
--- Shared by every script: whether a robot has confirmed that it let go of a command.
--- Keys: robot:<id>, queue:<id>, command:<id>
+-- Shared by every robot script: whether a robot has confirmed that it let go of a command.
 --   robot.halt_state  'sent', 'finishing' or 'confirmed'; unset if the robot ended its last command
 --   robot.halt        JSON: that command's id and owner, and what a classic robot still performs
 
@@ -37,8 +36,8 @@ end
 
 -- For a reply. Nil while a command runs.
 local function halt_of(robot)
-  local first = call('LINDEX', key('queue', robot.id), 0)
-  if first and call('HGET', key('command', first), 'state') == 'running' then return end
+  local first = queued_ids()[1]
+  if first and load_command(first).state == 'running' then return end
   local halt = cjson.decode(robot.halt or '{}')
   return {state = robot.halt_state or 'idle', command = halt.command, sequence = halt.sequence,
           left = halt.ends and math.max(0, halt.ends - now)}

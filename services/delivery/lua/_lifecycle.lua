@@ -1,6 +1,4 @@
--- Shared by every script: a command's deadlines and final states.
--- Keys: queue:<id>, robot:<id>, command:<id>, timeline:<id>, due, ended, jobs, totals. A script
--- that calls with_robot may write any of them, since that ends whatever is overdue.
+-- Shared by every robot script: a command's deadlines and final states.
 -- `results` has a letter for each step reported on: s started, d done, f failed, x stopped.
 
 local function is_active(command)
@@ -9,14 +7,14 @@ end
 
 local function active_commands(robot)
   local commands = {}
-  for i, id in ipairs(call('LRANGE', key('queue', robot.id), 0, -1)) do
+  for i, id in ipairs(queued_ids()) do
     commands[i] = load_command(id)
   end
   return commands
 end
 
 local function first_command(robot)
-  local id = call('LINDEX', key('queue', robot.id), 0)
+  local id = queued_ids()[1]
   return id and load_command(id)
 end
 
@@ -31,16 +29,17 @@ local function finish(robot, command, state, detail, reported)
     save(robot, {worked_at = silent and last_sign or now})
   end
   save(command, {state = state, ended_at = now, detail = detail or ''})
-  call('HDEL', command.key, 'job', 'checkpoint', 'steps', 'routine', 'rest', 'performance', 'score',
-       'cues')
-  call('LREM', key('queue', robot.id), 1, command.id)
-  call('ZREM', key('jobs'), command.id)
-  call('HINCRBY', key('totals'), state, 1)
+  drop_parts(command, part_names(true))
+  dequeue(command.id)
+  call('ZREM', keys.jobs, entry(command.id))
+  call('HINCRBY', keys.totals, state, 1)
   record_event(robot, command, {type = state, detail = detail})
-  call('ZADD', key('ended'), now, command.id)
-  if call('ZCARD', key('ended')) > policy.history_size then
-    local oldest = call('ZRANGE', key('ended'), 0, 1)
-    forget_command(oldest[1] == command.id and oldest[2] or oldest[1])
+  remember({ended = command.id, state = state, detail = detail, reported = reported})
+  call('ZADD', keys.ended, now, entry(command.id))
+  -- The sweep holds the bound over all robots. This holds it between two sweeps.
+  if call('ZCARD', keys.history) - #queued_ids() > policy.history_size then
+    local oldest = load_command(call('ZRANGE', keys.history, 0, 0)[1])
+    if oldest and oldest ~= command and not is_active(oldest) then forget_command(oldest.id) end
   end
 end
 
@@ -65,6 +64,16 @@ end
 -- When a waiting command's time to live runs out.
 local function expiry(robot, command)
   return math.max(command.created_at, robot.worked_at or 0) + command.ttl
+end
+
+local function hand_out(robot, command, owner)
+  save(command, {state = 'running', owner = owner, handed_at = now,
+                 expires_at = expiry(robot, command)})
+  save(robot, {worked_at = now})
+  record_event(robot, command, {type = 'running'})
+  remember({handed = command.id, owner = owner, once = command.once})
+  choose_timekeeper(robot, command, 0)
+  return command
 end
 
 -- When a running command ends unless something happens first, and how.
@@ -124,15 +133,15 @@ end
 local function reschedule(robot)
   local deadline = apply_deadlines(robot)
   if deadline then
-    call('ZADD', key('due'), deadline, robot.id)
+    call('ZADD', keys.due, deadline, robot.id)
   else
-    call('ZREM', key('due'), robot.id)
+    call('ZREM', keys.due, robot.id)
   end
 end
 
 -- Runs `change` between two passes over the robot's deadlines. If nothing happened, it writes nothing.
-local function with_robot(id, change)
-  local robot, before = load_robot(id), #published
+local function with_robot(change)
+  local robot, before = load_robot(), #published
   apply_deadlines(robot)
   local reply = change(robot)
   if #published > before and call('EXISTS', robot.key) == 1 then
@@ -142,10 +151,14 @@ local function with_robot(id, change)
   return reply
 end
 
--- The command with this id, if it is this robot's.
-local function own_command(robot, id)
-  local command = load_command(id)
-  return command.robot == robot.id and command or nil
+-- Cancels the robot's commands, and refuses new ones until it is resumed. Returns their count.
+local function latch(robot, stop_id, at)
+  register(robot, true)
+  save(robot, {stopped = 1, stop_id = stop_id, latched_at = at})
+  remember({stopped = stop_id, at = at})
+  local cancelled = cancel_all(robot, 'The robot was stopped.')
+  publish(robot, {type = 'stopped'})
+  return cancelled
 end
 
 local function token_is_valid(robot)

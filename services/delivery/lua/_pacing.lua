@@ -1,7 +1,6 @@
--- Shared by every script: the timing of a story with words or pauses. A cue tells followers when a
+-- Shared by every robot script: the timing of a story with words or pauses. A cue tells followers when a
 -- step starts. An agent that keeps the time reports each start. For any other robot the service
 -- keeps it, and hands over the moves one passage at a time.
--- Keys: command:<id>, timeline:<id>
 --   command.score       JSON, for each step: `at` and `ms`, its planned start and length; `after`,
 --                       how many moves must be done first. For a move also: `move`, its number;
 --                       `follows`, 1 if it starts as the last ends; `into_line`, if it starts in a line
@@ -29,14 +28,14 @@ local function holds_nothing(command)
 end
 
 local function read_score(command)
-  return cjson.decode(call('HGET', command.key, 'score'))
+  return cjson.decode(part(command, 'score'))
 end
 
 -- `had` is how many moves the robot got before the story had its first words or pause.
 local function choose_timekeeper(robot, command, had)
   if command.paced or not command.score_steps then return end
   local kinds = {}
-  for _, kind in ipairs(cjson.decode(robot.announced).kinds or {}) do kinds[kind] = true end
+  for _, kind in ipairs(cjson.decode(robot.announced or '{}').kinds or {}) do kinds[kind] = true end
   local keeps_time = kinds.move and kinds.say and kinds.wait
   save(command, {paced = keeps_time and 0 or 1, cued = had, given = had, given_at = now,
                  origin = now, words_end = now})
@@ -45,7 +44,7 @@ end
 -- Each of `cues` has `index`, `starts`, `ends` and `aloud`.
 local function give_cues(robot, command, cues)
   local kept = {}
-  for _, cue in ipairs(cjson.decode(call('HGET', command.key, 'cues') or '[]')) do
+  for _, cue in ipairs(cjson.decode(part(command, 'cues') or '[]')) do
     if cue.ends > now then kept[#kept + 1] = cue end
   end
   for _, cue in ipairs(cues) do
@@ -113,7 +112,7 @@ end
 -- The time that the moves in the robot's hands take, and their actions.
 local function held_moves(command)
   local durations = cjson.decode(command.durations)
-  local sequence = cjson.decode(call('HGET', command.key, 'sequence'))
+  local sequence = cjson.decode(part(command, 'sequence'))
   local duration, actions = 0, {}
   for move = moves_done(command) + 1, command.given or #durations do
     duration, actions[#actions + 1] = duration + durations[move], sequence[move]

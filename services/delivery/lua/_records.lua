@@ -1,21 +1,16 @@
--- Opens every script. ARGV[1] is the Policy and ARGV[2] the script's own arguments, both JSON.
--- Times are milliseconds on Redis's clock. Keys, after the prefix and the format version:
---   robot:<id>      hash   settings, token digest, stop latch, presence
---   queue:<id>      list   its active commands in order; only the first may be running
---   history:<id>    zset   all of its commands, by number
---   command:<id>    hash   state, owner, results and the plan
---   timeline:<id>   list   the command's events
---   once:<id>:<key> string the command that an idempotency key made
---   robots          zset   every robot, for paging by name
---   strangers       zset   robots that nobody configured, by last use
---   due             zset   robots by their next deadline
---   jobs            zset   stories being planned, by the end of their lease
---   ended           zset   ended commands, by time
---   totals          hash   counters
---   rate:<address>  string a client's submissions in its current minute
---   plans           hash   cached plans, by digest
---   plan_order      list   those digests, newest first
---   api_key         string the digest of the API key that the service made
+-- Opens every script for a robot, whose id is args.robot. Its own keys:
+--   robot      hash   settings, token digest, stop latch, presence
+--   queue      list   its active commands in order; only the first may be running
+--   history    zset   all of its commands, by number
+--   commands   hash   <id>: a command's record, as JSON; <id>:<name>: one of its PARTS;
+--                     <id>:<n>: its nth event; once:<digest>: what an idempotency key made
+-- The keys that it shares with the other robots of its shard:
+--   robots     zset   every robot, for paging by name
+--   strangers  zset   robots that nobody configured, by last use
+--   due        zset   robots by their next deadline
+--   jobs       zset   '<robot> <id>' of stories being planned, by the end of their lease
+--   ended      zset   '<robot> <id>' of ended commands, by time
+--   totals     hash   counters
 -- Stored fields whose names say little:
 --   robot.kept        1 once it was configured or stopped, so that it is never forgotten
 --   robot.worked_at   its last sign of work; a waiting command's time to live counts from there
@@ -23,107 +18,145 @@
 --   robot.stopped_at  when its latest stop was stored, latched or not; `last_stop` is that one's id
 --   command.owner     who received it: 'classic' or 'agent:<id>'
 --   command.pinned    1 if its sender named the profile
---   command.once      the `once` key that points at it
+--   command.once      the `once` field that points at it
 --   command.uses      the actions, skills and sensors that it needs, as JSON
 --   command.note      a routine's latest report
 --   command.reading   a routine's latest report of a sensor
-local policy, args = cjson.decode(ARGV[1]), cjson.decode(ARGV[2])
-local call = redis.call
-local clock = call('TIME')
-local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
-local published = {}
+--   command.events    how many events it has
+local keys = {robot = KEYS[1], queue = KEYS[2], history = KEYS[3], commands = KEYS[4],
+              robots = KEYS[5], strangers = KEYS[6], due = KEYS[7], jobs = KEYS[8], ended = KEYS[9],
+              totals = KEYS[10]}
+local ROBOT_NUMBERS = {stopped = true, seen_at = true, worked_at = true, changed_at = true,
+                       cleared_at = true, kept = true, stopped_at = true, latched_at = true}
+-- A command's long texts are stored beside its record. Those marked true outlast its end.
+local PARTS = {plan = true, sequence = true, job = false, checkpoint = false, steps = false,
+               routine = false, rest = false, performance = false, score = false, cues = false}
+-- A held poll does not need these events, so they have a channel of their own.
+local REPORTS = {step = true, progress = true, presence = true, running = true, halted = true,
+                 cue = true}
+-- Each is read once, so that all code changes the same table.
+local loaded, queue = {}, nil
 
-local function key(name, id)
-  return policy.prefix .. name .. (id and ':' .. id or '')
-end
-
-local function load(kind, id, texts, numbers)
-  local record = {id = id, key = key(kind, id)}
-  local values = call('HMGET', record.key, unpack(texts))
-  for i, name in ipairs(texts) do record[name] = values[i] or nil end
-  values = call('HMGET', record.key, unpack(numbers))
-  for i, name in ipairs(numbers) do record[name] = tonumber(values[i]) end
-  return record
-end
-
-local function load_robot(id)
-  return load('robot', id,
-    {'profile', 'disabled_actions', 'redeliver', 'token', 'stop_id', 'announced', 'halt_state',
-     'halt'},
-    {'stopped', 'seen_at', 'worked_at', 'changed_at', 'cleared_at', 'kept'})
-end
-
-local function load_command(id)
-  return load('command', id,
-    {'robot', 'state', 'profile', 'owner', 'results', 'uses', 'durations', 'once'},
-    {'created_at', 'ttl', 'pinned', 'complete', 'planned_at', 'handed_at', 'reported_at',
-     'expires_at', 'lease', 'progress', 'score_steps', 'score_ms', 'paced', 'cued', 'origin',
-     'words_end', 'given', 'given_at'})
-end
-
-local function save(record, changes)
-  local flat = {}
-  for name, value in pairs(changes) do
-    record[name] = value
-    flat[#flat + 1] = name
-    flat[#flat + 1] = value
+local function load_robot()
+  local flat, robot = call('HGETALL', keys.robot), {id = args.robot, key = keys.robot}
+  for i = 1, #flat, 2 do
+    robot[flat[i]] = ROBOT_NUMBERS[flat[i]] and tonumber(flat[i + 1]) or flat[i + 1]
   end
-  call('HSET', record.key, unpack(flat))
+  return robot
+end
+
+local function queued_ids()
+  queue = queue or call('LRANGE', keys.queue, 0, -1)
+  return queue
+end
+
+local function enqueue(id)
+  table.insert(queued_ids(), id)
+  call('RPUSH', keys.queue, id)
+end
+
+local function dequeue(id)
+  if call('LREM', keys.queue, 1, id) == 1 then queue = nil end
+end
+
+-- Nil if this robot has no such command.
+local function load_command(id)
+  if not loaded[id] and not id:find(':', 1, true) then
+    local stored = call('HGET', keys.commands, id)
+    loaded[id] = stored and cjson.decode(stored) or nil
+  end
+  return loaded[id]
+end
+
+local function part(command, name)
+  return call('HGET', keys.commands, command.id .. ':' .. name) or nil
+end
+
+local function drop_parts(command, names)
+  local fields = {}
+  for i, name in ipairs(names) do fields[i] = command.id .. ':' .. name end
+  call('HDEL', keys.commands, unpack(fields))
+end
+
+-- The names of all parts, or with `passing` of those that a command's end drops.
+local function part_names(passing)
+  local names = {}
+  for name, lasts in pairs(PARTS) do
+    if not (passing and lasts) then names[#names + 1] = name end
+  end
+  return names
+end
+
+-- Changes a robot or a command. `flat` may hold further fields and values for the same hash.
+local function save(record, changes, flat)
+  flat = flat or {}
+  for name, value in pairs(changes) do
+    local is_part = not record.key and PARTS[name] ~= nil
+    if not is_part then record[name] = value end
+    if is_part or record.key then
+      flat[#flat + 1] = is_part and record.id .. ':' .. name or name
+      flat[#flat + 1] = value
+    end
+  end
+  if record.key then return call('HSET', record.key, unpack(flat)) end
+  loaded[record.id] = record
+  call('HSET', keys.commands, record.id, cjson.encode(record), unpack(flat))
+end
+
+-- A command's name in its shard's indexes.
+local function entry(id)
+  return args.robot .. ' ' .. id
 end
 
 local function publish(robot, event)
-  event.at, event.robot_id = now, robot.id
+  event.robot_id = robot.id
   published[#published + 1] = event
-  call('PUBLISH', policy.channel, robot.id .. ' ' .. event.type .. ' ' .. cjson.encode(event))
+  announce(event, REPORTS[event.type] and channel .. '/reports')
+end
+
+-- Has the service note a write that a failover must not undo.
+local function remember(note)
+  if policy.may_fail_over then notes[#notes + 1] = note end
 end
 
 local function record_event(robot, command, event)
   event.command_id, event.state = command.id, command.state
   publish(robot, event)
-  call('RPUSH', key('timeline', command.id), cjson.encode(event))
+  local number = (command.events or 0) + 1
+  save(command, {events = number}, {command.id .. ':' .. number, cjson.encode(event)})
+end
+
+local function timeline(command)
+  local events = {}
+  for number = 1, command.events or 0 do events[number] = part(command, number) end
+  return events
 end
 
 local function forget_command(id)
-  local robot_id, once = unpack(call('HMGET', key('command', id), 'robot', 'once'))
-  if robot_id then call('ZREM', key('history', robot_id), id) end
-  if once then call('DEL', once) end
-  call('DEL', key('command', id), key('timeline', id))
-  call('ZREM', key('ended'), id)
-end
-
-local function forget_robot(id)
-  for _, command_id in ipairs(call('ZRANGE', key('history', id), 0, -1)) do
-    forget_command(command_id)
+  local command = load_command(id)
+  if command then
+    for number = 1, command.events or 0 do drop_parts(command, {number}) end
+    drop_parts(command, part_names())
+    call('HDEL', keys.commands, id, command.once or id)
   end
-  call('DEL', key('robot', id))
-  for _, index in ipairs({'robots', 'strangers', 'due'}) do call('ZREM', key(index), id) end
+  loaded[id] = nil
+  call('ZREM', keys.history, id)
+  call('ZREM', keys.ended, entry(id))
 end
 
-local function forget_if_idle(id)
-  if call('EXISTS', key('queue', id)) == 1 then
-    call('ZADD', key('strangers'), now, id)
-  else
-    forget_robot(id)
+local function forget_robot()
+  for _, id in ipairs(call('ZRANGE', keys.history, 0, -1)) do call('ZREM', keys.ended, entry(id)) end
+  call('UNLINK', keys.robot, keys.history, keys.commands)
+  for _, index in ipairs({keys.robots, keys.strangers, keys.due}) do
+    call('ZREM', index, args.robot)
   end
 end
 
 -- Lists a robot in the fleet. One that is `kept` was configured or stopped, and is never forgotten.
 local function register(robot, kept)
-  local new = call('ZADD', key('robots'), 0, robot.id) == 1
+  call('ZADD', keys.robots, 0, robot.id)
   save(robot, {changed_at = now, kept = kept and 1 or robot.kept or 0})
-  if robot.kept == 1 then return call('ZREM', key('strangers'), robot.id) end
-  local excess = new and call('ZCARD', key('strangers')) - policy.max_unconfigured_robots or -1
-  if excess >= 0 then
-    -- Forgets several at once, since earlier calls left those that had commands.
-    for _, id in ipairs(call('ZRANGE', key('strangers'), 0, math.min(excess, 10))) do
-      forget_if_idle(id)
-    end
-  end
-  call('ZADD', key('strangers'), now, robot.id)
+  if robot.kept == 1 then return call('ZREM', keys.strangers, robot.id) end
+  call('ZADD', keys.strangers, now, robot.id)
 end
 
-local function fields(kind, id)
-  local flat, found = call('HGETALL', key(kind, id)), {id = id}
-  for i = 1, #flat, 2 do found[flat[i]] = flat[i + 1] end
-  return found
-end

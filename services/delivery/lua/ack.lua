@@ -1,5 +1,5 @@
 -- Takes a robot's report. Reports may repeat or overtake each other; a result never goes back.
--- Keys: robot:<robot>, queue:<robot>, command:<id>, timeline:<id>
+-- Keys: the robot's
 -- Arguments:
 --   robot           the robot's id
 --   id              the command's id
@@ -36,7 +36,7 @@ end
 local function finish_if_over(robot, command)
   if command.complete ~= 1 or select(2, work_left(command)) > 0 then return end
   if command.paced == 1 and command.state == 'running' and command.words_end > now then return end
-  finish(robot, command, 'done', args.detail or call('HGET', command.key, 'reading') or nil, true)
+  finish(robot, command, 'done', args.detail or command.reading, true)
 end
 
 local function note_move_start(robot, command)
@@ -114,9 +114,9 @@ local function is_last_report(command, halt)
     and args.step == #cjson.decode(command.durations)
 end
 
-return with_robot(args.robot, function(robot)
+return with_robot(function(robot)
   if not token_is_valid(robot) then return {refused = 'robot_token_required'} end
-  local command = own_command(robot, args.id)
+  local command = load_command(args.id)
   local halt = awaited_halt(robot, args.owner)
   if halt and halt.command == args.id then
     if is_last_report(command, halt) then

@@ -1,6 +1,6 @@
 -- Renews a planner's lease, and stores what it planned. Only the latest lease counts, so a
 -- planner that wakes late changes nothing.
--- Keys: jobs, command:<id>, timeline:<id>, totals
+-- Keys: the robot's
 -- Arguments:
 --   robot              the robot's id
 --   id                 the command's id
@@ -8,8 +8,8 @@
 --   content, segments  if more is planned: the fields to store, and how many segments they hold
 --   failure            if planning failed: why
 -- Returns: held, which is false once the story is not the caller's to plan
-return with_robot(args.robot, function(robot)
-  local command = own_command(robot, args.id)
+return with_robot(function(robot)
+  local command = load_command(args.id)
   if not (command and is_active(command) and command.lease == args.lease
           and command.complete ~= 1) then
     return {held = false}
@@ -18,7 +18,7 @@ return with_robot(args.robot, function(robot)
     finish(robot, command, 'failed', args.failure)
     return {held = false}
   end
-  call('ZADD', key('jobs'), now + policy.lease, command.id)
+  call('ZADD', keys.jobs, now + policy.lease, entry(command.id))
   if not args.content then return {held = true} end
 
   local moves_before = #cjson.decode(command.durations)
@@ -26,9 +26,9 @@ return with_robot(args.robot, function(robot)
   save(command, {planned_at = now})
   local complete = command.complete == 1
   if complete then
-    call('ZREM', key('jobs'), command.id)
-    call('HDEL', command.key, 'job', 'checkpoint')
-    if command.degraded == 1 then call('HINCRBY', key('totals'), 'degraded', 1) end
+    call('ZREM', keys.jobs, entry(command.id))
+    drop_parts(command, {'job', 'checkpoint'})
+    if command.degraded == 1 then call('HINCRBY', keys.totals, 'degraded', 1) end
   end
   record_event(robot, command, {type = 'planned', segments = args.segments, complete = complete})
   if fail_if_incompatible(robot, command) then return {held = false} end

@@ -3,5 +3,5 @@
 -- Arguments:
 --   digest  that of the caller's new key
 -- Returns: digest, of the key in force
-call('SET', key('api_key'), args.digest, 'NX')
-return {digest = call('GET', key('api_key'))}
+call('SET', KEYS[1], args.digest, 'NX')
+return {digest = call('GET', KEYS[1])}

@@ -1,19 +1,20 @@
--- Leases the story that has waited longest, or whose planner's lease has run out.
--- Keys: jobs, command:<id>
--- Arguments: none
--- Returns: job, if there is one
-while true do
-  local id = call('ZRANGEBYSCORE', key('jobs'), '-inf', now, 'LIMIT', 0, 1)[1]
-  if not id then return {} end
-  call('ZREM', key('jobs'), id)
-  local robot_id = call('HGET', key('command', id), 'robot')
-  local job = robot_id and with_robot(robot_id, function()
-    local request, plan, checkpoint =
-      unpack(call('HMGET', key('command', id), 'job', 'plan', 'checkpoint'))
-    if not request then return end
-    call('ZADD', key('jobs'), now + policy.lease, id)
-    return {id = id, robot = robot_id, request = request, plan = plan,
-            checkpoint = checkpoint or nil, lease = call('HINCRBY', key('command', id), 'lease', 1)}
-  end)
-  if job then return {job = job} end
-end
+-- Leases a story, if it waits or its planner's lease has run out.
+-- Keys: the robot's
+-- Arguments:
+--   robot  the robot's id
+--   id     the command's id
+-- Returns: job, if the caller got it
+return with_robot(function(robot)
+  local free_at = tonumber(call('ZSCORE', keys.jobs, entry(args.id)))
+  if not free_at or free_at > now then return {} end
+  local command = load_command(args.id)
+  local request = command and part(command, 'job')
+  if not request then
+    call('ZREM', keys.jobs, entry(args.id))
+    return {}
+  end
+  call('ZADD', keys.jobs, now + policy.lease, entry(args.id))
+  save(command, {lease = command.lease + 1})
+  return {job = {id = command.id, robot = robot.id, request = request, lease = command.lease,
+                 plan = part(command, 'plan'), checkpoint = part(command, 'checkpoint')}}
+end)

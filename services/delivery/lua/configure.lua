@@ -1,10 +1,10 @@
 -- Changes a robot's settings or token, and fails the commands that it then cannot run.
--- Keys: robot:<robot>, queue:<robot>, robots, strangers
+-- Keys: the robot's
 -- Arguments:
 --   robot    the robot's id
 --   changes  each field's new text; an empty text unsets the field
 -- Returns: nothing
-return with_robot(args.robot, function(robot)
+return with_robot(function(robot)
   register(robot, true)
   for name, value in pairs(args.changes) do
     if value == '' then

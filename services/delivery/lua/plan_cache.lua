@@ -1,14 +1,13 @@
--- Reads a cached plan, or stores one and drops the oldest.
--- Keys: plans, plan_order
+-- Stores a cached plan, or drops one.
+-- Keys: a shard's plans (hash, by digest) and plan_order (zset, by time)
 -- Arguments:
---   digest      identifies the request
---   plan, size  to store one: its JSON, and the most plans to keep
--- Returns: plan, if one was asked for and found
-if not args.plan then return {plan = call('HGET', key('plans'), args.digest) or nil} end
-if call('HSET', key('plans'), args.digest, args.plan) == 1 then
-  call('LPUSH', key('plan_order'), args.digest)
+--   digest  identifies the request
+--   plan    its JSON; without it, the plan is dropped
+-- Returns: nothing
+if args.plan then
+  call('HSET', KEYS[1], args.digest, args.plan)
+  call('ZADD', KEYS[2], 'NX', now, args.digest)
+else
+  call('HDEL', KEYS[1], args.digest)
+  call('ZREM', KEYS[2], args.digest)
 end
-while call('LLEN', key('plan_order')) > args.size do
-  call('HDEL', key('plans'), call('RPOP', key('plan_order')))
-end
-return {}

@@ -1,6 +1,6 @@
 -- Says what a robot should be doing, and hands it the next command if it is free.
 -- An idle poll writes only to refresh a stale presence.
--- Keys: robot:<robot>, queue:<robot>, command:<id>, timeline:<id>, robots, strangers
+-- Keys: the robot's
 -- Arguments:
 --   robot      the robot's id
 --   token      the digest of the token that the caller sent, if any
@@ -27,15 +27,6 @@ local function confirm_if_never_received(robot)
   end
 end
 
-local function hand_out(robot, command)
-  save(command, {state = 'running', owner = args.owner, handed_at = now,
-                 expires_at = expiry(robot, command)})
-  save(robot, {worked_at = now})
-  record_event(robot, command, {type = 'running'})
-  choose_timekeeper(robot, command, 0)
-  return command
-end
-
 local function current_command(robot)
   while true do
     local command = first_command(robot)
@@ -43,18 +34,18 @@ local function current_command(robot)
     if command.state == 'running' then
       return (not classic or command.paced or robot.redeliver == 'true') and command
     end
-    local refusal = classic and call('HGET', command.key, 'classic_refusal')
+    local refusal = classic and command.classic_refusal
     if refusal then
       finish(robot, command, 'failed', refusal)
     elseif not fail_if_incompatible(robot, command) then
       local ready = command.complete == 1 or command.score_steps
         or not classic and command.durations ~= '[]'
-      return ready and hand_out(robot, command)
+      return ready and hand_out(robot, command, args.owner)
     end
   end
 end
 
-return with_robot(args.robot, function(robot)
+return with_robot(function(robot)
   if not token_is_valid(robot) then return {refused = 'robot_token_required'} end
   local reply, first = {stopped = robot.stopped == 1}, first_command(robot)
   -- Another poller gets nothing while a command runs, and what it announces must not fail that.
@@ -70,14 +61,13 @@ return with_robot(args.robot, function(robot)
       and not (robot.redeliver == 'true' and holds_passage(command)) then
     return reply
   end
+  if classic and command.paced then remember({handed = command.id, given = command.given}) end
   reply.command = {id = command.id, expires_in = math.max(0, command.expires_at - now)}
   if command.paced == 1 then
     reply.command.done, reply.command.given = moves_done(command), command.given
   end
   local names = classic and {'sequence', 'emotion', 'created_at'}
     or {'steps', 'routine', 'rest', 'profile', 'complete', command.paced == 0 and 'performance' or nil}
-  for i, value in ipairs(call('HMGET', command.key, unpack(names))) do
-    reply.command[names[i]] = value or nil
-  end
+  for _, name in ipairs(names) do reply.command[name] = command[name] or part(command, name) end
   return reply
 end)

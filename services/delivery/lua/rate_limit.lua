@@ -1,10 +1,9 @@
 -- Counts a client's submissions in the minute that began with its first one.
--- Keys: rate:<client>
+-- Keys: the client's counter
 -- Arguments:
---   client  its address
---   limit   the most submissions in a minute
+--   limit  the most submissions in a minute
 -- Returns: nothing, or refused and retry_after
-local counter = key('rate', args.client)
+local counter = KEYS[1]
 local left = call('PTTL', counter)
 if left <= 0 or left > 60000 then
   call('SET', counter, 1, 'PX', 60000)
