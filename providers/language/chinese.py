@@ -7,17 +7,25 @@ from itertools import takewhile
 
 _TRAVEL = frozenset(("going", "returning", "leaving", "fleeing"))
 # These are goings of their own, and also say how or which way a thing is sent.
-_DIRECTIONS = frozenset("来去进出回过上下走入返嚟滑挤划")
-_HANDLING = frozenset(
+_DIRECTIONS = frozenset("来去进出回过上下走入返嚟滑挤划跑到")
+# These make a direction abstract (说出来, 想过去), but not a walk or a run that follows them.
+_OF_THE_MIND = frozenset("写说讲唱喊叫问答念读听看望瞧闻想猜认算数")
+_NO_HANDLING = ("小偷", "偷偷", "总算", "出发", "不说", "想了想")
+_HANDLING = _OF_THE_MIND | frozenset(
     "拿带送搬抬扛提端捧抱背拖拉推扯拽拔抽掏摸取捡拾摘采抓捉捕抢夺偷借买卖换还递传寄扔丢抛投掷甩撒洒"
-    "泼倒灌塞装放摆挂贴插埋藏收叼衔咬吞吐咽吸吹刮喷冒涌流滴淌漏渗射照映伸探露变做造画写说讲唱喊"
-    "叫问答念读听看望瞧闻想猜认算数找挖捞钓切割砍剪撕敲打踢拍弄挤压按盖关锁脱穿戴擦洗扫发显现透散溢"
-    "漂飘卷攞掟搵揾俾畀"
+    "泼倒灌塞装放摆挂贴插埋藏收叼衔咬吞吐咽吸吹刮喷冒涌流滴淌漏渗射照映伸探露变做造画"
+    "找挖捞钓切割砍剪撕敲打踢拍弄挤压按盖关锁脱穿戴擦洗扫发显现透散溢"
+    "漂飘卷涨溅攞掟搵揾俾畀"
 )
 # What follows one of these is done to a thing: 把信从门缝里递了进去. Not so in 一把伞 or 将军.
 _TAKES_AN_OBJECT = re.compile("(?<![一两几这那火扫拖门大武老棉])[把将被](?![军士子窝手])")
 # After one of these and 的, a verb is a noun: 妈妈的拥抱. After other words 的 may stand for 地.
 _OWNERS = frozenset("我你他她它们妈爸爷奶师友王")
+# A phrase that opens with one of these has its own subject: 她的眼泪流了下来.
+_BODY = frozenset("眼泪心脸腿手脚头身鼻嘴翅肚")
+# These make a noun of the word before them: 观察员, 示意图, 欢呼声.
+_NOUN_ENDINGS = frozenset("者员剂率性室业权期声")
+_OPEN_ENDS = _DIRECTIONS | frozenset("了着在向往")  # after which a noun of its own starts
 # After a verb, these make it a time that has not come, a kind of thing or a likeness.
 _NO_EVENT = (
     "之前",
@@ -39,9 +47,12 @@ def is_no_event(written: list[str], start: int, end: int, topic: str) -> bool:
     """For the phrase between these tokens, which is about this concept."""
     if written[start].isascii():
         return False
-    if start > 1 and written[start - 1] == "的" and written[start - 2] in _OWNERS:
+    owned = start > 1 and written[start - 1] == "的" and written[start - 2] in _OWNERS
+    if owned and written[start] not in _BODY:
         return True
     following = "".join(takewhile(str.isalnum, written[end : end + _LONGEST_OBJECT + 3]))
+    if following[:1] in _NOUN_ENDINGS and end - start > 1 and written[end - 1] not in _OPEN_ENDS:
+        return True
     # What follows a going is where it ends: 来到有水的地方.
     skipped = 0 if topic in _TRAVEL or written[end - 1] in "在到" else _LONGEST_OBJECT
     if any(following.startswith(_NO_EVENT, at) for at in range(skipped + 1)):
@@ -53,4 +64,8 @@ def _moves_a_thing(written: list[str], start: int) -> bool:
     """The 出来 of 掏了出来 takes nobody anywhere."""
     earlier = reversed(written[max(start - _LONGEST_CLAUSE, 0) : start])
     clause = "".join(takewhile(str.isalnum, earlier))[::-1]
-    return clause.rstrip("了咗")[-1:] in _HANDLING or bool(_TAKES_AN_OBJECT.search(clause))
+    verb = clause.rstrip("了咗")
+    handles = verb[-1:] in _HANDLING and not verb.endswith(_NO_HANDLING)
+    if written[start] in "走跑" and verb[-1:] in _OF_THE_MIND:
+        handles = False
+    return handles or bool(_TAKES_AN_OBJECT.search(clause))
