@@ -13,6 +13,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--commands", type=int, default=1000)
 parser.add_argument("--robots", type=int, default=20)
 parser.add_argument("--seed", type=int, default=1)
+parser.add_argument("--store", choices=["single", "sentinel", "cluster"], default="single")
 parser.add_argument("--calm", action="store_true", help="no stops or agent kills: all must be done")
 parser.add_argument("--no-journal", action="store_true", help="this should fail")
 parser.add_argument("--no-pause", action="store_true", help="this should fail too")
@@ -26,10 +27,12 @@ outcome = FaultRun(
     options.seed,
     harsh=not options.calm,
     journal=not options.no_journal,
+    store=options.store,
 ).run()
 if options.calm and set(outcome.ends) != {"done"}:
     outcome.violations.append("not every command is done")
-outcome.violations += run_outages(folder / "outages", pausing=not options.no_pause)
+if options.store == "single":
+    outcome.violations += run_outages(folder / "outages", pausing=not options.no_pause)
 print(f"{time.monotonic() - began:.0f} s; every process's output is in {folder}")
 for name in ("ends", "kills", "faults"):
     print(f"{name}: {dict(getattr(outcome, name))}")

@@ -35,7 +35,8 @@ def violations(record, commands):
             latest = (order[command_id], step)
             performed[command_id].append(int(found[3]))
     for command in commands:
-        yield from _untruths(command, performed[command["command_id"]])
+        if command["state"] != "lost":  # in a failover
+            yield from _untruths(command, performed[command["command_id"]])
 
 
 def unheeded_stop(record):

@@ -15,9 +15,11 @@ import requests
 
 from benchmarks.faults.audit import violations
 from benchmarks.faults.proxy import FaultyProxy
+from services.delivery.keys import Keys
 from tests.release.saved import SAMPLES
 from tests.support.model_standin import ModelStandin
-from tests.support.service import RedisServer, Service, agent, worker
+from tests.support.redis_groups import start_redis
+from tests.support.service import Service, agent, worker
 
 _SENTENCES = ["A fox came.", "The hen hid.", "A dog barked.", "They all ran.", "Night fell."]
 _PATIENCE_SECONDS = 420  # beyond a command's time to live
@@ -35,7 +37,11 @@ class Outcome:
 
 @dataclass
 class FaultRun:
-    """`harsh` adds stops and agent kills, so that not every command can be `done`."""
+    """`harsh` adds stops and agent kills, so that not every command can be `done`.
+
+    On Sentinel and Cluster, a primary is first cut off from its replica, so that its last writes
+    are lost. Without `harsh` the service waits for the replica, and so must lose none.
+    """
 
     folder: object
     commands: int
@@ -44,6 +50,7 @@ class FaultRun:
     harsh: bool = True
     journal: bool = True
     pause: float = 2.0  # between one robot's commands, and between kills, on average
+    store: str = "single"  # or sentinel, or cluster
 
     def run(self):
         self.outcome, self._sent = Outcome(), threading.Event()
@@ -60,16 +67,20 @@ class FaultRun:
             self.outcome.faults = self.proxy.injected
         return self.outcome
 
+    @property
+    def _loses_writes(self):
+        return self.harsh and self.store != "single"
+
     def _start(self, enter):
         model = enter(ModelStandin(delay=0.1))
-        self.redis = enter(RedisServer(self.folder / "redis"))
+        options = {} if self.store == "single" else {"replicas": 1}
+        self.redis = enter(start_redis(self.store, self.folder / "redis", **options))
+        url = self.redis.url + ("?wait_replicas=1" if options and not self.harsh else "")
         planning = model.env() | {"PLAN_CACHE_SIZE": 0}
-        self.web = Service(
-            self.folder / "web", self.redis.url, WEB_CONCURRENCY=2, PLANNER_SLOTS=0, **planning
-        )
+        self.web = Service(self.folder / "web", url, WEB_CONCURRENCY=2, PLANNER_SLOTS=0, **planning)
         enter(self.web)
         self.planners = [
-            enter(worker(self.folder / f"planner-{n}", self.redis.url, **planning)) for n in (1, 2)
+            enter(worker(self.folder / f"planner-{n}", url, **planning)) for n in (1, 2)
         ]
         self.proxy = enter(FaultyProxy(self.web.port, self.seed))
         self.agents = {}
@@ -98,7 +109,11 @@ class FaultRun:
             with contextlib.suppress(requests.RequestException):
                 method = "GET" if body is None else "POST"
                 reply = requests.request(method, url, json=body, headers=headers, timeout=5)
-                if reply.status_code not in (429, 503):
+                if self._loses_writes and reply.status_code == 404:
+                    return None
+                if self._loses_writes and reply.status_code == 409:  # Its resume was lost.
+                    requests.post(url.replace("/commands", "/resume"), json={}, timeout=5)
+                elif reply.status_code not in (429, 503):
                     assert reply.ok, reply.text
                     return reply.json()
             time.sleep(0.2)
@@ -130,12 +145,24 @@ class FaultRun:
     def _kill_things(self):
         chance = random.Random(self.seed)
         victims = ["web worker", "planner", "redis", "planner", "web worker", "whole service"]
+        if self.store == "cluster":
+            victims = [one for victim in victims for one in ("slot", victim)]
         for victim in itertools.cycle(victims):
             if self._sent.wait(chance.uniform(0, 2 * self.pause)):
                 return
             if victim == "web worker":
                 for process in psutil.Process(self.web.popen.pid).children()[:1]:
                     process.kill()
+            elif victim == "slot":
+                with self.redis.moving(self._a_robots_slot(chance)):
+                    time.sleep(chance.uniform(0, self.pause))
+            elif victim == "redis" and self.store != "single":
+                primary = self.redis.primary_of(self._a_robots_slot(chance))
+                self.redis.cut_off_replicas(primary)
+                time.sleep(chance.uniform(0, self.pause))
+                self.redis.rejoin(self.redis.fail_over(primary))
+                # The service's notes of recent writes do not outlive it.
+                self._insist(f"{self.web.url}/health")
             else:
                 whole = {"redis": self.redis, "whole service": self.web}
                 process = whole.get(victim) or chance.choice(self.planners)
@@ -145,6 +172,9 @@ class FaultRun:
             self.outcome.kills[victim] += 1
             if self.harsh:
                 self._kill_agents(chance)
+
+    def _a_robots_slot(self, chance):
+        return Keys("storymotion").shard(chance.choice(list(self.agents))).slot
 
     def _kill_agents(self, chance):
         """Each when it next starts a step, or soon, since an idle agent has little to lose."""
@@ -165,7 +195,10 @@ class FaultRun:
             if not (state["queued"] or state["running"]):
                 break
             time.sleep(0.2)
-        commands = [self._insist(f"{url}/commands/{one}") for one in ids]
+        commands = [
+            self._insist(f"{url}/commands/{one}") or {"command_id": one, "state": "lost"}
+            for one in ids
+        ]
         self.outcome.ends.update(command["state"] for command in commands)
         self.outcome.steps += robot.stdout.count(" step=")
         self.outcome.lines += robot.stdout.count(" say=")

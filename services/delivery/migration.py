@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 from contextlib import suppress
+from time import monotonic
 from typing import Any
 
 import gevent
@@ -21,7 +22,7 @@ from services.delivery.topology import Topology
 
 _log = logging.getLogger(__name__)
 
-_PATIENCE_SECONDS = 10
+_PATIENCE_SECONDS = 10  # Calls wait for a short conversion, and are refused during a long one.
 _ROBOTS_AT_ONCE = 50
 _COMMANDS_AT_ONCE = 20
 _CONVERTING = "its data is being converted to format 2"
@@ -53,6 +54,7 @@ class Migration:
         self._topology = topology
         self._old = f"{scripts.keys.namespace}:1:"
         self._done = False
+        self._began = 0.0
         self._running: gevent.Greenlet[..., Outage | None] | None = None
 
     def await_done(self) -> None:
@@ -60,9 +62,9 @@ class Migration:
         if self._done:
             return
         if self._running is None or self._running.ready():
-            self._running = gevent.spawn(self._attempt)
+            self._running, self._began = gevent.spawn(self._attempt), monotonic()
         running = self._running
-        running.join(_PATIENCE_SECONDS)
+        running.join(max(0.1, self._began + _PATIENCE_SECONDS - monotonic()))
         if not self._done:
             raise Outage(running.value.cause if running.value else _CONVERTING)
 

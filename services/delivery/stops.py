@@ -45,13 +45,20 @@ class StoredStop(NamedTuple):
 class Stops:
     """Stores stops, keeps those that Redis refuses, and watches that Redis would take one."""
 
-    def __init__(self, scripts: Scripts, listener: Listener, primaries: Primaries) -> None:
+    def __init__(
+        self,
+        scripts: Scripts,
+        listener: Listener,
+        primaries: Primaries,
+        await_format: Callable[[], None],
+    ) -> None:
         self.pending = PendingStops()
         self.outage: str | None = None  # why a stop could not get through, if it could not
         self.on_outage: Callable[[str], None] = lambda cause: None  # told of each new cause
         self._scripts = scripts
         self._listener = listener
         self._primaries = primaries
+        self._await_format = await_format
         self._failed_at = self._open_at = 0.0
 
     def send(
@@ -72,6 +79,7 @@ class Stops:
     def check(self) -> None:
         """Stores the pending stops. Raises Outage unless a new one would reach a held poll."""
         try:
+            self._await_format()  # Here, or a conversion would pass for a frozen Redis.
             _or_give_up(self._primaries.probe)
             if self._primaries.mend():
                 self._open_at = monotonic() + _FAILOVER_SETTLE_SECONDS

@@ -47,7 +47,9 @@ class Store:
         self.robots = Robots(scripts)
         # A stop has a connection of its own, so that it never waits behind a flood of other work.
         urgent = connect(self._await_format)
-        self.stops = Stops(urgent, self.listener, Primaries(urgent, topology, recent))
+        self.stops = Stops(
+            urgent, self.listener, Primaries(urgent, topology, recent), self._await_format
+        )
         polls = connect(self._await_format)
         self.robot_protocol = RobotProtocol(scripts, polls, self.listener, self.stops)
         self.jobs = Jobs(scripts)

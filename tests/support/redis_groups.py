@@ -6,8 +6,9 @@ with RedisCluster(tmp / "redis", replicas=1) as cluster, Service(tmp / "web", cl
 """
 
 import contextlib
+import re
 import socket
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import redis
 
@@ -23,8 +24,12 @@ def start_redis(kind, folder, **options):
     return group(folder, **options)
 
 
-def _login(password):
-    return f":{quote(password, safe='')}@" if password else ""
+def _url(kind, password, servers, path, tls, **options):
+    login = f":{quote(password, safe='')}@" if password else ""
+    hosts = ",".join(f"127.0.0.1:{one.port}" for one in servers)
+    options["ssl_ca_certs"] = tls and tls / "cert.pem"
+    query = urlencode({name: value for name, value in options.items() if value})
+    return f"redis{'s' if tls else ''}{kind}://{login}{hosts}{path}{query and '?'}{query}"
 
 
 def _port_with_bus():
@@ -39,11 +44,16 @@ def _port_with_bus():
 class Member(RedisServer):
     """Its options are in a file, which Redis rewrites as its role changes."""
 
-    def __init__(self, folder, *lines, password=None):
+    def __init__(self, folder, *lines, password=None, tls=None):
+        """`tls` is a folder with cert.pem and key.pem."""
         super().__init__(folder)
         self.port = _port_with_bus()
-        self.url = f"redis://{_login(password)}127.0.0.1:{self.port}/0"
-        lines = [f"port {self.port}", "bind 127.0.0.1", *lines]
+        self.url = _url("", password, [self], "/0", tls)
+        lines = [f"port {0 if tls else self.port}", "bind 127.0.0.1", *lines]
+        if tls:
+            lines += [f"tls-port {self.port}", "tls-auth-clients no", f"tls-key-file {tls}/key.pem"]
+            lines += [f"tls-{one}-file {tls}/cert.pem" for one in ("cert", "ca-cert")]
+            lines += ["tls-replication yes", "tls-cluster yes"]
         if password:
             lines.append(f'requirepass "{password}"')
         (self.folder / "redis.conf").write_text("\n".join(lines) + "\n")
@@ -60,11 +70,13 @@ class Member(RedisServer):
 
 
 class _Group:
-    def __init__(self, folder, count, password, *lines):
+    def __init__(self, folder, count, password, tls, *lines):
         lines = ['save ""', "appendonly yes", "appendfsync always", *lines]
         lines += ["repl-diskless-sync-delay 0", *([f'masterauth "{password}"'] if password else [])]
         self.password = password
-        self.servers = [Member(folder / f"{n}", *lines, password=password) for n in range(count)]
+        self.servers = [
+            Member(folder / f"{n}", *lines, password=password, tls=tls) for n in range(count)
+        ]
         self._processes: list[Process] = list(self.servers)
 
     def primaries(self):
@@ -89,7 +101,18 @@ class _Group:
         wait_until(lambda: len(self.primaries()) == count and self._agreed(), "a new primary")
         return primary
 
+    def cut_off_replicas(self, primary):
+        """From now on the primary's writes reach no replica, until it is restarted or `mend`ed."""
+        self.await_replicas()
+        primary.send("ACL", "SETUSER", "default", "-psync", "-sync")
+        primary.send("CLIENT", "KILL", "TYPE", "replica")
+
+    def mend(self, primary):
+        primary.send("ACL", "SETUSER", "default", "+@all")
+
     def rejoin(self, server):
+        config = server.folder / "redis.conf"
+        config.write_text(re.sub(r" -p?sync\b", "", config.read_text()))
         server.start()
         wait_until(lambda: _has(server.role(), 0) and self._agreed(), "the old primary to follow")
 
@@ -116,8 +139,8 @@ def _has(role, offset):
 class RedisSentinel(_Group):
     """A primary, its replicas and three sentinels."""
 
-    def __init__(self, folder, replicas=1, password=None, sentinel_password=None):
-        super().__init__(folder, 1 + replicas, password)
+    def __init__(self, folder, replicas=1, password=None, sentinel_password=None, tls=None):
+        super().__init__(folder, 1 + replicas, password, tls)
         lines = [
             f"sentinel monitor {NAME} 127.0.0.1 {self.servers[0].port} 2",
             f"sentinel down-after-milliseconds {NAME} {_DOWN_AFTER_MS}",
@@ -125,14 +148,20 @@ class RedisSentinel(_Group):
             *([f'sentinel auth-pass {NAME} "{password}"'] if password else []),
         ]
         self.sentinels = [
-            Member(folder / f"sentinel-{n}", *lines, password=sentinel_password) for n in range(3)
+            Member(folder / f"sentinel-{n}", *lines, password=sentinel_password, tls=tls)
+            for n in range(3)
         ]
         for sentinel in self.sentinels:
             sentinel.command.append("--sentinel")
         self._processes += self.sentinels
-        hosts = ",".join(f"127.0.0.1:{one.port}" for one in self.sentinels)
-        query = f"?sentinel_password={quote(sentinel_password)}" if sentinel_password else ""
-        self.url = f"redis+sentinel://{_login(password)}{hosts}/{NAME}/0{query}"
+        self.url = _url(
+            "+sentinel",
+            password,
+            self.sentinels,
+            f"/{NAME}/0",
+            tls,
+            sentinel_password=sentinel_password,
+        )
 
     def primary_of(self, slot):
         return self.primaries()[0]
@@ -162,14 +191,13 @@ class RedisSentinel(_Group):
 class RedisCluster(_Group):
     """Primaries with equal shares of the slots, each with `replicas` replicas."""
 
-    def __init__(self, folder, replicas=0, password=None, primaries=3):
+    def __init__(self, folder, replicas=0, password=None, primaries=3, tls=None):
         lines = ["cluster-enabled yes", f"cluster-node-timeout {_DOWN_AFTER_MS}"]
         # A replica that has never been sent anything would not stand for election.
         lines += ["repl-ping-replica-period 1", "cluster-replica-validity-factor 0"]
-        super().__init__(folder, primaries * (1 + replicas), password, *lines)
+        super().__init__(folder, primaries * (1 + replicas), password, tls, *lines)
         self._count = primaries
-        hosts = ",".join(f"127.0.0.1:{one.port}" for one in self.servers[:primaries])
-        self.url = f"redis+cluster://{_login(password)}{hosts}"
+        self.url = _url("+cluster", password, self.servers[:primaries], "", tls)
 
     def primary_of(self, slot):
         ranges = self.primaries()[0].send("CLUSTER", "SLOTS")

@@ -154,6 +154,7 @@ end
 -- Cancels the robot's commands, and refuses new ones until it is resumed. Returns their count.
 local function latch(robot, stop_id, at)
   register(robot, true)
+  at = math.max(at, (robot.latched_at or 0) + 1) -- It rises, whatever a new primary's clock says.
   save(robot, {stopped = 1, stop_id = stop_id, latched_at = at})
   remember({stopped = stop_id, at = at})
   local cancelled = cancel_all(robot, 'The robot was stopped.')

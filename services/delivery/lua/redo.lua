@@ -1,15 +1,16 @@
 -- Makes again those of a robot's recent writes that a failover has lost. Others change nothing.
+-- A resume is never made again: only a person lifts a stop.
 -- Keys: the robot's
 -- Arguments:
 --   robot  the robot's id
 --   notes  what `remember` was given, oldest first:
 --     stopped, at          a latch, by its stop's id
 --     cleared              the time of any stop
---     resumed              the id of a stop that a person lifted
 --     ended, state, ...    a command's end
 --     handed, owner, once  a command that a robot received
 --     handed, given        how many moves of a paced story a classic robot received
 -- Returns: redone, a count
+local STOPPED = 'The robot was stopped.'
 local LOST = 'Redis lost its last writes in a failover, so how far the robot came is unknown.'
 
 local function redo_hand_out(robot, command, note)
@@ -30,12 +31,7 @@ local function redo(robot, note)
     if (robot.latched_at or 0) < note.at then latch(robot, note.stopped, note.at) end
   elseif note.cleared then
     for _, one in ipairs(active_commands(robot)) do
-      if one.created_at < note.cleared then finish(robot, one, 'cancelled', 'The robot was stopped.') end
-    end
-  elseif note.resumed then
-    if robot.stopped == 1 and robot.stop_id == note.resumed then
-      save(robot, {stopped = 0})
-      publish(robot, {type = 'resumed'})
+      if one.created_at < note.cleared then finish(robot, one, 'cancelled', STOPPED) end
     end
   elseif not command then
     -- The command itself is lost. Its sender's retry must not have it performed again.

@@ -8,7 +8,6 @@ return with_robot(function(robot)
   if robot.stopped ~= 1 then return {} end
   if args.stop_id and args.stop_id ~= robot.stop_id then return {refused = 'stale_stop'} end
   save(robot, {stopped = 0})
-  remember({resumed = robot.stop_id})
   publish(robot, {type = 'resumed'})
   return {}
 end)

@@ -10,7 +10,7 @@ return with_robot(function(robot)
   local once = args.idempotency_key and 'once:' .. args.idempotency_key
   if robot.last_stop == args.stop_id then
     save(robot, {last_stop = args.stop_id}) -- a write, so that a wait for replicas covers the first
-    if args.latch then remember({stopped = args.stop_id, at = robot.stopped_at}) end
+    if args.latch then remember({stopped = args.stop_id, at = robot.latched_at or now}) end
     return {cancelled = 0, halt = halt_of(robot)}
   end
   if once and call('HEXISTS', keys.commands, once) == 1 then
