@@ -1,0 +1,219 @@
+"""Tells who does what in English narration, from the order of its words."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from providers.language.characters.english_nouns import STOPS, NounFinder, Phrase, Tokens
+from providers.language.characters.mentions import SPOKEN, Mention, Narration
+
+_SUBJECTS = frozenset(("he", "she", "they", "i", "we"))
+_OWNERS = frozenset(("his", "my"))
+_BREAKS = frozenset((";", ":", "—", SPOKEN))
+_PAUSES = frozenset((",", "(", ")"))
+_BE = frozenset(("was", "were", "is", "are", "been", "being", "got"))
+# A verb after one of these comes before its subject: "up came a fox".
+_FRONTED = frozenset(("there", "up", "down", "in", "out", "along", "then", "here", "next", "so"))
+# These words belong to the verb before them: "was bowed to by the fox".
+_PARTICLES = frozenset(("to", "at", "up", "off", "away", "on", "for", "back"))
+
+
+def read_english(text: str, known: Collection[str] = ()) -> Narration:
+    """`known` holds words that are someone's name, in small letters."""
+    return _Reader(Tokens(text), known).read()
+
+
+class _Reader:
+    def __init__(self, tokens: Tokens, known: Collection[str]) -> None:
+        self._tokens, self._words, self._lists = tokens, tokens.words, tokens.lists
+        self._phrases = NounFinder(tokens, known).phrases()
+        self._found = Narration([one.mention for one in self._phrases])
+        self._main: Mention | None = None  # the subject of the latest main clause
+        self._inner: Mention | None = None  # who has taken over for a part of the sentence
+        self._unclaimed: int | None = 0  # where a sentence that has no subject yet starts
+        self._clause = 0  # the number of the first token of the clause in hand
+        self._has_verb = self._has_subject = self._is_subordinate = False
+
+    def read(self) -> Narration:
+        phrases = {one.after - 1: number for number, one in enumerate(self._phrases)}
+        inside = {at for one in self._phrases for at in range(one.first, one.after)}
+        for at in range(len(self._tokens.typed)):
+            if at in phrases:
+                self._phrase(phrases[at])
+            elif at not in inside:
+                self._word(at)
+        return self._found
+
+    def _word(self, at: int) -> None:
+        word, tokens = self._words[at], self._tokens
+        if word in STOPS or word in _BREAKS:
+            self._resume(at)
+            self._open(at, is_subordinate=False)
+            if word != "—":
+                self._unclaimed = tokens.starts[at] + len(tokens.typed[at])
+        elif word in _PAUSES:
+            if self._words[at + 1] != "who":
+                self._resume(at)
+            self._open(at, is_subordinate=False)
+        elif word in self._lists["conjunctions"]:
+            if word == "but" or (self._inner and not self._is_subordinate):
+                self._resume(at)
+            self._open(at, is_subordinate=self._is_subordinate and word != "but")
+        elif word in self._lists["subordinators"]:
+            self._open(at, is_subordinate=self._unclaimed is None and self._words[at - 1] != ",")
+        elif tokens.is_verb(at):
+            self._has_verb = True
+            if tokens.is_speech(at):
+                self._found.speech_verbs.append(tokens.starts[at])
+        elif word.endswith("ing") and tokens.words[at][:-3] in self._lists["speech"]:
+            self._found.speech_verbs.append(tokens.starts[at])
+
+    def _open(self, at: int, *, is_subordinate: bool) -> None:
+        self._clause, self._is_subordinate = at + 1, is_subordinate
+        self._has_verb = self._has_subject = False
+
+    def _resume(self, at: int) -> None:
+        if self._inner and self._main:
+            self._found.doers.append((self._tokens.starts[at], self._main))
+        self._inner = None
+
+    def _phrase(self, number: int) -> None:
+        phrase, words = self._phrases[number], self._words
+        mention, word = phrase.mention, words[phrase.after - 1]
+        following = self._phrases[number + 1] if number + 1 < len(self._phrases) else None
+        if mention.part != "object" or self._is_partner(mention):
+            return
+        is_owner = word in _OWNERS or words[phrase.after] in ("'s", "'")
+        if word == "her":
+            is_owner = words[phrase.after].isalpha() and words[phrase.after] not in self._tokens.grammar
+        if is_owner:
+            mention.part = "owner"
+            owns_a_being = following is not None and following.first <= phrase.after
+            if not owns_a_being and self._opens_clause(phrase.first) and not self._has_subject:
+                self._lend(mention, mention.start)  # "her eyes filled with tears"
+        elif mention.same_as and self._main is mention.same_as:
+            self._has_subject = True
+        elif self._is_subject(number):
+            self._take(phrase)
+        else:
+            self._object(phrase)
+
+    def _is_partner(self, mention: Mention) -> bool:
+        leader = self._inner or self._main
+        return leader is not None and mention in leader.partners
+
+    def _start(self, number: int) -> int:
+        """The first token of "the old king's daughter" or of "one of the boys"."""
+        first, words = self._phrases[number].first, self._words
+        if words[first] in ("'s", "'") and number:
+            return self._start(number - 1) if self._phrases[number - 1].after == first else first
+        if words[first - 1] == "of" and words[first - 2] in self._lists["determiners"]:
+            return first - 2
+        return first
+
+    def _opens_clause(self, first: int) -> bool:
+        return self._tokens.past_adverbs(self._clause) >= first
+
+    def _is_subject(self, number: int) -> bool:
+        tokens, words, phrase = self._tokens, self._words, self._phrases[number]
+        first, word = self._start(number), words[phrase.after - 1]
+        if word in ("him", "them", "me", "her"):
+            return False
+        partners, after = self._partners(number)
+        acts = tokens.is_verb(tokens.past_adverbs(after))
+        before = words[first - 1]
+        if word == "it":
+            after = tokens.past_adverbs(after)
+            return acts and words[after] not in self._lists["auxiliaries"] and not self._has_verb
+        if word in _SUBJECTS:
+            is_subject = True
+        elif before in self._lists["prepositions"]:
+            return False
+        elif first and tokens.is_verb(first - 1) and not self._has_subject:
+            is_subject = self._is_inverted(first - 1)
+        elif acts:
+            is_subject = not (self._has_verb and words[after] in self._lists["verbs"])
+        else:  # "The fox, who was hungry, ..." and "A man in a hat came"
+            goes_on = words[after] in (",", "who", "named", "called", "the")
+            goes_on = goes_on or words[after] in self._lists["prepositions"]
+            is_clause = self._unclaimed is not None or before in ("but", "when", "while")
+            is_clause = is_clause or (goes_on and words[first - 2 : first] == [",", "and"])
+            is_subject = is_clause and not self._has_verb and not before.endswith("ing")
+            is_subject = is_subject and not self._has_subject and before != "for"
+        if is_subject:
+            phrase.mention.partners = partners
+        return is_subject
+
+    def _is_inverted(self, verb: int) -> bool:
+        words = self._words
+        earlier = words[verb - 1] if words[verb - 1] not in ("once", ",") else words[verb - 2]
+        if earlier == SPOKEN:
+            return self._tokens.is_speech(verb) or words[verb].endswith("ed")
+        if earlier in ("there", "this") or (earlier in _FRONTED and words[verb] == "came"):
+            return True
+        return self._unclaimed is not None and words[verb] in ("lived", "dwelt", "sat", "stood", "came")
+
+    def _partners(self, number: int) -> tuple[list[Mention], int]:
+        """The others of a list that ends with "and", and the number of the token after it."""
+        after, partners = self._phrases[number].after, list[Mention]()
+        if self._has_verb or (self._words[self._start(number) - 1] == "and" and self._has_subject):
+            return [], after
+        for later in self._phrases[number + 1 : number + 7]:
+            if later.mention.kind != "noun" and self._words[later.after - 1] in ("his", "her", "my"):
+                continue
+            between = self._words[after : later.first]
+            if between not in (["and"], [","], [",", "and"]) or later.mention.kind == "pronoun":
+                break
+            partners.append(later.mention)
+            after = later.after
+            if between[-1] == "and":
+                return partners, after
+        return [], self._phrases[number].after
+
+    def _take(self, phrase: Phrase) -> None:
+        mention, words, tokens = phrase.mention, self._words, self._tokens
+        verbs = (words[phrase.first - 1], words[tokens.past_adverbs(phrase.after)])
+        if mention.kind == "pronoun" and not self._lists["replies"].isdisjoint(verbs):
+            mention.is_other = True
+        is_reported = self._has_subject and self._has_verb and self._unclaimed is None
+        if self._main and (self._is_subordinate or (is_reported and mention.kind != "pronoun")):
+            mention.part, self._is_subordinate = "inner", True
+            self._lend(mention, mention.start)
+        else:
+            mention.part, self._main, self._inner = "subject", mention, None
+            opening = tokens.starts[min(self._clause, phrase.first)] if not self._has_subject else None
+            starts = (self._unclaimed, opening, mention.start)
+            self._found.doers.append((next(one for one in starts if one is not None), mention))
+        self._unclaimed, self._has_subject, self._has_verb = None, True, False
+
+    def _lend(self, mention: Mention, position: int) -> None:
+        self._inner = mention
+        self._found.doers.append((position, mention))
+
+    def _object(self, phrase: Phrase) -> None:
+        """An object may do something too, or be the one who feels."""
+        words, lists, starts = self._words, self._lists, self._tokens.starts
+        mention, before, after = phrase.mention, words[phrase.first - 1], words[phrase.after]
+        if mention.is_animal and mention.kind == "pronoun":
+            return
+        if before in lists["stirring"]:
+            self._lend(mention, starts[phrase.first - 1])
+        elif before == "by" and (verb := self._passive_verb(phrase.first - 1)):
+            self._lend(mention, starts[verb])
+        elif after == "who" or words[phrase.after : phrase.after + 2] == [",", "who"]:
+            self._lend(mention, mention.start)
+            self._is_subordinate = True
+        elif (
+            (after.endswith("ing") and after not in ("during", "something", "nothing"))
+            or (before in lists["causing"] and after.isalpha() and after not in self._tokens.grammar)
+            or (after == "to" and self._tokens.is_speech(phrase.first - 1))
+        ):
+            self._lend(mention, mention.start)
+
+    def _passive_verb(self, by: int) -> int | None:
+        words = self._words
+        verb = by - 1
+        while verb > 1 and (words[verb] in _PARTICLES or words[verb].endswith("ly")):
+            verb -= 1
+        is_passive = not _BE.isdisjoint(words[max(verb - 2, 0) : verb])
+        return verb if is_passive and words[verb] not in self._lists["stirring"] else None

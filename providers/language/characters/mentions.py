@@ -1,0 +1,44 @@
+"""What both languages' readers find in narration: who is mentioned, and as what."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from providers.language.characters.lexicon import Gender
+
+# Stands in for each character of a line, so that positions stay as they are.
+SPOKEN = "\x01"
+
+
+@dataclass(eq=False)
+class Mention:
+    """A name, a noun or a pronoun that stands for someone."""
+
+    start: int
+    end: int
+    kind: Literal["name", "noun", "pronoun", "self"]  # `self` is the "I" who tells the story
+    key: str = ""  # the same wherever the words mean the same: a name, or a noun's head
+    mark: str = ""  # tells two of a kind apart, as "old" does
+    gender: Gender | None = None
+    is_plural: bool = False
+    is_animal: bool = False  # for a pronoun: it is "it"
+    is_general: bool = False  # a noun that may stand for someone known by another word
+    is_new: bool = False  # it comes with "a"
+    # A `subject` leads its sentence; an `inner` one only a part, as the crow in "he saw a crow fly".
+    part: Literal["subject", "inner", "object", "owner"] = "object"
+    is_other: bool = False  # not whoever acted or spoke last: "the other", "he replied"
+    is_place: bool = False  # a name that stands where a place's would
+    title: str = ""  # a noun that means the same one: the "king" of "King Midas"
+    same_as: Mention | None = None  # as in "a girl called Mia"
+    partners: list[Mention] = field(default_factory=list)  # the rest of "Tom, Ann and the dog"
+
+
+@dataclass
+class Narration:
+    """A text outside its lines."""
+
+    mentions: list[Mention] = field(default_factory=list)  # in order
+    # From each position on, what is done is done by this one. In the order in which they were found.
+    doers: list[tuple[int, Mention]] = field(default_factory=list)
+    speech_verbs: list[int] = field(default_factory=list)  # their positions, in order

@@ -1,0 +1,169 @@
+"""Reads a whole story once for its characters."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from providers.language.characters.chinese import read_chinese
+from providers.language.characters.english import read_english
+from providers.language.characters.mentions import SPOKEN, Mention, Narration
+from providers.language.characters.people import Group, People, Person
+from providers.language.characters.quotes import find_lines
+from providers.language.characters.speakers import Speakers
+from providers.language.normalize import fold, plain_character
+
+_HAN = re.compile("[\u4e00-\u9fff]")
+_ENGLISH_WORD = re.compile("[A-Za-z]+")
+_NARRATOR = re.compile(r"(?:the )?(?:narrator|storyteller|narration) ?\d?|旁白|解说员?|叙述者|画外音")
+_EVERYONE = frozenset(("all", "both", "everyone", "together", "合", "齐", "众", "全体", "大家"))
+_AND = re.compile(r"\s*(?:、|&|,| and | AND |(?<=..)和(?=..))\s*")
+
+
+class Turn(NamedTuple):
+    """What one speaker of a script says at one go."""
+
+    speaker: str
+    start: int
+    end: int
+
+
+class Spoken(NamedTuple):
+    """A line, with any quotation marks."""
+
+    start: int
+    end: int
+    speakers: Group
+
+
+def is_narrator(name: str) -> bool:
+    return bool(_NARRATOR.fullmatch(fold(name).strip()))
+
+
+class CharacterReading:
+    """Who is in a text, who says its lines, and who acts at each position."""
+
+    def __init__(self, text: str, turns: Sequence[Turn] = (), labels: Sequence[str] = ()) -> None:
+        """A script comes with its turns, and with the names of any who only have directions."""
+        self._is_chinese = len(_HAN.findall(text)) > len(_ENGLISH_WORD.findall(text))
+        turns = [turn for turn in turns if not is_narrator(turn.speaker)]
+        labels = [one for one in (*(turn.speaker for turn in turns), *labels) if not is_narrator(one)]
+        self._labels = {name: None for label in labels for name in _AND.split(label) if name}
+        whole = _one_spelling(text)
+        scripted = [(turn.start, turn.end) for turn in turns]
+        quoted = find_lines(_masked(text, scripted))
+        quoted = [one for one in quoted if not any(a < one[1] and one[0] < b for a, b in scripted)]
+        masked = _masked(whole, [*scripted, *quoted])
+        narration = self._read(masked, whole)
+        self._people = people = People(text, narration.mentions)
+        self._players = [self._label(one) for one in self._labels if fold(one) not in _EVERYONE]
+        doers = sorted(narration.doers, key=lambda pair: pair[0])
+        self._starts, self._doers = [at for at, _ in doers], [one for _, one in doers]
+        speakers = Speakers(whole, quoted, narration, people, self._narrated)
+        waiting = deque(narration.mentions)
+        spans = sorted([*((*one, n) for n, one in enumerate(quoted)), *(turn[1:] + turn[:1] for turn in turns)], key=lambda one: one[0])
+        self.lines: list[Spoken] = []
+        for start, end, which in spans:
+            reach = start if isinstance(which, str) else speakers.tag_end(which)
+            while waiting and waiting[0].start < reach:
+                people.meet(waiting.popleft())
+            group = self.labelled(which) if isinstance(which, str) else speakers.speaker(which)
+            for person in group:
+                person.acts = True
+            if group and not _ENGLISH_WORD.search(masked, end, reach) and reach - end < 3:
+                people.spoke(group[0])
+            self.lines.append(Spoken(start, end, group))
+        while waiting:
+            people.meet(waiting.popleft())
+        self._line_starts = [line.start for line in self.lines]
+
+    @property
+    def everyone(self) -> list[Person]:
+        return self._people.everyone
+
+    def doers(self, position: int) -> Group:
+        """Who does or feels what the words there tell. In a line, that is whoever says it."""
+        number = bisect_right(self._line_starts, position) - 1
+        if number >= 0 and position < self.lines[number].end:
+            return self.lines[number].speakers
+        return self._narrated(position)
+
+    def labelled(self, label: str) -> Group:
+        """Whom a script's label means: "Fox", "Fox and Crow" or "All"."""
+        if is_narrator(label):
+            return ()
+        if fold(label) in _EVERYONE:
+            return tuple(dict.fromkeys(self._players))
+        return tuple(self._label(name) for name in _AND.split(label) if name)
+
+    def subject_of(self, direction: str) -> Group:
+        """Whom a stage direction names as its doer. Nobody in "bows to the king"."""
+        words = _one_spelling(direction)
+        found = self._read(words, words)
+        for mention in found.mentions:
+            if mention.part == "subject" and mention.kind in ("name", "noun"):
+                named = [one for one in (mention, *mention.partners) if one.key]
+                group = tuple(self._people.add(one, direction) for one in named)
+                for person in group:
+                    person.acts = True
+                return group
+        return self.labelled("all") if fold(direction).startswith(_ALL_OF_THEM) else ()
+
+    def _read(self, masked: str, whole: str) -> Narration:
+        known = [fold(one) for one in self._labels if fold(one) not in _EVERYONE]
+        if self._is_chinese:
+            return read_chinese(masked, whole, known)
+        return read_english(masked, known)
+
+    def _label(self, name: str) -> Person:
+        """It gets the key that the same words have in narration."""
+        words = _one_spelling(name.title() if name.isupper() or name.islower() else name)
+        mention = _mention_of(words, self._is_chinese)
+        person = self._people.add(mention, name, is_distinct=True)
+        person.acts = True
+        return person
+
+    def _narrated(self, position: int) -> Group:
+        number = bisect_right(self._starts, position)
+        for mention in reversed(self._doers[max(number - 5, 0) : number]):
+            if group := self._people.meant.get(mention):
+                return group
+        return ()
+
+
+_ALL_OF_THEM = ("they ", "both ", "all ", "两人", "二人", "他们", "一起", "齐")
+
+
+@lru_cache(maxsize=256)
+def _mention_of(name: str, is_chinese: bool) -> Mention:
+    sentence = name if is_chinese else f"{name} said"
+    found = read_chinese(name, name, [name]) if is_chinese else read_english(sentence, [name.lower()])
+    whole = [one for one in found.mentions if one.key and one.end - one.start == len(name)]
+    return whole[0] if whole else Mention(0, len(name), "name", name.lower())
+
+
+def _masked(text: str, spans: Sequence[tuple[int, int]]) -> str:
+    pieces, reached = [], 0
+    for start, end in sorted(spans):
+        pieces += text[reached:start], SPOKEN * (end - start)
+        reached = end
+    return "".join([*pieces, text[reached:]])
+
+
+def _one_spelling(text: str) -> str:
+    """Half-width and simplified, with every character in its place."""
+    if text.isascii():
+        return text.replace("\r", " ")
+    return text.translate({ord(one): _spelled(one) for one in set(text)})
+
+
+@lru_cache(maxsize=8192)
+def _spelled(character: str) -> str:
+    if character in "\r著":
+        return " " if character == "\r" else "着"
+    plain = fold(character) if _HAN.match(character) else plain_character(character)
+    return plain if len(plain) == 1 else character
