@@ -1,4 +1,4 @@
-"""The provider interface: three questions about a text, and the form of their answers.
+"""The provider interface: four questions about a text, and the form of their answers.
 
 A provider only proposes. The service checks every answer against the robot's profile and limits,
 so a wrong answer gives a poorer plan, never an illegal one.
@@ -116,6 +116,22 @@ class CommandRequest(Request):
 
 
 @dataclass(frozen=True)
+class Piece:
+    """A clause of narration, or a line."""
+
+    text: str
+    is_line: bool  # someone says it
+
+
+@dataclass(frozen=True, kw_only=True)
+class CharacterRequest(Request):
+    """Asks who acts or speaks in each piece of a story."""
+
+    pieces: tuple[Piece, ...]  # the story in order
+    characters: tuple[str, ...]  # the names that the rules found
+
+
+@dataclass(frozen=True)
 class ProposedSegment:
     """One plot point. It starts at the clause after the previous segment's last."""
 
@@ -209,3 +225,7 @@ class Provider(ABC):
     @abstractmethod
     def match_command(self, request: CommandRequest) -> Answer[Match | None]:
         """Pick the skill that a phrase asks for. Answer None rather than guess."""
+
+    def assign_characters(self, request: CharacterRequest) -> Answer[tuple[object, ...]]:
+        """A name for each piece, or None. Without an answer, the service's rules decide."""
+        return Answer((), self.name, sure=False)

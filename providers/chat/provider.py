@@ -18,6 +18,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception
 from providers.base import (
     ActionRequest,
     Answer,
+    CharacterRequest,
     CommandRequest,
     Match,
     ProposedSegment,
@@ -28,6 +29,7 @@ from providers.base import (
 )
 from providers.chat import replies
 from providers.chat.prompts.actions import action_prompt
+from providers.chat.prompts.characters import character_prompt, piece_windows
 from providers.chat.prompts.commands import skill_prompt, slot_prompt
 from providers.chat.prompts.prompt import CONTEXT_TOKENS, Message, Prompt, Schema
 from providers.chat.prompts.segments import Window, windows
@@ -99,6 +101,19 @@ class ChatProvider(Provider):
         return _shorten_until_it_fits(
             lambda room: self._ask(action_prompt(request, room), read, request.deadline)
         )
+
+    def assign_characters(self, request: CharacterRequest) -> Answer[tuple[object, ...]]:
+        def ask(window: range) -> Answer[tuple[object, ...]]:
+            read = partial(replies.read_characters, count=len(window))
+            return _shorten_until_it_fits(
+                lambda room: self._ask(
+                    character_prompt(request, window, room), read, request.deadline
+                )
+            )
+
+        parts = _all_at_once([partial(ask, one) for one in piece_windows(request.pieces)])
+        names = tuple(name for part in parts for name in part.value)
+        return Answer(names, self.name, usage=sum((part.usage for part in parts), Usage()))
 
     def match_command(self, request: CommandRequest) -> Answer[Match | None]:
         if not request.skills:

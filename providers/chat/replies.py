@@ -122,6 +122,15 @@ def _is_named(value: object, number: int, card: ActionCard | SkillCard) -> bool:
     return isinstance(value, int | str) and str(value).strip().lower() in forms
 
 
+def read_characters(reply: str, count: int) -> tuple[object, ...]:
+    """A name for each of these many pieces, or None where the model gave none."""
+    items = (
+        item.partition("|") for item in _as_list(_field(reply, "who")) if isinstance(item, str)
+    )
+    names = {number.strip(): name.strip() for number, _, name in items}
+    return tuple(names.get(str(number)) for number in range(1, count + 1))
+
+
 def read_skill(reply: str, skills: Sequence[SkillCard]) -> SkillCard | None:
     value = _field(reply, "skill")
     if value is None or str(value).lower() == NO_SKILL:

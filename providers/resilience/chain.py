@@ -14,6 +14,7 @@ import gevent
 from providers.base import (
     ActionRequest,
     Answer,
+    CharacterRequest,
     CommandRequest,
     Match,
     ProposedSegment,
@@ -125,6 +126,9 @@ class Chain(Provider):
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
         return self._answer(lambda provider, asked: provider.choose_actions(asked), request)
+
+    def assign_characters(self, request: CharacterRequest) -> Answer[tuple[object, ...]]:
+        return self._answer(lambda provider, asked: provider.assign_characters(asked), request)
 
     def match_command(self, request: CommandRequest) -> Answer[Match | None]:
         cascade: _Cascade[CommandRequest, Match | None] = _Cascade(

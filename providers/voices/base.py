@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal, Protocol
@@ -45,8 +46,8 @@ class Recording:
 class Recorder(Protocol):
     """Gives narration its sounds and their timings."""
 
-    def record(self, text: str, *, deadline: float, story_id: str) -> Recording:
-        """Never raises, and returns by `deadline`, on time.monotonic()."""
+    def record(self, text: str, *, deadline: float, story_id: str, voice: int = 0) -> Recording:
+        """Never raises, and returns by `deadline`, on time.monotonic(). Voice 0 narrates."""
 
 
 class Voice(ABC):
@@ -63,6 +64,14 @@ class Voice(ABC):
     @abstractmethod
     def speak(self, text: str, language: Language, deadline: float) -> bytes:
         """A 16-bit WAV file, or ProviderError. It may wait only in ways that gevent sees."""
+
+    def other_speakers(self, language: Language) -> Sequence[str]:
+        """For characters, a higher and a lower one by turns. Past these, the pitch is changed."""
+        return ()
+
+    def speak_as(self, speaker: str, text: str, language: Language, deadline: float) -> bytes:
+        """As `speak`, with one of `other_speakers`."""
+        raise NotImplementedError
 
     def wait_until_loaded(self) -> None:  # noqa: B027
         """Loads its model, if it has one. Raises ProviderError."""

@@ -22,6 +22,8 @@ from providers.voices.sound import write_wav
 logging.getLogger("dashscope").disabled = True
 
 _RATE = 24_000
+_MODEL = "qwen3-tts-flash"
+_SPEAKERS = ("Jennifer", "Ethan", "Katerina", "Ryan")
 
 
 class DashScopeVoice(Voice):
@@ -38,7 +40,7 @@ class DashScopeVoice(Voice):
         self._key = key
         self._base_url = options["DASHSCOPE_HTTP_BASE_URL"].rstrip("/")
         self._address = transport.public_address(self._base_url)
-        self._model = options.get("VOICE_MODEL", "qwen3-tts-flash")
+        self._model = options.get("VOICE_MODEL", _MODEL)
         speaker = options.get("VOICE_EN") or options.get("VOICE_ZH") or "Cherry"
         self._speakers = {"en": speaker, "zh": options.get("VOICE_ZH", speaker)}
         self._session = transport.open_session(self._base_url)
@@ -51,11 +53,19 @@ class DashScopeVoice(Voice):
         return f"{self.name}:{self._model}:{self._speakers}"
 
     def speak(self, text: str, language: Language, deadline: float) -> bytes:
+        return self.speak_as(self._speakers[language], text, language, deadline)
+
+    def other_speakers(self, language: Language) -> list[str]:
+        """Another model has other speakers."""
+        own, others = self._speakers[language], _SPEAKERS if self._model == _MODEL else ()
+        return ["Cherry" if one == own else one for one in others]
+
+    def speak_as(self, speaker: str, text: str, language: Language, deadline: float) -> bytes:
         try:
             replies = MultiModalConversation.call(
                 model=self._model,
                 text=text,
-                voice=self._speakers[language],
+                voice=speaker,
                 language_type="Chinese" if language == "zh" else "English",
                 stream=True,
                 api_key=self._key,

@@ -12,6 +12,7 @@ from providers.voices.base import Language, Voice
 
 _WORDS_A_MINUTE = "160"
 _HUNG_SECONDS = 20
+_VARIANTS = ("f3", "m1", "f4", "m3", "f2", "m7", "f1", "m2")
 
 
 def require_espeak() -> None:
@@ -58,4 +59,11 @@ class EspeakVoice(Voice):
         return f"{self.name}:{self._speakers}"
 
     def speak(self, text: str, language: Language, deadline: float) -> bytes:
-        return run_espeak(text, self._speakers[language], "-s", _WORDS_A_MINUTE, "--stdout")
+        return self.speak_as(self._speakers[language], text, language, deadline)
+
+    def other_speakers(self, language: Language) -> list[str]:
+        accent, _, own = self._speakers[language].partition("+")
+        return [f"{accent}+{'f5' if variant == own else variant}" for variant in _VARIANTS]
+
+    def speak_as(self, speaker: str, text: str, language: Language, deadline: float) -> bytes:
+        return run_espeak(text, speaker, "-s", _WORDS_A_MINUTE, "--stdout")

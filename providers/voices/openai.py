@@ -10,6 +10,7 @@ from providers.registry import Options
 from providers.voices.base import Language, Voice
 
 MAX_SOUND_BYTES = 8 * 1024 * 1024  # a minute and more; a piece of a clause is a few seconds
+_SPEAKERS = ("nova", "onyx", "shimmer", "echo", "fable")
 
 
 class OpenAIVoice(Voice):
@@ -38,7 +39,17 @@ class OpenAIVoice(Voice):
         return f"{self.name}:{self._address}:{self._model}:{self._speakers}"
 
     def speak(self, text: str, language: Language, deadline: float) -> bytes:
-        body = {"model": self._model, "voice": self._speakers[language], "input": text}
+        return self.speak_as(self._speakers[language], text, language, deadline)
+
+    def other_speakers(self, language: Language) -> list[str]:
+        """A server that was given a name of its own may not know OpenAI's."""
+        own = self._speakers[language]
+        if own != "alloy" and own not in _SPEAKERS:
+            return []
+        return ["alloy" if one == own else one for one in _SPEAKERS]
+
+    def speak_as(self, speaker: str, text: str, language: Language, deadline: float) -> bytes:
+        body = {"model": self._model, "voice": speaker, "input": text}
         try:
             with self._session.post(
                 self._url,

@@ -19,6 +19,7 @@ _INAUDIBLE = 100  # of 32,767
 _PAUSE_FRAMES = 12  # a shorter silence is part of a word
 _LONGEST_PAUSE_FRAMES = 45
 _FADING_FRAMES = 3  # kept on both sides of the words, whose ends are quiet
+_PITCHES = (1.16, 0.86, 1.28, 0.78, 1.08, 0.93, 1.22, 0.82, 1.35, 0.74)
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,13 @@ def join(pieces: Sequence[Speech]) -> Sound:
         samples += piece.samples + bytes(2 * round(rate * TAIL_SECONDS))
     timing = Timing(round(len(samples) / 2 / rate, 3), tuple(starts))
     return Sound(write_wav(rate, bytes(samples)), timing)
+
+
+def pitched(wav: bytes, voice: int) -> bytes:
+    """Played faster for an odd voice and slower for an even one, which changes its pitch too."""
+    rate, samples = _read(wav)
+    rate = round(rate * _PITCHES[(voice - 1) % len(_PITCHES)] / 100) * 100
+    return write_wav(min(max(rate, 8_000), 96_000), samples.tobytes())
 
 
 def write_wav(rate: int, samples: bytes) -> bytes:

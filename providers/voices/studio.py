@@ -14,7 +14,7 @@ from gevent.pool import Group
 from providers.base import ProviderError
 from providers.resilience.breaker import Breaker
 from providers.voices.base import Language, Voice
-from providers.voices.sound import Sound, Speech, join, trim
+from providers.voices.sound import Sound, Speech, join, pitched, trim
 from providers.voices.text import language_of, pieces, spoken
 
 NOW = 0.0  # the `due` of a sound that somebody waits to hear
@@ -27,6 +27,7 @@ Outcome = Sound | ProviderError
 @dataclass(eq=False)
 class _Job:
     language: Language
+    voice: int
     pieces: list[str]
     due: float
     keep: Callable[[Sound], None]
@@ -42,7 +43,7 @@ class Studio:
         self.voice = voice
         self._call_seconds = call_seconds
         self._breaker = Breaker()
-        self._jobs: dict[str, _Job] = {}
+        self._jobs: dict[tuple[str, int], _Job] = {}
         self._workers = Group()
         self._working = 0
         self._story_ends: OrderedDict[str, float] = OrderedDict()
@@ -69,10 +70,12 @@ class Studio:
             return error
         return None
 
-    def make(self, text: str, due: float, keep: Callable[[Sound], None]) -> AsyncResult[Outcome]:
+    def make(
+        self, text: str, due: float, keep: Callable[[Sound], None], voice: int = 0
+    ) -> AsyncResult[Outcome]:
         """Callers who ask for one text share one job, which goes on if they stop waiting."""
-        if not (job := self._jobs.get(text)):
-            job = self._jobs[text] = _Job(language_of(text), pieces(text), due, keep)
+        if not (job := self._jobs.get((text, voice))):
+            job = self._jobs[text, voice] = _Job(language_of(text), voice, pieces(text), due, keep)
         job.due = min(job.due, due)
         if self._working < self.voice.concurrency:
             self._working += 1
@@ -98,16 +101,16 @@ class Studio:
         return None
 
     def _work(self) -> None:
-        while waiting := [(text, job) for text, job in self._jobs.items() if not job.running]:
-            text, job = min(waiting, key=lambda pair: pair[1].due)
+        while waiting := [(key, job) for key, job in self._jobs.items() if not job.running]:
+            key, job = min(waiting, key=lambda pair: pair[1].due)
             job.running = True
             outcome = self._advance(job)
             job.running = False
             if outcome:
-                del self._jobs[text]
+                del self._jobs[key]
                 job.outcome.set(outcome)
             elif job.due == NOW:  # Urgent clauses take turns, so a long one holds up no other.
-                self._jobs[text] = self._jobs.pop(text)
+                self._jobs[key] = self._jobs.pop(key)
             # Lets whoever has just been answered ask for their next clause.
             gevent.sleep(0.001)
         self._working -= 1
@@ -115,7 +118,7 @@ class Studio:
     def _advance(self, job: _Job) -> Outcome | None:
         try:
             with self._breaker.call():
-                job.said.append(self._say(job.pieces[len(job.said)], job.language))
+                job.said.append(self._say(job.pieces[len(job.said)], job.language, job.voice))
         except ProviderError as error:
             return error
         if len(job.said) < len(job.pieces):
@@ -124,7 +127,7 @@ class Studio:
         job.keep(sound)
         return sound
 
-    def _say(self, piece: str, language: Language) -> Speech:
+    def _say(self, piece: str, language: Language, voice: int) -> Speech:
         if failure := self.warm_up().get():
             raise failure
         seconds = self._call_seconds
@@ -133,10 +136,17 @@ class Studio:
         )
         try:
             with gevent.Timeout(seconds, silence):
-                wav = self.voice.speak(spoken(piece), language, time.monotonic() + seconds)
+                wav = self._speak(spoken(piece), language, voice, time.monotonic() + seconds)
             return trim(wav, piece)
         except Exception as error:
             raise _as_failure(error) from None
+
+    def _speak(self, text: str, language: Language, voice: int, deadline: float) -> bytes:
+        others = self.voice.other_speakers(language) if voice else ()
+        if 0 < voice <= len(others):
+            return self.voice.speak_as(others[voice - 1], text, language, deadline)
+        wav = self.voice.speak(text, language, deadline)
+        return pitched(wav, voice) if voice else wav
 
 
 def _as_failure(error: Exception) -> ProviderError:

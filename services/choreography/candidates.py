@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -50,6 +51,9 @@ class Candidate:
     def is_stated(self) -> bool:
         """The text says in so many words that this is done, so the voice waits for it."""
         return self.reason in ("named", "direction")
+
+
+PartFilter = Callable[[Sequence[Candidate]], Sequence[Candidate]]
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,9 @@ class ShowPlanner:
     def from_plan(self, plan: Plan, source: Profile) -> ShowPlan:
         """`plan` is the request's, rebuilt for its own profile `source` with its moves alone."""
         request = self._request
-        sent = request.plan.performance if request.plan and request.plan.format_version > 1 else None
+        sent = (
+            request.plan.performance if request.plan and request.plan.format_version > 1 else None
+        )
         says = checked_words(sent.steps) if sent else []
         who = self._read(source) if request.text else None
         roles = Roles(request.cast, plan.characters)

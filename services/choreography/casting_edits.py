@@ -59,12 +59,15 @@ def nearest(wanted: Action, choices: Sequence[Action]) -> Action | None:
 class _Dealer:
     def __init__(self, member: Member, segments: Sequence[Segment]) -> None:
         self.moves: list[Move] = []
-        self.segments = [one.model_copy(update={"repairs": []}) for one in segments if one.span]
-        self.segments = self.segments or [one.model_copy(update={"repairs": []}) for one in segments]
+        self.segments = [one.model_copy(update={"repairs": []}) for one in segments]
+        if len(segments) > 1 and segments[-1].source == "director" and not segments[-1].span:
+            self.segments.pop()  # the walk back, which each robot has of its own
         self._last = len(self.segments)
         self._profile = member.profile
         self._rulebook = Rulebook(member.profile, member.limits)
-        self._seconds = (member.limits.max_seconds or MAX_PLAN_SECONDS) - member.profile.rest.seconds
+        self._seconds = (
+            member.limits.max_seconds or MAX_PLAN_SECONDS
+        ) - member.profile.rest.seconds
         self._state = RuleState((), 0, False, False)
         self._segment = 0
 
@@ -119,7 +122,9 @@ class _Dealer:
         if way is None:
             return "stage"
         is_long = len(self.moves) + len(row) + len(way) > MAX_SEQUENCE_ACTIONS
-        return "time" if is_long or sum(one.seconds for one in (*row, *way)) > self._seconds else None
+        return (
+            "time" if is_long or sum(one.seconds for one in (*row, *way)) > self._seconds else None
+        )
 
     def _add(self, move: Move, action: Action) -> None:
         self.moves.append(move.model_copy(update={"action": action.id}))

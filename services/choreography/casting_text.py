@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 import gevent
@@ -15,8 +18,10 @@ from providers.base import (
     Provider,
     SegmentRequest,
 )
+from services.choreography.candidates import Candidate, PartFilter
 from services.choreography.casting_request import Member
 from services.choreography.casting_roles import Roles
+from services.choreography.character_questions import ask_who, is_worth_asking
 from services.choreography.characters import StoryCharacters
 from services.choreography.phrases import Phrase, phrases_of
 from services.choreography.planner import StoryPlanner, assemble
@@ -62,11 +67,11 @@ class TextParts:
 
     def ask_model(self, member: Member) -> None:
         """Who does what is asked beside the first robot's gestures, so nobody waits for it alone."""
-        if self._stories.has_model:
-            asking = gevent.spawn(self._stories.ask_who, self._who, self._deadline)
+        if self._stories.has_model and is_worth_asking(self._who):
+            asking = gevent.spawn(ask_who, self._stories.provider, self._who, self._deadline)
             try:
                 request = self._request(member, self._narrate)
-                list(self._planner.releases(request, deadline=self._deadline, part=lambda _: True))
+                list(self._planner.releases(request, deadline=self._deadline, part=tuple))
                 asking.get()
             finally:
                 asking.kill()
@@ -108,7 +113,7 @@ class TextParts:
             return roles.role(member, who.doers(span))
 
         releases = self._planner.releases(
-            request, deadline=self._deadline, part=lambda span: role(span) is not None
+            request, deadline=self._deadline, part=_only(lambda span: bool(role(span)))
         )
         plan = assemble(request, releases, provider=self._stories.provider.name)
         assert plan.performance
@@ -126,3 +131,17 @@ class TextParts:
                 move.character, move.span = entrance
                 move.role = move.character or own[0]
         return plan
+
+
+def _only(is_own: Callable[[Span], bool]) -> PartFilter:
+    """A pause holds up the whole show, so it stays in every part."""
+
+    @cache  # the director knows a candidate by its identity
+    def own(one: Candidate) -> Candidate | None:
+        kept = [each for each in (one, *one.spares) if not each.action or is_own(each.span)]
+        return replace(kept[0], spares=tuple(kept[1:])) if kept else None
+
+    def part(candidates: Sequence[Candidate]) -> list[Candidate]:
+        return sorted(filter(None, map(own, candidates)), key=lambda one: one.position)
+
+    return part

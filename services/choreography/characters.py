@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from providers.language.characters.people import Group, Person
 from providers.language.characters.reading import CharacterReading, Turn
@@ -76,6 +77,10 @@ class StoryCharacters:
                 step.character = next(iter(self.doers(step.span)), None)
             elif isinstance(step, Say) and step.span:
                 step.character = speaker_of(step.span, self.lines)
+
+    def plan_fields(self) -> dict[str, Any]:
+        found = {"characters": self.characters, "lines": self.lines}
+        return found | {"characters_source": self.source}
 
     def first_words(self, name: str) -> Span | None:
         """Where a character first speaks, or else first appears."""

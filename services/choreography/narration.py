@@ -26,18 +26,20 @@ class Narrator:
         self._recorder = recorder
         self._deadline = deadline
         self._story_id = story_id
-        self._recordings: dict[str, Recording] = {}
+        self._recordings: dict[tuple[str, int], Recording] = {}
 
-    def record(self, text: str) -> Recording:
-        if text not in self._recordings:
+    def record(self, text: str, voice: int = 0) -> Recording:
+        if (text, voice) not in self._recordings:
             recording = (
-                self._recorder.record(text, deadline=self._deadline, story_id=self._story_id)
+                self._recorder.record(
+                    text, deadline=self._deadline, story_id=self._story_id, voice=voice
+                )
                 if self._recorder
                 else Recording(estimate(text), estimated=True)
             )
-            self._recordings[text] = recording
+            self._recordings[text, voice] = recording
             self.failure = self.failure or recording.failure
-        return self._recordings[text]
+        return self._recordings[text, voice]
 
     def timeline(self, story: Story, request: PlanRequest, state: DirectorState) -> SpokenTimeline:
         """For the words that are still to say. Refuses a limit that is too short for them."""

@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from providers.base import MAX_INTENSITY
-from services.choreography.candidates import Candidate, Proposal
+from services.choreography.candidates import Candidate, PartFilter, Proposal
 from services.choreography.director import Director
 from services.choreography.questions import ProviderQuestions
 from services.choreography.rulebook import Rulebook
@@ -37,7 +37,10 @@ class Outlook:
         directions: Sequence[Candidate],
         rulebook: Rulebook,
         limit: float,
+        part: PartFilter | None = None,
     ) -> None:
+        """In a show, `part` leaves out the other robots' gestures."""
+        self._part = part
         self._questions = questions
         self._drafts = drafts
         self._rulebook = rulebook
@@ -49,7 +52,7 @@ class Outlook:
         gestures_at = {one.position for one in directions if one.action}
         self._directed = [story.line_at(position) for position in gestures_at]
         ends = [draft.end for draft in drafts]
-        for one in directions:  # one between two segments follows the words before it
+        for one in self._own(directions):  # one between two segments follows the words before it
             self._directions[min(bisect_left(ends, one.position), self._last)].append(one)
 
     def propose(self, index: int, director: Director) -> tuple[Proposal, list[Candidate]]:
@@ -67,11 +70,15 @@ class Outlook:
             proposal, candidates=self._with_directions(index, proposal.candidates)
         ), later
 
+    def _own(self, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+        return self._part(candidates) if self._part else candidates
+
     def _expected(self, index: int) -> tuple[Candidate, ...]:
         known = self._questions.early_answer(index)
         return self._with_directions(index, known.candidates if known else self._guessed[index])
 
     def _with_directions(self, index: int, gestures: Sequence[Candidate]) -> tuple[Candidate, ...]:
+        gestures = self._own(gestures)
         if not self._directed and not self._directions[index]:
             return tuple(gestures)
         free = [one for one in gestures if not any(one.position in own for own in self._directed)]

@@ -11,7 +11,9 @@ from statistics import fmean
 from providers.base import Provider
 from providers.mock import MockProvider
 from providers.voices.base import Recorder
-from services.choreography.candidates import Candidate
+from services.choreography.candidates import Candidate, PartFilter
+from services.choreography.character_questions import ask_who
+from services.choreography.characters import StoryCharacters, read_characters
 from services.choreography.checkpoint import Checkpoint, DirectorState, load_checkpoint
 from services.choreography.clauses import reading_seconds
 from services.choreography.director import Directed, Director
@@ -40,6 +42,7 @@ class Release:
     directed: Directed
     checkpoint: str
     degraded_cause: str | None  # the story's first, up to here
+    who: StoryCharacters | None = None  # None in a show, which has read them already
 
 
 class StoryPlanner:
@@ -49,24 +52,44 @@ class StoryPlanner:
         self, provider: Provider, *, parallel: bool = False, recorder: Recorder | None = None
     ) -> None:
         self.recorder = recorder
-        self._provider = provider
+        self.provider = provider
+        self.parallel = parallel
         self._fallback = MockProvider()
-        self._parallel = parallel
+        self.has_model = provider.name != self._fallback.name
 
     def plan(self, request: PlanRequest, *, deadline: float = math.inf) -> Plan:
         releases = list(self.releases(request, deadline=deadline))
-        return assemble(request, releases, provider=self._provider.name)
+        return assemble(request, releases, provider=self.provider.name)
+
+    def with_model_characters(self, plan: Plan, request: PlanRequest, deadline: float) -> Plan:
+        """The plan with a model's view of who does what. No robot's motion waits for this."""
+        has_choice = len(plan.characters) > 1 or plan.lines
+        if not (self.has_model and has_choice and plan.characters_source == "rules"):
+            return plan
+        who, plan = read_characters(read_story(request)), plan.model_copy(deep=True)
+        ask_who(self.provider, who, deadline)
+        who.stamp(plan.performance.steps if plan.performance else ())
+        return plan.model_copy(update=who.plan_fields())
 
     def releases(
-        self, request: PlanRequest, *, checkpoint: str | None = None, deadline: float = math.inf
+        self,
+        request: PlanRequest,
+        *,
+        checkpoint: str | None = None,
+        deadline: float = math.inf,
+        part: PartFilter | None = None,
     ) -> Generator[Release, None, None]:
-        """A finite deadline means a caller who waits; only then are segments asked for at once."""
+        """A finite deadline means a caller who waits; only then are segments asked for at once.
+
+        For a robot in a show, `part` leaves out the other robots' gestures.
+        """
         story = read_story(request)
         directions = story.directions(request.profile)
         if not story.clauses and not directions:
             return
+        who = None if part else read_characters(story)
         rulebook = Rulebook(request.profile, request.limits)
-        providers = StoryProviders(self._provider, self._fallback, deadline)
+        providers = StoryProviders(self.provider, self._fallback, deadline)
         limit = _time_limit(request, story, directions) - request.profile.rest.seconds
         most = MAX_SEGMENTS - request.limits.return_to_start  # the walk back is a segment too
         saved = checkpoint and load_checkpoint(checkpoint, story)
@@ -78,7 +101,7 @@ class StoryPlanner:
         saved = saved or _segmented(story, providers, rulebook, limit, most)
         drafts, cause = saved.scenes, saved.degraded_cause
         reader = ProposalReader(story, request.profile, request.limits.disabled_actions)
-        at_once = self._parallel and deadline < math.inf and providers.has_model
+        at_once = self.parallel and deadline < math.inf and providers.has_model
         kind = ParallelQuestions if at_once else ProviderQuestions
         questions = kind(providers, story, drafts, rulebook, reader, limit)
         if not (checkpoint or request.narrate or providers.has_model) and len(drafts) > 1:
@@ -88,11 +111,13 @@ class StoryPlanner:
             story, drafts, rulebook, timeline, state, limit=limit, most_segments=most
         )
         with closing(questions):
-            outlook = Outlook(story, questions, drafts, directions, rulebook, limit)
+            outlook = Outlook(story, questions, drafts, directions, rulebook, limit, part)
             for directed, failure in _direct(director, outlook, len(drafts), providers):
                 cause = cause or failure or narrator.failure
                 saved = Checkpoint(scenes=drafts, progress=directed.state, degraded_cause=cause)
-                yield Release(directed, saved.model_dump_json(), cause)
+                if who:
+                    who.stamp(directed.steps)
+                yield Release(directed, saved.model_dump_json(), cause, who)
 
 
 def assemble(
@@ -109,7 +134,9 @@ def assemble(
     if earlier:  # one that an older release began has no performance
         steps += earlier.performance.steps if earlier.performance else moves_of(segments)
     cause = earlier.degraded_cause if earlier else None
+    characters = {"characters": earlier.characters, "lines": earlier.lines} if earlier else {}
     for release in releases:
+        characters = release.who.plan_fields() if release.who else characters
         segments[release.directed.first :] = release.directed.segments
         steps += release.directed.steps
         cause = cause or release.degraded_cause
@@ -123,6 +150,7 @@ def assemble(
         degraded=cause is not None,
         degraded_cause=cause,
         emotion="mixed" if len(feelings) > 1 else next(iter(feelings), "calm"),
+        **characters,
     )
 
 

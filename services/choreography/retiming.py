@@ -24,15 +24,15 @@ def with_words(
 ) -> Plan:
     """`plan` is `sent` with its moves alone, checked. Every move is kept: the voice waits."""
     steps = sent.performance.steps if sent.performance else []
-    says = _checked_words(steps)
+    says = checked_words(steps)
     assert plan.performance
     moves = [step for step in plan.performance.before_rest if isinstance(step, Move)]
     spans = {Phrase(*say.span, say.text): say.span for say in says if say.span}
     timeline = SpokenTimeline(((one, 0.0) for one in spans), narrator.record, spans.__getitem__)
-    for position, row in _rows(_with_pauses(moves, steps), plan.segments):
+    for position, row in rows(with_pauses(moves, steps), plan.segments):
         while timeline.has_phrases and timeline.phrase.end <= position:
             timeline.end_phrase()
-        _place(timeline, row, position)
+        place_row(timeline, row, position)
     while timeline.has_phrases:
         timeline.end_phrase()
     cause = plan.degraded_cause or narrator.failure
@@ -46,7 +46,7 @@ def with_words(
     )
 
 
-def _checked_words(steps: Sequence[Step]) -> list[Say]:
+def checked_words(steps: Sequence[Step]) -> list[Say]:
     says = [step for step in steps if isinstance(step, Say)]
     pauses = [step for step in steps if isinstance(step, Wait)]
     if not (says or pauses):
@@ -71,7 +71,7 @@ def _invalid(cause: str) -> Refusal:
     return Refusal("invalid_plan", f"The plan {cause}. Plan its text again.")
 
 
-def _rows(
+def rows(
     steps: Sequence[Move | Wait], segments: Sequence[Segment]
 ) -> Iterator[tuple[float, list[Step]]]:
     """Steps that run back to back, each row with the place in the text where its last belongs.
@@ -100,7 +100,7 @@ def _rows(
     yield from ((position, [bridge]) for bridge in leading)
 
 
-def _with_pauses(moves: Sequence[Move], sent: Sequence[Step]) -> list[Move | Wait]:
+def with_pauses(moves: Sequence[Move], sent: Sequence[Step]) -> list[Move | Wait]:
     """The steps of one direction share a span, so a pause is placed by counting its moves."""
     steps: list[Move | Wait] = list(moves)
     before: Counter[Span | None] = Counter()
@@ -117,7 +117,7 @@ def _with_pauses(moves: Sequence[Move], sent: Sequence[Step]) -> list[Move | Wai
     return steps
 
 
-def _place(timeline: SpokenTimeline, row: list[Step], position: float) -> None:
+def place_row(timeline: SpokenTimeline, row: list[Step], position: float) -> None:
     *bridges, step = row
     seconds, lead = step.seconds or 0, sum(bridge.seconds or 0 for bridge in bridges)
     slot = None

@@ -13,6 +13,7 @@ from rich.tree import Tree
 
 from services.choreography.canonical import canonical
 from services.model import OutlineLine, Plan, Segment
+from services.model.characters import NARRATOR, Line
 from services.model.steps import Move, Say, Step
 from services.profiles import Profile
 
@@ -31,6 +32,9 @@ def print_plan(plan: Plan, profile: Profile | None, text: str = "") -> None:
         if plan.kind == "story" and plan.performance:
             console.print()
             console.print(_timeline(plan.performance.before_rest, text))
+        if plan.lines and plan.format_version == 1:
+            console.print()
+            console.print(_lines(plan.lines))
     for note in _notes(plan):
         console.print(note, soft_wrap=True)
 
@@ -59,18 +63,33 @@ def _table(segments: Sequence[Segment], profile: Profile | None) -> Table:
 def _timeline(steps: Sequence[Step], text: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("At", justify="right", no_wrap=True)
+    has_characters = any(getattr(step, "character", None) for step in steps)
+    if has_characters:
+        table.add_column("Who", overflow="fold", max_width=16)
     table.add_column("Step", no_wrap=True)
     table.add_column("Words", overflow="fold")
     table.add_column("Reason", no_wrap=True)
     for step in steps:
         at, words = f"{step.at or 0:.1f}", text[slice(*step.span)] if step.span else ""
+        who = [_plain(getattr(step, "character", None) or "", "magenta")] * has_characters
         if isinstance(step, Say):
-            table.add_row(at, "say", _plain(step.text))
+            table.add_row(at, *who, "say", _plain(step.text))
         elif isinstance(step, Move):
             name = _plain(f"{step.action} {step.name}", "cyan")
-            table.add_row(at, name, _plain(_shortened(words), "cyan"), step.reason)
+            table.add_row(at, *who, name, _plain(_shortened(words), "cyan"), step.reason)
         else:
-            table.add_row(at, _plain(step.words()[0], "dim"), _plain(_shortened(words), "dim"))
+            table.add_row(
+                at, *who, _plain(step.words()[0], "dim"), _plain(_shortened(words), "dim")
+            )
+    return table
+
+
+def _lines(lines: Sequence[Line]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column("Who", overflow="fold", max_width=16)
+    table.add_column("Says", overflow="fold")
+    for line in lines:
+        table.add_row(_plain(line.character or NARRATOR, "magenta"), _plain(_shortened(line.text)))
     return table
 
 
@@ -112,6 +131,8 @@ def _notes(plan: Plan) -> list[Text]:
         notes.append(_plain(plan.classic_refusal, "yellow"))
     if plan.degraded:
         notes.append(_plain(f"Degraded: {plan.degraded_cause}", "yellow"))
+    if plan.characters:
+        notes.append(_plain(f"Characters: {', '.join(one.name for one in plan.characters)}"))
     if plan.action_sequence:
         notes.append(_plain(f"Sequence: {plan.action_sequence}", "bold"))
     length = f"{'at most ' if plan.kind == 'routine' else ''}{plan.seconds:.1f} s"

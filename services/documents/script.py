@@ -29,6 +29,7 @@ class Direction:
     at: int  # where it stood in the script's text
     words: str  # without its brackets
     span: tuple[int, int]  # of the words, in the source
+    speaker: str | None = None  # in whose turn it stands
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,9 @@ def read_script(source: str, is_order: Callable[[str], bool] = lambda words: Fal
         words = bracket[0][1:-1].strip()
         start = bracket.start() + bracket[0].index(words, 1)
         span = cleaned.span(start, start + len(words))
-        directions.append(Direction(moved(bracket.start()), " ".join(words.split()), span))
+        turn = bisect_left(turns, bracket.start(), key=lambda one: one[0].name[0]) - 1
+        speaker = turns[turn][0].speaker if turn >= 0 and start < turns[turn][1] else None
+        directions.append(Direction(moved(bracket.start()), " ".join(words.split()), span, speaker))
     speeches = []
     for label, end in turns:
         start = moved(label.mark[1])

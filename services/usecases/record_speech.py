@@ -8,6 +8,7 @@ import math
 import time
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 import gevent
 from gevent.event import AsyncResult
@@ -27,6 +28,21 @@ _FETCH_SECONDS = 25  # below a client's usual 30
 _SECRET_SECONDS = 0.25  # allowed even past a deadline, once: there is no path without it
 
 
+class _Words(NamedTuple):
+    """What a sound is made from. The narrator's words are stored as their text alone."""
+
+    text: str
+    voice: int
+
+    def stored(self) -> object:
+        return {"format_version": 1, **self._asdict()} if self.voice else self.text
+
+    @classmethod
+    def load(cls, stored: bytes) -> _Words:
+        found = json.loads(stored)
+        return cls(found, 0) if isinstance(found, str) else cls(found["text"], found["voice"])
+
+
 class SpeechRecorder:
     """The service's `Recorder`. Without a voice it only estimates."""
 
@@ -36,17 +52,18 @@ class SpeechRecorder:
         self._secret = b""
         self.fingerprint = studio.voice.fingerprint if studio else "none"
 
-    def record(self, text: str, *, deadline: float, story_id: str) -> Recording:
+    def record(self, text: str, *, deadline: float, story_id: str, voice: int = 0) -> Recording:
         guess = estimate(text)
         if not (self._studio and guess.seconds):
             return Recording(guess, estimated=not self._studio)
+        words = _Words(text, voice)
         try:
-            sound_id = self._sound_id(text, max(deadline - time.monotonic(), _SECRET_SECONDS))
+            sound_id = self._sound_id(words, max(deadline - time.monotonic(), _SECRET_SECONDS))
         except Refusal as refusal:
             return self._failed(guess, refusal)
         due = self._studio.book(story_id, guess.seconds)
         # A greenlet of its own: it goes on after the deadline, and Redis cannot make this late.
-        work = gevent.spawn(self._prepare, self._studio, sound_id, text, due, deadline)
+        work = gevent.spawn(self._prepare, self._studio, sound_id, words, due, deadline)
         left = max(deadline - time.monotonic(), 0)
         work.join(None if left == math.inf else left)
         if isinstance(work.value, Exception):
@@ -63,7 +80,7 @@ class SpeechRecorder:
         text = self._cache.texts.get(sound_id, "text")
         if not (text and self._studio):
             raise Refusal("not_found", "There is no such sound. Plan the story again.")
-        outcome = self._make(self._studio, sound_id, json.loads(text), NOW).wait(patience)
+        outcome = self._make(self._studio, sound_id, _Words.load(text), NOW).wait(patience)
         if isinstance(outcome, Sound):
             return outcome.wav
         cause = self._describe(outcome) if outcome else "The voice is still making this sound."
@@ -83,20 +100,20 @@ class SpeechRecorder:
             self._studio.close()
         self._cache.close()
 
-    def _sound_id(self, text: str, patience: float) -> str:
+    def _sound_id(self, words: _Words, patience: float) -> str:
         """The same on every replica, and not to be worked out from the text."""
         if not self._secret:
             late = Refusal("store_unavailable", "Redis does not answer.")
             with gevent.Timeout(min(patience, _FETCH_SECONDS), late):
                 self._secret = self._cache.secret()
-        named = json.dumps([self.fingerprint, text]).encode()
+        named = json.dumps([self.fingerprint, words.stored()]).encode()
         return hmac.new(self._secret, named, "sha256").hexdigest()[:32]
 
     def _prepare(
-        self, studio: Studio, sound_id: str, text: str, due: float, deadline: float
+        self, studio: Studio, sound_id: str, words: _Words, due: float, deadline: float
     ) -> Timing | Refusal | ProviderError | None:
         try:
-            self._cache.texts.put(sound_id, {"text": json.dumps(text).encode()})
+            self._cache.texts.put(sound_id, {"text": json.dumps(words.stored()).encode()})
             if kept := self._cache.sounds.get(sound_id, "timing"):
                 seconds, *starts = json.loads(kept)
                 return Timing(seconds, tuple(starts))
@@ -107,11 +124,13 @@ class SpeechRecorder:
         now = time.monotonic()
         if now >= deadline and (due > now + _AHEAD_SECONDS or studio.backlog >= _MOST_JOBS):
             return None
-        outcome = self._make(studio, sound_id, text, due).get()
+        outcome = self._make(studio, sound_id, words, due).get()
         return outcome.timing if isinstance(outcome, Sound) else outcome
 
-    def _make(self, studio: Studio, sound_id: str, text: str, due: float) -> AsyncResult[Outcome]:
-        return studio.make(text, due, partial(self._keep, sound_id))
+    def _make(
+        self, studio: Studio, sound_id: str, words: _Words, due: float
+    ) -> AsyncResult[Outcome]:
+        return studio.make(words.text, due, partial(self._keep, sound_id), words.voice)
 
     def _keep(self, sound_id: str, sound: Sound) -> None:
         timing = json.dumps([sound.timing.seconds, *sound.timing.starts]).encode()

@@ -10,6 +10,7 @@ from providers.base import Provider
 from providers.mock import MockProvider
 from providers.threadpool import run_in_thread
 from providers.voices.base import Recorder
+from services.choreography.corrections import with_corrections
 from services.choreography.narration import Narrator
 from services.choreography.planner import StoryPlanner
 from services.choreography.retiming import with_words
@@ -79,13 +80,16 @@ class TextPlanner:
         return self.timed_again(plan, sent, profile, limits)
 
     def timed_again(self, plan: Plan, sent: Plan, profile: Profile, limits: Limits) -> Plan:
-        """Puts the words and pauses of `sent` back among the moves of `plan`."""
-        if sent.format_version == 1 or plan.routine:
+        """Puts the words, pauses and characters of `sent` back with the moves of `plan`."""
+        if plan.routine:
             return plan
+        if sent.format_version == 1:
+            return with_corrections(plan, sent)
         deadline = time.monotonic() + _RECORDING_AGAIN_SECONDS
         narrator = Narrator(self.stories.recorder, deadline, uuid.uuid4().hex)
-        return with_words(plan, sent, profile, limits, narrator)
+        return with_corrections(with_words(plan, sent, profile, limits, narrator), sent)
 
     def plan(self, request: PlanRequest) -> Plan:
         deadline = self.deadline()
-        return self.route(request, deadline) or self.stories.plan(request, deadline=deadline)
+        plan = self.route(request, deadline) or self.stories.plan(request, deadline=deadline)
+        return self.stories.with_model_characters(plan, request, deadline)

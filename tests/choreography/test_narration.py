@@ -39,7 +39,7 @@ class Voice:
         usual = estimate(text)
         return Timing(usual.seconds * self.pace, tuple(one * self.pace for one in usual.starts))
 
-    def record(self, text, *, deadline, story_id):
+    def record(self, text, *, deadline, story_id, voice=0):
         self.said.append(text)
         if len(self.said) >= self.breaks:
             return Recording(estimate(text), estimated=True, failure="the voice broke")

@@ -11,7 +11,13 @@ from providers.language.characters.chinese_names import CLAUSE, find_names, lett
 from providers.language.characters.lexicon import Gender, lexicon
 from providers.language.characters.mentions import SPOKEN, Mention, Narration
 
-_PRONOUNS: dict[str, Gender | None] = {"他": "male", "她": "female", "它": None, "牠": None, "佢": None}
+_PRONOUNS: dict[str, Gender | None] = {
+    "他": "male",
+    "她": "female",
+    "它": None,
+    "牠": None,
+    "佢": None,
+}
 _PLURAL = ("们", "哋", "俩")
 _AND = ("和", "跟", "同", "与", "、", "同埋", "及")
 _OF = ("的", "嘅", "个")
@@ -134,7 +140,9 @@ class _Reader:
             mention.gender, mention.is_animal = last.gender, words[0].is_animal
             mention.is_plural, mention.is_general = last.is_plural, last.is_general and not name
         if not name:
-            while mention.start > max(reached, start - 2) and text[mention.start - 1] in letters("marks"):
+            while mention.start > max(reached, start - 2) and text[mention.start - 1] in letters(
+                "marks"
+            ):
                 mention.start -= 1
             mention.mark = text[mention.start : start]
             surname = text[start - 1] if start > reached else ""
@@ -212,10 +220,14 @@ class _Reader:
         rest = self._text[partners[-1].end : end] if partners else ""
         return [] if rest.startswith(("说", "讲", "打招呼", "道", "挥", "告别")) else partners
 
-    def _takes_over(self, start: int, mention: Mention, end: int, owners: list[Mention]) -> int | None:
+    def _takes_over(
+        self, start: int, mention: Mention, end: int, owners: list[Mention]
+    ) -> int | None:
         """Where an object starts to be the one who acts or feels, if it does."""
         text = self._text
-        first = min([mention.start, *(one.start for one in owners if 0 <= mention.start - one.end < 2)])
+        first = min(
+            [mention.start, *(one.start for one in owners if 0 <= mention.start - one.end < 2)]
+        )
         before, after = text[start:first], text[mention.end : end]
         before = re.sub(r"了?[一两几那这][个只位头条群名匹些]\w{0,6}$", "", before)
         stirring = tuple(self._lists["stirring"])
@@ -230,5 +242,26 @@ class _Reader:
         return mention.start if before.endswith(tuple(self._lists["causing"])) else None
 
 
-_AFTER_SURNAME = frozenset("老师 先生 小姐 太太 医生 爷爷 奶奶 叔叔 阿姨 伯伯 师傅 校长 教授 老板 将军 大爷".split())
-_PREDICATES = tuple("就 便 也 都 却 又 才 还 很 正 已经 终于 突然 说 问".split())
+_AFTER_SURNAME = frozenset(
+    [
+        "老师",
+        "先生",
+        "小姐",
+        "太太",
+        "医生",
+        "爷爷",
+        "奶奶",
+        "叔叔",
+        "阿姨",
+        "伯伯",
+        "师傅",
+        "校长",
+        "教授",
+        "老板",
+        "将军",
+        "大爷",
+    ]
+)
+_PREDICATES = tuple(
+    ["就", "便", "也", "都", "却", "又", "才", "还", "很", "正", "已经", "终于", "突然", "说", "问"]
+)

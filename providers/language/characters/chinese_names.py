@@ -11,7 +11,9 @@ from providers.language.characters.lexicon import lexicon
 from providers.language.characters.mentions import SPOKEN
 
 CLAUSE = re.compile(rf"[^\s{SPOKEN},.!?;:。…—()]+(?: +[^\s{SPOKEN},.!?;:。…—()]+)*")
-_NAMED = re.compile(r"(?:名叫|叫做|叫作|名字叫|名字是|[孩人子娘她他它狗猫]叫)([\u4e00-\u9fff]{2,5}?)(?:的|\b)")
+_NAMED = re.compile(
+    r"(?:名叫|叫做|叫作|名字叫|名字是|[孩人子娘她他它狗猫]叫)([\u4e00-\u9fff]{2,5}?)(?:的|\b)"
+)
 _LATIN_NAME = re.compile(r"[A-Z][a-z]+")
 _AFTER_A_WORD = re.compile("[和跟同与对向给朝问]")
 _LONGEST_NAME = 5
@@ -47,7 +49,9 @@ def find_names(narration: str, whole: str) -> set[str]:
     for words in {*(one[:8] for one in openings), *(one[:8] for one in later)}:
         if not words.startswith(tuple(names)) and (name := _by_spelling(words)):
             names.add(name)
-    for found in re.finditer(rf"(?:^|[\s{SPOKEN}。!?,])(\w{{2,6}}?)(?:说道?|问道?|回答说?|曰):", narration):
+    for found in re.finditer(
+        rf"(?:^|[\s{SPOKEN}。!?,])(\w{{2,6}}?)(?:说道?|问道?|回答说?|曰):", narration
+    ):
         speaker = found[1][past_openers(found[1]) :]
         if _may_be_name(speaker) and not any(name in speaker for name in names):
             names.add(speaker)
@@ -76,7 +80,11 @@ def _recurring(openings: Iterable[str], whole: str) -> set[str]:
             continue
         places = [found.end() for found in re.finditer(re.escape(name), whole)]
         acts = sum(whole.startswith(doings, at) for at in places)
-        if _is_spelled_out(name) or name[0] == name[1] in letters("given") or acts > len(places) / 12:
+        if (
+            _is_spelled_out(name)
+            or name[0] == name[1] in letters("given")
+            or acts > len(places) / 12
+        ):
             names.add(name)
     return names
 
@@ -123,6 +131,57 @@ def _holds_a_being(words: str) -> bool:
 
 # They stand before a verb as a name does.
 _MANNERS = frozenset(
-    "大声 小声 低声 轻声 高声 齐声 心里 心中 心想 哈哈 呵呵 嘻嘻 轻轻 悄悄 偷偷 默默 渐渐 连忙 急忙 马上 顿时 微微 仔细 认真 继续 似乎 "
-    "仿佛 十分 特别 抬头 低头 转身 声音 大家 时候 实在 简直 根本 永远 必须 从来 平时 路上 里面 故事 那里 解释 警告 安慰 补充 叹息".split()
+    [
+        "大声",
+        "小声",
+        "低声",
+        "轻声",
+        "高声",
+        "齐声",
+        "心里",
+        "心中",
+        "心想",
+        "哈哈",
+        "呵呵",
+        "嘻嘻",
+        "轻轻",
+        "悄悄",
+        "偷偷",
+        "默默",
+        "渐渐",
+        "连忙",
+        "急忙",
+        "马上",
+        "顿时",
+        "微微",
+        "仔细",
+        "认真",
+        "继续",
+        "似乎",
+        "仿佛",
+        "十分",
+        "特别",
+        "抬头",
+        "低头",
+        "转身",
+        "声音",
+        "大家",
+        "时候",
+        "实在",
+        "简直",
+        "根本",
+        "永远",
+        "必须",
+        "从来",
+        "平时",
+        "路上",
+        "里面",
+        "故事",
+        "那里",
+        "解释",
+        "警告",
+        "安慰",
+        "补充",
+        "叹息",
+    ]
 )

@@ -85,7 +85,9 @@ class _Reader:
             return
         is_owner = word in _OWNERS or words[phrase.after] in ("'s", "'")
         if word == "her":
-            is_owner = words[phrase.after].isalpha() and words[phrase.after] not in self._tokens.grammar
+            is_owner = (
+                words[phrase.after].isalpha() and words[phrase.after] not in self._tokens.grammar
+            )
         if is_owner:
             mention.part = "owner"
             owns_a_being = following is not None and following.first <= phrase.after
@@ -151,7 +153,13 @@ class _Reader:
             return self._tokens.is_speech(verb) or words[verb].endswith("ed")
         if earlier in ("there", "this") or (earlier in _FRONTED and words[verb] == "came"):
             return True
-        return self._unclaimed is not None and words[verb] in ("lived", "dwelt", "sat", "stood", "came")
+        return self._unclaimed is not None and words[verb] in (
+            "lived",
+            "dwelt",
+            "sat",
+            "stood",
+            "came",
+        )
 
     def _partners(self, number: int) -> tuple[list[Mention], int]:
         """The others of a list that ends with "and", and the number of the token after it."""
@@ -159,7 +167,11 @@ class _Reader:
         if self._has_verb or (self._words[self._start(number) - 1] == "and" and self._has_subject):
             return [], after
         for later in self._phrases[number + 1 : number + 7]:
-            if later.mention.kind != "noun" and self._words[later.after - 1] in ("his", "her", "my"):
+            if later.mention.kind != "noun" and self._words[later.after - 1] in (
+                "his",
+                "her",
+                "my",
+            ):
                 continue
             between = self._words[after : later.first]
             if between not in (["and"], [","], [",", "and"]) or later.mention.kind == "pronoun":
@@ -181,7 +193,9 @@ class _Reader:
             self._lend(mention, mention.start)
         else:
             mention.part, self._main, self._inner = "subject", mention, None
-            opening = tokens.starts[min(self._clause, phrase.first)] if not self._has_subject else None
+            opening = (
+                tokens.starts[min(self._clause, phrase.first)] if not self._has_subject else None
+            )
             starts = (self._unclaimed, opening, mention.start)
             self._found.doers.append((next(one for one in starts if one is not None), mention))
         self._unclaimed, self._has_subject, self._has_verb = None, True, False
@@ -205,7 +219,9 @@ class _Reader:
             self._is_subordinate = True
         elif (
             (after.endswith("ing") and after not in ("during", "something", "nothing"))
-            or (before in lists["causing"] and after.isalpha() and after not in self._tokens.grammar)
+            or (
+                before in lists["causing"] and after.isalpha() and after not in self._tokens.grammar
+            )
             or (after == "to" and self._tokens.is_speech(phrase.first - 1))
         ):
             self._lend(mention, mention.start)

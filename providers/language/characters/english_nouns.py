@@ -118,12 +118,14 @@ class NounFinder:
             if words[at - 1] not in STOPS and words[at - 1] not in (SPOKEN, ":"):
                 if not (typed.isupper() and word in small):
                     names.add(word)
-            elif word not in small and not word.endswith(("ing", "ed", "ly")) or word[:-2] in _LY:
+            elif (word not in small and not word.endswith(("ing", "ed", "ly"))) or word[:-2] in _LY:
                 after = tokens.past_adverbs(at + 1)
                 acts = tokens.is_verb(after) and not tokens.is_verb(at)
-                if acts or (words[at + 1] in ("'s", "and") and not tokens.is_verb(at)):
-                    names.add(word)
-                elif words[at + 1] == "," and words[at + 2] in ("the", "who", "a"):
+                if (
+                    acts
+                    or (words[at + 1] in ("'s", "and") and not tokens.is_verb(at))
+                    or (words[at + 1] == "," and words[at + 2] in ("the", "who", "a"))
+                ):
                     names.add(word)
         return names
 
@@ -172,7 +174,9 @@ class NounFinder:
         proper = [n for n in proper if not self._title(n) and words[n] not in tokens.lists["marks"]]
         if being and not self._is_name(after - 1) and not proper and words[first - 1] in _VERB_CUES:
             return None  # "to cook", "they fish"
-        mention = Mention(tokens.starts[at], tokens.starts[after - 1] + len(words[after - 1]), "noun")
+        mention = Mention(
+            tokens.starts[at], tokens.starts[after - 1] + len(words[after - 1]), "noun"
+        )
         lead, title = self._being(at, ()), self._title(at)
         if proper and (not being or proper[-1] == after - 1):
             mention.kind, mention.key = "name", " ".join(words[n] for n in proper)
@@ -215,7 +219,9 @@ class NounFinder:
                 return first
             if not word[0].isalpha() or word in tokens.grammar or self._being(first, self._talkers):
                 break
-            if self._is_name(first) or (tokens.is_verb(first) and words[first - 1] not in _ARTICLES):
+            if self._is_name(first) or (
+                tokens.is_verb(first) and words[first - 1] not in _ARTICLES
+            ):
                 break
         opens = at and words[at - 2] in STOPS and not tokens.is_verb(at - 1)
         is_adjective = opens and words[at - 1].isalpha() and words[at - 1] not in tokens.grammar
@@ -253,4 +259,27 @@ _OWNERS = frozenset(("his", "her", "their", "my", "our", "its", "your", "'s", "'
 _ARTICLES = frozenset(("a", "an", "the"))
 _VERB_CUES = frozenset(("he", "she", "they", "i", "we", "could", "would", "not", "can", "will"))
 # The starts of names that end as an adverb or a verb does.
-_LY = frozenset("li sal mol pol bil wil emi kel hol dol mil til el ol t n fr jar moham ahm".split())
+_LY = frozenset(
+    [
+        "li",
+        "sal",
+        "mol",
+        "pol",
+        "bil",
+        "wil",
+        "emi",
+        "kel",
+        "hol",
+        "dol",
+        "mil",
+        "til",
+        "el",
+        "ol",
+        "t",
+        "n",
+        "fr",
+        "jar",
+        "moham",
+        "ahm",
+    ]
+)

@@ -134,7 +134,9 @@ class People:
                     return person
         if mention.is_general and not (mention.is_new or mark):
             for one in reversed(self._subjects[-3:]):
-                is_like = one.is_animal == mention.is_animal and not (one.is_plural or one.is_teller)
+                is_like = one.is_animal == mention.is_animal and not (
+                    one.is_plural or one.is_teller
+                )
                 if is_like and one.gender is None and one.likely_gender == mention.gender:
                     return one
         return None

@@ -16,7 +16,9 @@ _STARTS_SENTENCE = re.compile(r"(?:^|[.!?。！？,，”\"」\n])\s*$")
 _HAS_STOP = re.compile(r"[,.!?，。！？]")
 _HAS_WORD = re.compile(r"\w")
 # Speech that Chinese writes after a colon alone: 小猫说：你好。
-_UNQUOTED = re.compile(r"[说說道问問答喊][:：][ \u3000]*([^\s“\"「『‘'—][^\n。！？!?“「]*[。！？!?]*)")
+_UNQUOTED = re.compile(
+    r"[说說道问問答喊][:：][ \u3000]*([^\s“\"「『‘'—][^\n。！？!?“「]*[。！？!?]*)"
+)
 _LONGEST_LINE = 3000
 _LOOK_BACK = 12
 

@@ -19,7 +19,9 @@ from providers.language.normalize import fold, plain_character
 
 _HAN = re.compile("[\u4e00-\u9fff]")
 _ENGLISH_WORD = re.compile("[A-Za-z]+")
-_NARRATOR = re.compile(r"(?:the )?(?:narrator|storyteller|narration) ?\d?|旁白|解说员?|叙述者|画外音")
+_NARRATOR = re.compile(
+    r"(?:the )?(?:narrator|storyteller|narration) ?\d?|旁白|解说员?|叙述者|画外音"
+)
 _EVERYONE = frozenset(("all", "both", "everyone", "together", "合", "齐", "众", "全体", "大家"))
 _AND = re.compile(r"\s*(?:、|&|,| and | AND |(?<=..)和(?=..))\s*")
 
@@ -51,7 +53,9 @@ class CharacterReading:
         """A script comes with its turns, and with the names of any who only have directions."""
         self._is_chinese = len(_HAN.findall(text)) > len(_ENGLISH_WORD.findall(text))
         turns = [turn for turn in turns if not is_narrator(turn.speaker)]
-        labels = [one for one in (*(turn.speaker for turn in turns), *labels) if not is_narrator(one)]
+        labels = [
+            one for one in (*(turn.speaker for turn in turns), *labels) if not is_narrator(one)
+        ]
         self._labels = {name: None for label in labels for name in _AND.split(label) if name}
         whole = _one_spelling(text)
         scripted = [(turn.start, turn.end) for turn in turns]
@@ -65,7 +69,13 @@ class CharacterReading:
         self._starts, self._doers = [at for at, _ in doers], [one for _, one in doers]
         speakers = Speakers(whole, quoted, narration, people, self._narrated)
         waiting = deque(narration.mentions)
-        spans = sorted([*((*one, n) for n, one in enumerate(quoted)), *(turn[1:] + turn[:1] for turn in turns)], key=lambda one: one[0])
+        spans = sorted(
+            [
+                *((*one, n) for n, one in enumerate(quoted)),
+                *(turn[1:] + turn[:1] for turn in turns),
+            ],
+            key=lambda one: one[0],
+        )
         self.lines: list[Spoken] = []
         for start, end, which in spans:
             reach = start if isinstance(which, str) else speakers.tag_end(which)
@@ -141,7 +151,9 @@ _ALL_OF_THEM = ("they ", "both ", "all ", "两人", "二人", "他们", "一起"
 @lru_cache(maxsize=256)
 def _mention_of(name: str, is_chinese: bool) -> Mention:
     sentence = name if is_chinese else f"{name} said"
-    found = read_chinese(name, name, [name]) if is_chinese else read_english(sentence, [name.lower()])
+    found = (
+        read_chinese(name, name, [name]) if is_chinese else read_english(sentence, [name.lower()])
+    )
     whole = [one for one in found.mentions if one.key and one.end - one.start == len(name)]
     return whole[0] if whole else Mention(0, len(name), "name", name.lower())
 

@@ -62,7 +62,11 @@ class Speakers:
         leads_on = tag_end == self._limit(number) < len(text) and ":" in text[tag_end - 3 : tag_end]
         verb = _first_between(self._verbs, end, min(tag_end, end + _FARTHEST_TAG))
         is_open = text[max(end - 2, 0)] != "." or text[end : end + 2].strip().islower()
-        if verb is not None and not leads_on and (is_open or not self._follows_beat(previous, start)):
+        if (
+            verb is not None
+            and not leads_on
+            and (is_open or not self._follows_beat(previous, start))
+        ):
             return self._doer(verb)
         if self._follows_beat(previous, start):
             return self._doer(start - 1)
