@@ -64,7 +64,7 @@ class StoryPlanner:
     def with_model_characters(self, plan: Plan, request: PlanRequest, deadline: float) -> Plan:
         """The plan with a model's view of who does what. No robot's motion waits for this."""
         has_choice = len(plan.characters) > 1 or plan.lines
-        if not (self.has_model and has_choice and plan.characters_source == "rules"):
+        if not (self.has_model and has_choice):
             return plan
         who, plan = read_characters(read_story(request)), plan.model_copy(deep=True)
         ask_who(self.provider, who, deadline)

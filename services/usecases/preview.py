@@ -27,10 +27,8 @@ class Previewer:
             )
         with self._room:
             deadline = self._text_planner.deadline()
-            stories = self._text_planner.stories
-            ready = self._text_planner.route(request, deadline) or self.cache.get(request)
-            plan = ready or stories.plan(request, deadline=deadline)
-            plan = stories.with_model_characters(plan, request, deadline)
-            if plan is not ready:
+            plan = self._text_planner.route(request, deadline) or self.cache.get(request)
+            if plan is None:
+                plan = self._text_planner.plan_story(request, deadline)
                 self.cache.put(request, plan)
             return plan

@@ -91,5 +91,9 @@ class TextPlanner:
 
     def plan(self, request: PlanRequest) -> Plan:
         deadline = self.deadline()
-        plan = self.route(request, deadline) or self.stories.plan(request, deadline=deadline)
+        return self.route(request, deadline) or self.plan_story(request, deadline)
+
+    def plan_story(self, request: PlanRequest, deadline: float) -> Plan:
+        """For a person to look at, so a model is also asked who does what."""
+        plan = self.stories.plan(request, deadline=deadline)
         return self.stories.with_model_characters(plan, request, deadline)

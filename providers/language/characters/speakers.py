@@ -84,8 +84,7 @@ class Speakers:
         start, end = self._lines[number]
         between = self._text[previous:start]
         was_open = number and self._text[previous - 1] not in "”\"」』’'＂"
-        is_same_paragraph = not self._paragraph.search(between)
-        if self._said and (was_open or (is_same_paragraph and not self._said[:-1])):
+        if self._said and was_open:
             return (self._said[-1],)
         after_tag = _SENTENCE_END.split(between.strip())[1:] if number else [between]
         if not self._said or any(_HAS_WORD.search(one) for one in after_tag):
