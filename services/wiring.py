@@ -21,7 +21,10 @@ from services.settings import NO_VOICE, Settings, read_environment
 from services.usecases.text_planner import TextPlanner
 
 if TYPE_CHECKING:
+    from services.delivery.pupil_keys import PupilKeys
     from services.delivery.store import Store
+    from services.usecases.library.library import Library
+    from services.usecases.library.perform import StoryPerformer
     from services.usecases.planning_worker import PlanningWorker
     from services.usecases.preview import Previewer
     from services.usecases.record_speech import SpeechRecorder
@@ -131,6 +134,9 @@ class Fleet:
     store: Store
     worker: PlanningWorker
     submitter: Submitter
+    library: Library
+    story_performer: StoryPerformer
+    pupil_keys: PupilKeys
 
 
 def build_planning(settings: Settings, store: Store | None = None) -> Planning:
@@ -151,6 +157,10 @@ def build_planning(settings: Settings, store: Store | None = None) -> Planning:
 
 
 def build_service(settings: Settings) -> tuple[Planning, Fleet]:
+    from services.delivery.pupil_keys import PupilKeys
+    from services.delivery.stories import Stories
+    from services.usecases.library.library import Library
+    from services.usecases.library.perform import StoryPerformer
     from services.usecases.planning_worker import PlanningWorker
     from services.usecases.submit import Submitter
 
@@ -159,4 +169,12 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     planning.text_planner.warm_up(planning.catalog.get(settings.default_profile))
     parts = (store, planning.text_planner, planning.catalog, planning.previewer.cache)
     worker = PlanningWorker(*parts)
-    return planning, Fleet(store, worker, Submitter(*parts, worker))
+    submitter, library = Submitter(*parts, worker), Library(Stories(store))
+    return planning, Fleet(
+        store,
+        worker,
+        submitter,
+        library,
+        StoryPerformer(library, store, planning.catalog, submitter),
+        PupilKeys(store),
+    )

@@ -16,6 +16,8 @@ SUBCOMMANDS = {
     "send": "Send a story or a command to a robot, and follow it.",
     "status": "Show the robots, or one robot's commands.",
     "stop": "Stop a robot, or let it resume.",
+    "library": "Keep stories on the service, and perform them.",
+    "keys": "Make, list and revoke pupils' keys.",
     "robot": "Run a robot's agent.",
     "worker": "Plan queued stories, away from the web service.",
     "doctor": "Check the settings, Redis and the model.",

@@ -92,7 +92,7 @@ def command(
             say(f"Sent {command_id} to {robot}. Ctrl-C cancels it.", err=as_json)
             ended = printer.show(follower.updates(command_id))
         except KeyboardInterrupt:
-            _cancel(client, robot, command_id)
+            cancel_and_exit(client, robot, command_id)
     if ended["kind"] == "stop":
         report_halt(client, robot, receipt, err=as_json)
     if as_json:
@@ -132,7 +132,7 @@ def _submit(client: Client, robot: str, body: Json) -> Json:
     return receipt
 
 
-def _cancel(client: Client, robot: str, command_id: str) -> NoReturn:
+def cancel_and_exit(client: Client, robot: str, command_id: str) -> NoReturn:
     say(f"Cancelling {command_id}.", label="\n", err=True)
     try:
         receipt = client.cancel(robot, command_id)

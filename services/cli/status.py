@@ -1,17 +1,13 @@
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 
 import click
-from rich import box
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
 
 from services.cli._connection import configured_client, service_options
-from services.cli._terminal import print_json, say, tolerate_any_character
-from services.client.http import Client, Json, printable
+from services.cli._tables import local_time, print_table
+from services.cli._terminal import print_json, say
+from services.client.http import Client, Json
 
 
 @click.command()
@@ -50,14 +46,14 @@ def _show_robot(client: Client, robot_id: str, as_json: bool) -> None:
     _print_robots([robot])
     if commands:
         click.echo()
-        _print_table(("Command", "Sent", "State", "Steps", "Text"), map(_command_row, commands))
+        print_table(("Command", "Sent", "State", "Steps", "Text"), map(_command_row, commands))
     if robot["stopped"]:
         say(f"To lift the stop: storymotion stop {robot_id} --resume", label="\n")
 
 
 def _print_robots(robots: list[Json]) -> None:
     headings = ("Robot", "Presence", "Doing", "Queued", "Profile", "Last seen")
-    _print_table(headings, map(_robot_row, robots))
+    print_table(headings, map(_robot_row, robots))
     for robot in robots:
         if clash := robot.get("clash"):
             say(
@@ -77,7 +73,7 @@ def _robot_row(robot: Json) -> Sequence[object]:
     elif halt == "sent":
         doing = "stop sent" if robot["stopped"] else "unconfirmed"
     presence = "online" if robot["online"] else "offline"
-    seen = _local_time(robot["last_seen"]) if robot["last_seen"] else "never"
+    seen = local_time(robot["last_seen"]) if robot["last_seen"] else "never"
     return robot["id"], presence, doing, robot["queued"], robot["profile"], seen
 
 
@@ -87,20 +83,4 @@ def _command_row(command: Json) -> Sequence[object]:
     text = command["title"] or command["action_sequence"]
     if detail := command["detail"] or progress["detail"]:
         text = f"{text} ({detail})"
-    return command["command_id"], _local_time(command["created_at"]), command["state"], steps, text
-
-
-def _local_time(iso_time: str) -> str:
-    return f"{datetime.fromisoformat(iso_time).astimezone():%m-%d %H:%M:%S}"
-
-
-def _print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    columns = (Column(name, overflow="fold", no_wrap=name != headings[-1]) for name in headings)
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    tolerate_any_character()
-    console = Console()
-    if not console.is_terminal:
-        console.width = 200  # One row a line, for grep.
-    console.print(table)
+    return command["command_id"], local_time(command["created_at"]), command["state"], steps, text

@@ -21,6 +21,7 @@ from tenacity import (
 )
 
 from services.model import ROBOT_ID_PATTERN, Refusal, SetupError
+from services.model.users import PUPIL_KEY_PREFIX
 
 Json = dict[str, Any]
 
@@ -54,41 +55,41 @@ class Client:
         return Client(self.url, self._key, patience=0)
 
     def health(self) -> Json:
-        return self._call("GET", "/health")
+        return self.call("GET", "/health")
 
     def default_robot(self) -> str:
-        return str(self._call("GET", "/v1/service")["default_robot_id"])
+        return str(self.call("GET", "/v1/service")["default_robot_id"])
 
     def profiles(self) -> dict[str, Json]:
-        return {one["name"]: one for one in self._call("GET", "/v1/profiles")["profiles"]}
+        return {one["name"]: one for one in self.call("GET", "/v1/profiles")["profiles"]}
 
     def robots(self) -> Iterator[Json]:
         query: Json = {"limit": _PAGE}
         while True:
-            page = self._call("GET", "/v1/robots", params=query)
+            page = self.call("GET", "/v1/robots", params=query)
             yield from page["robots"]
             if not page["next"]:
                 return
             query["after"] = page["next"]
 
     def robot(self, robot_id: str) -> Json:
-        return self._call("GET", _path(robot_id))
+        return self.call("GET", _path(robot_id))
 
     def commands(self, robot_id: str) -> list[Json]:
         """The latest, newest first."""
-        return list(self._call("GET", _path(robot_id) + "/commands")["commands"])
+        return list(self.call("GET", _path(robot_id) + "/commands")["commands"])
 
     def command(self, robot_id: str, command_id: str) -> Json:
-        return self._call("GET", _path(robot_id, command_id))
+        return self.call("GET", _path(robot_id, command_id))
 
     def plan(self, **body: object) -> Json:
-        return self._call("POST", "/v1/plans", json=body, seconds=_PLANNING_SECONDS)
+        return self.call("POST", "/v1/plans", json=body, seconds=_PLANNING_SECONDS)
 
     def submit(self, robot_id: str, **body: object) -> Json:
         """However often it is sent, it is queued once."""
         path, once = _path(robot_id) + "/commands", {"Idempotency-Key": uuid.uuid4().hex}
         try:
-            return self._call("POST", path, json=body, headers=once, seconds=_PLANNING_SECONDS)
+            return self.call("POST", path, json=body, headers=once, seconds=_PLANNING_SECONDS)
         except Refusal as refusal:
             if refusal.code != "robot_stopped":
                 raise
@@ -97,18 +98,21 @@ class Client:
 
     def audio(self, path: str) -> bytes:
         """The WAV file at the path that a `say` step names."""
-        with self._request("GET", "/" + path.lstrip("/"), seconds=_SOUND_SECONDS) as reply:
+        return self.download("/" + path.lstrip("/"), seconds=_SOUND_SECONDS)
+
+    def download(self, path: str, *, seconds: float) -> bytes:
+        with self._request("GET", path, seconds=seconds) as reply:
             return reply.content
 
     def cancel(self, robot_id: str, command_id: str) -> Json:
-        return self._call("DELETE", _path(robot_id, command_id))
+        return self.call("DELETE", _path(robot_id, command_id))
 
     def stop(self, robot_id: str) -> Json:
-        return self._call("POST", _path(robot_id) + "/stop")
+        return self.call("POST", _path(robot_id) + "/stop")
 
     def resume(self, robot_id: str, stop_id: str) -> Json:
         """Naming the stop keeps a late retry from lifting a newer one."""
-        return self._call("POST", _path(robot_id) + "/resume", json={"stop_id": stop_id})
+        return self.call("POST", _path(robot_id) + "/resume", json={"stop_id": stop_id})
 
     @contextmanager
     def event_lines(self, robot_id: str) -> Iterator[Iterator[bytes]]:
@@ -117,7 +121,7 @@ class Client:
             # Behind a proxy that sends no chunks, a larger read would block until it is full.
             yield reply.iter_lines(chunk_size=1)
 
-    def _call(self, method: str, path: str, **options: Any) -> Json:
+    def call(self, method: str, path: str, **options: Any) -> Json:
         def attempt() -> Json:
             with self._request(method, path, **options) as reply:
                 return self._parse(reply)
@@ -169,7 +173,9 @@ class Client:
         if not {"code", "error"} <= body.keys():
             return self._not_storymotion(reply)
         message = printable(body["error"])
-        if body["code"] == "api_key_required":
+        if body["code"] == "api_key_required" and not (self._key or "").startswith(
+            PUPIL_KEY_PREFIX
+        ):
             fault = "wrong" if self._key else "missing"
             message = f"The API key is {fault}. Set API_AUTH_KEY, or give --key."
         if wait := reply.headers.get("Retry-After", ""):

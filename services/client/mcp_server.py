@@ -3,13 +3,11 @@
 No tool lifts a stop or changes a robot's settings: those are a person's decisions.
 """
 
-import math
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from itertools import islice
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import anyio
 from mcp.server import MCPServer
@@ -19,9 +17,10 @@ from pydantic import Field
 
 from services.client.halting import await_halt
 from services.client.http import Client, Json, Unreachable
+from services.client.mcp_library import LibraryTools
+from services.client.mcp_threads import in_thread
 from services.model import ACTIVE_STATES, Mode, Refusal, Seconds, SetupError
 
-_T = TypeVar("_T")
 _RobotId = Annotated[
     str | None, Field(description="An id from list_robots; by default the default robot.")
 ]
@@ -77,6 +76,11 @@ def build_server(client: Client) -> MCPServer[Any]:
     server.add_tool(
         tools.stop, annotations=ToolAnnotations(destructive_hint=False, idempotent_hint=True)
     )
+    library = LibraryTools(client)
+    server.add_tool(library.list_stories, annotations=read_only)
+    server.add_tool(library.read_story, annotations=read_only)
+    server.add_tool(library.save_story, annotations=ToolAnnotations(destructive_hint=True))
+    server.add_tool(library.perform_story, annotations=ToolAnnotations(destructive_hint=True))
     return server
 
 
@@ -89,7 +93,7 @@ class _Tools:
 
         A robot does not perform its `disabled_actions`.
         """
-        return await _in_thread(lambda: self._describe_fleet(robot_id))
+        return await in_thread(lambda: self._describe_fleet(robot_id))
 
     async def preview(
         self,
@@ -102,7 +106,7 @@ class _Tools:
         """Plan a text within a robot's limits, and move nothing."""
         robot = await self._robot_or_default(robot_id)
         body = {"text": text, "robot_id": robot, "mode": mode, "max_seconds": max_seconds}
-        return await _in_thread(lambda: self._client.plan(**body, narrate=narrate))
+        return await in_thread(lambda: self._client.plan(**body, narrate=narrate))
 
     async def perform(
         self,
@@ -127,7 +131,7 @@ class _Tools:
                 receipt["halt"] = await_halt(self._client, robot, receipt)
             return receipt | {"robot_id": robot, "robot_online": self._is_online(robot)}
 
-        return await _in_thread(submit)
+        return await in_thread(submit)
 
     async def follow_command(
         self, command_id: str, robot_id: _RobotId = None, wait_seconds: _Wait = 20
@@ -136,12 +140,12 @@ class _Tools:
         robot = await self._robot_or_default(robot_id)
         deadline = time.monotonic() + wait_seconds
         while True:
-            command = await _in_thread(lambda: self._client.command(robot, command_id))
+            command = await in_thread(lambda: self._client.command(robot, command_id))
             ended = command["state"] not in ACTIVE_STATES
             if ended or time.monotonic() >= deadline:
                 break
             await anyio.sleep(_POLL_SECONDS)
-        online = await _in_thread(lambda: self._client.robot(robot)["online"])
+        online = await in_thread(lambda: self._client.robot(robot)["online"])
         return _pick(command, _COMMAND_FIELDS) | {"ended": ended, "robot_online": online}
 
     async def stop(self, robot_id: _RobotId = None) -> Json:
@@ -152,9 +156,9 @@ class _Tools:
         the robot has not heard it: check the id, and tell the user.
         """
         robot = await self._robot_or_default(robot_id)
-        reply = await _in_thread(lambda: self._client.stop(robot))
-        halt = await _in_thread(lambda: await_halt(self._client, robot, reply))
-        online = await _in_thread(lambda: self._is_online(robot))
+        reply = await in_thread(lambda: self._client.stop(robot))
+        halt = await in_thread(lambda: await_halt(self._client, robot, reply))
+        online = await in_thread(lambda: self._is_online(robot))
         return reply | {"halt": halt, "robot_id": robot, "robot_online": online}
 
     def _is_online(self, robot_id: str) -> bool | None:
@@ -164,7 +168,7 @@ class _Tools:
         return None
 
     async def _robot_or_default(self, robot_id: str | None) -> str:
-        return robot_id or await _in_thread(self._client.default_robot)
+        return robot_id or await in_thread(self._client.default_robot)
 
     def _describe_fleet(self, robot_id: str | None) -> Json:
         client = self._client
@@ -178,17 +182,6 @@ class _Tools:
             "more_robots": len(found) > _MOST_ROBOTS,
             "profiles": {name: _abilities(profiles[name]) for name in used},
         }
-
-
-async def _in_thread(call: Callable[[], _T]) -> _T:
-    """Outside the shared pool of threads, so that a stop never queues behind slow calls."""
-    try:
-        unlimited = anyio.CapacityLimiter(math.inf)
-        return await anyio.to_thread.run_sync(call, abandon_on_cancel=True, limiter=unlimited)
-    except Refusal as refusal:
-        raise ToolError(f"{refusal} ({refusal.code})") from None
-    except SetupError as error:
-        raise ToolError(str(error)) from None
 
 
 def _abilities(profile: Json) -> Json:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 UserRole = Literal["teacher", "pupil"]
+PUPIL_KEY_PREFIX = "pupil_"
 
 
 @dataclass(frozen=True)

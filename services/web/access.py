@@ -7,9 +7,11 @@ from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any, Literal
 
+from services.delivery.digests import digest
+from services.delivery.pupil_keys import PupilKeys
 from services.delivery.store import Store
 from services.model import Refusal
-from services.model.users import TEACHER, User
+from services.model.users import PUPIL_KEY_PREFIX, TEACHER, User
 from services.settings import Settings
 from services.web.api_key import ApiKey
 from services.wiring import reveal
@@ -29,7 +31,10 @@ _PORT = re.compile(r":\d*$")
 class Access:
     """Checks a request's API key, origin and Host name against the settings."""
 
-    def __init__(self, settings: Settings, store: Store | None) -> None:
+    def __init__(
+        self, settings: Settings, store: Store | None, pupil_keys: PupilKeys | None = None
+    ) -> None:
+        self._pupil_keys = pupil_keys
         self._settings = settings
         self._origins = {origin.rstrip("/") for origin in settings.cors_origins}
         self._hosts = {"localhost", "", *(_PORT.sub("", host) for host in settings.allowed_hosts)}
@@ -67,6 +72,8 @@ class Access:
     def identify(self, environ: Environ) -> User:
         """Whose key the request carries. Where no key is needed, anyone is a teacher."""
         given = environ.get("HTTP_X_API_KEY", "").strip()
+        if _is_a_pupils(given) and not self.api_key.is_configured_as(given):
+            return self._pupil(given, environ.get("HTTP_X_PUPIL", ""))
         if not self.needs_key(environ["SERVER_NAME"]):
             return TEACHER
         if self.api_key.matches(given):
@@ -79,11 +86,22 @@ class Access:
 
     def permit(self, environ: Environ, who: Who) -> None:
         """Refuses a request whose key does not open a route that is meant for `who`."""
+        if who == "robot" and _is_a_pupils(environ.get("HTTP_X_API_KEY", "")):
+            who = "teacher"
         if who in ("anyone", "robot"):
             return
         user = environ[USER] = self.identify(environ)
         if user.role == "pupil" and who != "pupil":
             raise teachers_only()
+
+    def _pupil(self, secret: str, own_secret: str) -> User:
+        if not (key := self._pupil_keys and self._pupil_keys.find(secret)):
+            raise Refusal(
+                "api_key_required",
+                "This pupil's key is wrong, or has been revoked. Ask the teacher for a new one.",
+            )
+        pupil_id = digest(f"{key.key_id} {own_secret}")[:32]
+        return User("pupil", key.key_id, key.name, pupil_id)
 
     def _check_host(self, host: str) -> None:
         """Guards against DNS rebinding: another site's name, pointed at this address."""
@@ -100,6 +118,10 @@ def needs_key(settings: Settings, listening_on: str) -> bool:
     if settings.enable_api_key_auth is not None:
         return settings.enable_api_key_auth
     return bool(settings.api_auth_key or settings.trusted_proxies or is_public(listening_on))
+
+
+def _is_a_pupils(key: str) -> bool:
+    return key.startswith(PUPIL_KEY_PREFIX)
 
 
 def teachers_only() -> Refusal:

@@ -36,6 +36,9 @@ class ApiKey:
                 print(f"\nAPI key: {key}\n{notice}\n", file=sys.stderr, flush=True)
         return self._digest
 
+    def is_configured_as(self, given: str) -> bool:
+        return self._store is None and hmac.compare_digest(digest(given), self._digest or "")
+
     def matches(self, given: str) -> bool:
         if not hmac.compare_digest(digest(given), self.digest()):
             self._confirm()

@@ -26,11 +26,29 @@ from services.web.middleware import ROUTE, PollMiddleware, internal_error
 from services.web.openapi import build_document
 from services.web.polling import Polling
 from services.web.routing import MAX_BODY_BYTES, Routes, guard, mount
-from services.web.views import agents, audio, classic, commands, documents, plans, robots
+from services.web.views import (
+    agents,
+    audio,
+    classic,
+    commands,
+    documents,
+    keys,
+    library,
+    plans,
+    robots,
+)
 from services.wiring import Fleet, Planning, build_planning, build_service
 
 _PLANNING_ROUTES = (plans.routes, documents.routes, audio.routes)
-_FLEET_ROUTES = (commands.routes, robots.routes, agents.routes, classic.routes, metrics.routes)
+_FLEET_ROUTES = (
+    commands.routes,
+    robots.routes,
+    library.routes,
+    keys.routes,
+    agents.routes,
+    classic.routes,
+    metrics.routes,
+)
 
 
 def create_app(settings: Settings | None = None) -> Flask:
@@ -73,7 +91,7 @@ def _assemble(planning: Planning, fleet: Fleet | None, groups: tuple[Routes, ...
     app.register_error_handler(Exception, _error_reply)
     app.after_request(_finish_reply)
 
-    access = Access(settings, fleet.store if fleet else None)
+    access = Access(settings, fleet.store, fleet.pupil_keys) if fleet else Access(settings, None)
     pages = [name for name in app.view_functions if name.startswith(f"{console.name}.")]
     guard(app, access, endpoints, ["openapi", *pages])
 

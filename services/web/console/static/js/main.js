@@ -1,8 +1,11 @@
+import { loadKeys } from "./classroom/keys.js";
 import { h, render } from "./core/dom.js";
 import { t } from "./core/language.js";
 import { noticeView } from "./core/notices.js";
 import { onUpdate, state, update } from "./core/state.js";
 import { brand, languageSwitch } from "./core/widgets.js";
+import { watchLibrary } from "./library/listing.js";
+import { libraryView } from "./library/view.js";
 import { resumePageRobot } from "./page-robot/control.js";
 import { watchFleet } from "./robots/fleet.js";
 import { stopBanners, stopButtons } from "./robots/stop-view.js";
@@ -13,16 +16,23 @@ import { animate } from "./stage/animation.js";
 import { restorePlan } from "./studio/plan.js";
 import { studioView } from "./studio/view.js";
 
-const VIEWS = { studio: studioView, robots: robotsView };
+const VIEWS = { studio: studioView, library: libraryView, robots: robotsView };
 
-const currentView = () => (state.service?.robots && state.hash === "#robots" ? "robots" : "studio");
+const isPupil = () => state.service?.role === "pupil";
+
+function tabs() {
+  if (!state.service?.robots) return ["studio"];
+  return isPupil() ? ["studio", "library"] : Object.keys(VIEWS);
+}
+
+const currentView = () => tabs().find((name) => state.hash === `#${name}`) ?? "studio";
 
 function header() {
   const tab = (name) =>
     h(
       "a",
       { href: `#${name}`, "aria-current": currentView() === name && "page" },
-      t(`nav.${name}`),
+      t(name === "library" && isPupil() ? "nav.myStories" : `nav.${name}`),
     );
   return h(
     "header",
@@ -36,9 +46,8 @@ function header() {
       h(
         "nav",
         null,
-        tab("studio"),
-        state.service?.robots && tab("robots"),
-        h("a", { href: "docs", class: "roomy", target: "_blank" }, t("nav.docs")),
+        tabs().map(tab),
+        !isPupil() && h("a", { href: "docs", class: "roomy", target: "_blank" }, t("nav.docs")),
       ),
       languageSwitch(),
     ),
@@ -61,7 +70,7 @@ function page() {
       "footer",
       null,
       service && h("span", null, t("footer", service)),
-      h("a", { href: "docs", target: "_blank" }, t("nav.docs")),
+      !isPupil() && h("a", { href: "docs", target: "_blank" }, t("nav.docs")),
       forgetKeyButton(),
     ),
     noticeView(),
@@ -78,5 +87,6 @@ firstContact.then(() => {
   animate();
   if (!state.service.robots) return;
   watchFleet();
-  resumePageRobot();
+  watchLibrary(loadKeys);
+  if (!isPupil()) resumePageRobot();
 });

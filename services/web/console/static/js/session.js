@@ -1,13 +1,32 @@
 // Reaching the service: the first contact, the API key, and what shows while it is away.
 
-import { call, hasKey, setKey, sleep } from "./core/api.js";
+import { call, hasKey, isPupilKey, setKey, setKeyOfTab, sleep } from "./core/api.js";
 import { h } from "./core/dom.js";
 import { t } from "./core/language.js";
 import { problem } from "./core/notices.js";
 import { state, update } from "./core/state.js";
+import { inBrowser } from "./core/storage.js";
 import { button, checkbox, field, note } from "./core/widgets.js";
 
 update({ phase: "loading", outage: null, service: null, profiles: [] });
+
+const KEY_IN_LINK = /#key=(pupil_\w*)/;
+const otherTabs = new BroadcastChannel("storymotion.forgetKey");
+
+/** A pupil's link has the key after its #, which no request carries. It leaves the address at once. */
+function takeKeyFromLink() {
+  const key = KEY_IN_LINK.exec(location.hash)?.[1];
+  if (!key) return false;
+  history.replaceState(null, "", `${location.pathname}#studio`);
+  // A teacher who tries the link keeps their own key in every other tab.
+  const remembered = inBrowser.get("key");
+  if (remembered && !isPupilKey(remembered)) setKeyOfTab(key);
+  else setKey(key, true);
+  return true;
+}
+
+takeKeyFromLink();
+addEventListener("hashchange", () => takeKeyFromLink() && connect());
 
 let connected;
 export const firstContact = new Promise((resolve) => (connected = resolve));
@@ -31,7 +50,8 @@ export async function connect() {
 function submitKey(event) {
   event.preventDefault();
   const form = new FormData(event.target);
-  const key = form.get("key").normalize("NFKC").trim();
+  const typed = form.get("key").normalize("NFKC").trim();
+  const key = KEY_IN_LINK.exec(typed)?.[1] ?? typed;
   // Anything else cannot be put in a header.
   if (!/^[ -~]+$/.test(key)) return update({ keyRefused: true });
   setKey(key, form.has("remember"));
@@ -41,13 +61,15 @@ function submitKey(event) {
 
 export function keyView() {
   const input = { name: "key", type: "password", required: true, autofocus: true };
+  const revoked = state.keyRefused && isPupilKey();
+  const hints = ["key.where", "key.forPupils"].map((key) => h("p", { class: "hint" }, t(key)));
   return h(
     "form",
     { class: "card key-form", onsubmit: submitKey },
-    h("h2", null, t("key.title")),
-    h("p", { class: "hint" }, t("key.where")),
+    h("h2", null, t(revoked ? "key.pupilTitle" : "key.title")),
+    revoked ? note("warn", t("key.pupilRefused")) : hints,
     field(t("key.label"), h("input", { ...input, autocomplete: "off" })),
-    state.keyRefused && problem({ code: "api_key_required" }),
+    state.keyRefused && !revoked && problem({ code: "api_key_required" }),
     checkbox(t("key.remember"), { name: "remember" }),
     h("button", { class: "primary" }, t("key.submit")),
   );
@@ -60,10 +82,18 @@ export function outageView() {
   return h("div", { id: "outage" }, shown);
 }
 
+function dropKey() {
+  setKeyOfTab(null);
+  update({ phase: "key", keyRefused: false });
+}
+
+otherTabs.onmessage = ({ data: wasPupils }) => hasKey() && wasPupils === isPupilKey() && dropKey();
+
 export function forgetKeyButton() {
   const forget = () => {
-    setKey(null, false);
-    update({ phase: "key", keyRefused: false });
+    otherTabs.postMessage(isPupilKey());
+    if (isPupilKey(inBrowser.get("key")) === isPupilKey()) inBrowser.set("key", null);
+    dropKey();
   };
   return hasKey() && state.phase === "ready" && button(t("key.forget"), forget, { class: "link" });
 }

@@ -20,10 +20,25 @@ export class ApiError extends Error {
 
 export const hasKey = () => Boolean(apiKey);
 
-export function setKey(key, remember) {
+export const isPupilKey = (key = apiKey) => Boolean(key?.startsWith("pupil_"));
+
+export function setKeyOfTab(key) {
   apiKey = key;
   inTab.set("key", key);
+}
+
+export function setKey(key, remember) {
+  setKeyOfTab(key);
   inBrowser.set("key", remember ? key : null);
+}
+
+let pupil = null;
+
+/** Pupils who share a key are told apart by a secret that each browser makes. */
+function keyHeaders(key) {
+  if (!isPupilKey(key)) return { "X-API-Key": key };
+  if (!pupil) inBrowser.set("pupil", (pupil = inBrowser.get("pupil") ?? randomHex(16)));
+  return { "X-API-Key": key, "X-Pupil": pupil };
 }
 
 export const robotPath = (id, rest = "") => `v1/robots/${encodeURIComponent(id)}${rest}`;
@@ -57,7 +72,7 @@ export async function call(method, path, options = {}) {
     const reply = await fetch(path, {
       method,
       headers: {
-        ...(keyUsed && path.startsWith("v1/") && { "X-API-Key": keyUsed }),
+        ...(keyUsed && path.startsWith("v1/") && keyHeaders(keyUsed)),
         ...(body && { "Content-Type": "application/json" }),
         ...headers,
       },

@@ -1,6 +1,7 @@
 import common from "../words/common.js";
 import docs from "../words/docs.js";
 import errors from "../words/errors.js";
+import library from "../words/library.js";
 import robots from "../words/robots.js";
 import studio from "../words/studio.js";
 import { state, update } from "./state.js";
@@ -8,7 +9,7 @@ import { inBrowser } from "./storage.js";
 
 // Each entry is [English, Chinese].
 export const WORDS = new Map(
-  [common, docs, errors, robots, studio].flatMap((words) => Object.entries(words)),
+  [common, docs, errors, library, robots, studio].flatMap((words) => Object.entries(words)),
 );
 
 function show(language) {

@@ -26,7 +26,7 @@ export function followEvents(robotId, onEvent) {
     const { signal } = (stream = new AbortController());
     const read = (reply, renew) => readEvents(reply, renew, onEvent);
     while (tab.mine && !signal.aborted) {
-      if (state.phase === "ready" && !state.outage) {
+      if (state.phase === "ready" && !state.outage && state.service.role === "teacher") {
         const options = { signal, read, timeout: SILENCE_SECONDS };
         // The timed refresh is what tells the user of an outage.
         await call("GET", robotPath(robotId, "/events"), options).catch(() => {});

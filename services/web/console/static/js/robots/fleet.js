@@ -80,13 +80,24 @@ export async function refresh() {
 
 async function fetchAll(signal) {
   const get = (path) => call("GET", path, { signal });
-  const { robotId, opened } = state;
-  const robot = await get(robotPath(robotId));
+  const robot = await get(robotPath(state.robotId));
   const changedModel = robot.profile !== state.robot?.profile;
   // The service may have been restarted, with other settings.
   if (state.outage) connect();
   update({ robot, outage: null, ...(changedModel && { profileName: robot.profile }) });
 
+  // A pupil sees the robots, to stop them, but not what others have sent.
+  const moreCommands = state.service.role === "teacher" && (await fetchCommands(get, robot));
+  const fleet = await pages(get, "v1/robots", "robots", "after", wanted.robots);
+  update({ robots: fleet.items, more: { robots: fleet.more, commands: moreCommands } });
+  // A newcomer should not have to find the robot that has just connected. A page is not theirs.
+  const present = fleet.items.find((one) => one.online && !one.id.startsWith(PAGE_ROBOT_PREFIX));
+  if (present && !robot.known && !inTab.get("robot")) show(present.id);
+}
+
+/** Resolves to whether the history has more. */
+async function fetchCommands(get, robot) {
+  const { robotId, opened } = state;
   const commandAt = (id) => get(robotPath(robotId, `/commands/${id}`)).catch(unlessForgotten);
   const running = robot.running && (await commandAt(robot.running));
   const count = Math.max(wanted.commands, robot.queued + 1);
@@ -95,12 +106,7 @@ async function fetchAll(signal) {
   update({ commands: history.items, ...(running?.state !== "running" && { live: null }) });
   for (const command of history.items) noteState(command.command_id, command.state);
   if (opened) update({ openedCommand: await commandAt(opened) });
-
-  const fleet = await pages(get, "v1/robots", "robots", "after", wanted.robots);
-  update({ robots: fleet.items, more: { robots: fleet.more, commands: history.more } });
-  // A newcomer should not have to find the robot that has just connected. A page is not theirs.
-  const present = fleet.items.find((one) => one.online && !one.id.startsWith(PAGE_ROBOT_PREFIX));
-  if (present && !robot.known && !inTab.get("robot")) show(present.id);
+  return history.more;
 }
 
 /** `reports` counts a routine's reports, and `details` has the latest of each of its nodes. */

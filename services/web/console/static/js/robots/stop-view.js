@@ -56,7 +56,9 @@ function haltBanner(robot) {
   if (!stopped && !mayStillMove(robot)) return null;
   const left = Math.ceil(halt?.seconds_left ?? 0);
   const progress = halt?.state === "finishing" && !left ? "overdue" : (halt?.state ?? "idle");
-  const several = stopped && listedRobots().filter((one) => one.stopped).length > 1;
+  const teacher = state.service.role === "teacher";
+  const resumable = stopped && teacher;
+  const several = resumable && listedRobots().filter((one) => one.stopped).length > 1;
   return h(
     "div",
     { id: "halt", "data-halt": progress },
@@ -64,10 +66,10 @@ function haltBanner(robot) {
       mayStillMove(robot) ? "bad" : "warn",
       joined(
         t(`halt.${progress}`, { name: robotName(robot.id), n: left }),
-        mayStillMove(robot) ? t("stop.power") : t("stop.latched"),
+        mayStillMove(robot) ? t("stop.power") : t(teacher ? "stop.latched" : "handIn.latched"),
         ...(robot.restored ? [t("stop.restored")] : []),
       ),
-      stopped && button(t("stop.resume"), () => resume([robot]), { id: "resume" }),
+      resumable && button(t("stop.resume"), () => resume([robot]), { id: "resume" }),
       several && button(t("stop.resumeAll"), resumeAll, { id: "resume-all" }),
     ),
   );

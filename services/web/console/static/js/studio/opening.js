@@ -17,8 +17,13 @@ export function setText(text, guessedFile = null) {
   update({ text, guessedFile, planError: null });
 }
 
+const replacedListeners = [];
+
+export const onTextReplaced = (listener) => replacedListeners.push(listener);
+
 export function replaceText(text, guessedFile) {
   const before = state.text;
+  for (const listener of replacedListeners) listener();
   setText(text, guessedFile);
   const ownWords = before.trim() && !SAMPLES.some((sample) => sample.text.includes(before));
   if (ownWords && before !== text) notify("write.replaced", {}, () => setText(before));

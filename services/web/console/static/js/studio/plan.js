@@ -17,7 +17,7 @@ let timing = null;
 update({ plan: null, plannedFrom: null, edits: [], planning: false });
 update({ planError: null, timingError: null });
 
-const inputs = () =>
+export const inputs = () =>
   JSON.stringify([
     state.text,
     state.mode,

@@ -67,7 +67,8 @@ function untimedView(error) {
 export function reviewView() {
   const { plan } = state;
   if (!plan) {
-    const steps = ["write", "watch", "send"].map((step) => h("li", null, t(`intro.${step}`)));
+    const last = state.service.role === "pupil" ? "handIn" : "send";
+    const steps = ["write", "watch", last].map((step) => h("li", null, t(`intro.${step}`)));
     return h("section", { id: "review", class: "card" }, h("ol", { class: "intro" }, steps));
   }
   const length = t(plan.routine ? "plan.atMost" : "plan.length", { time: clockText(plan.seconds) });

@@ -4,6 +4,7 @@ import { problem } from "../core/notices.js";
 import { profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, icon, note } from "../core/widgets.js";
+import { handInView } from "../library/saving.js";
 import { becomeRobotButton, sensorInputs } from "../page-robot/control.js";
 import { progressView, robotName, stateBadge } from "../robots/labels.js";
 import { submit } from "../robots/submit.js";
@@ -40,6 +41,7 @@ function obstacle(robot, plan) {
 
 export function sendView() {
   if (!state.service.robots) return h("p", { class: "hint send" }, t("send.previewOnly"));
+  if (state.service.role === "pupil") return handInView();
   const { robot, plan, sending, sendError, sentId, commands, live } = state;
   if (!robot) return null;
   const command = commands?.find((one) => one.command_id === sentId);

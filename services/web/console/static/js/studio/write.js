@@ -3,8 +3,9 @@ import { inChinese, secondsText, t } from "../core/language.js";
 import { problem } from "../core/notices.js";
 import { profileNamed, profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
-import { inBrowser } from "../core/storage.js";
+import { inBrowser, inTab } from "../core/storage.js";
 import { button, checkbox, field, icon, note, pickFile, select } from "../core/widgets.js";
+import { saveView } from "../library/saving.js";
 import { remodelPageRobot } from "../page-robot/control.js";
 import { listedRobots, selectRobot } from "../robots/fleet.js";
 import { presenceOf, robotName } from "../robots/labels.js";
@@ -16,7 +17,11 @@ import { ENCODINGS, TEXT_FILES } from "./text-file.js";
 const MODES = ["auto", "story", "command"];
 const TIME_LIMITS = [15, 30, 45, 60, 90, 120, 180, 300, 600];
 
-update({ mode: "auto", maxSeconds: "", returnToStart: false });
+update({ mode: "auto", maxSeconds: "", returnToStart: false, ...inTab.get("options") });
+addEventListener("pagehide", () => {
+  const { mode, maxSeconds, returnToStart } = state;
+  inTab.set("options", { mode, maxSeconds, returnToStart });
+});
 update({ narrate: inBrowser.get("narrate") ?? true });
 
 function setNarrate(narrate) {
@@ -53,7 +58,9 @@ function options() {
     listedRobots().map((one) => [one.id, `${robotName(one.id)} · ${t(presenceOf(one))}`]);
   const models = state.profiles.map(({ name }) => [name, profileTitle(name)]);
   const modes = MODES.map((mode) => [mode, t(`mode.${mode}`)]);
-  const limits = [["", t("write.noLimit")], ...TIME_LIMITS.map((n) => [n, secondsText(n)])];
+  // A story from the library may have any limit.
+  const seconds = [...new Set([...TIME_LIMITS, Number(state.maxSeconds)])].filter(Boolean);
+  const limits = [["", t("write.noLimit")], ...seconds.map((n) => [n, secondsText(n)])];
   return h(
     "div",
     { class: "fields" },
@@ -137,5 +144,6 @@ export function writeView() {
       }),
     ),
     planError && problem(planError, isRefusedOrder(planError) && asStoryButton()),
+    saveView(),
   );
 }
