@@ -19,6 +19,11 @@ _HANDLING = _OF_THE_MIND | frozenset(
 )
 # What follows one of these is done to a thing: 把信从门缝里递了进去. Not so in 一把伞 or 将军.
 _TAKES_AN_OBJECT = re.compile("(?<![一两几这那火扫拖门大武老棉])[把将被](?![军士子窝手])")
+# A clause that opens with a thing and its way: 火球已经从喉咙里跳了出来.
+_A_THING_MOVES = re.compile(
+    r"[^了着完]{0,3}(?<![小阿喝打提挑取生玩踢吃])[球果叶石珠水光味烟雾风雨雪箭]子?"
+    r"(?:已经|[就又也都便正还]|\w{2,3}地)*[从顺沿往向朝]"
+)
 # After one of these and 的, a verb is a noun: 妈妈的拥抱. After other words 的 may stand for 地.
 _OWNERS = frozenset("我你他她它们妈爸爷奶师友王")
 # A phrase that opens with one of these has its own subject: 她的眼泪流了下来.
@@ -57,15 +62,19 @@ def is_no_event(written: list[str], start: int, end: int, topic: str) -> bool:
     skipped = 0 if topic in _TRAVEL or written[end - 1] in "在到" else _LONGEST_OBJECT
     if any(following.startswith(_NO_EVENT, at) for at in range(skipped + 1)):
         return True
-    return topic in _TRAVEL and written[start] in _DIRECTIONS and _moves_a_thing(written, start)
-
-
-def _moves_a_thing(written: list[str], start: int) -> bool:
-    """The 出来 of 掏了出来 takes nobody anywhere."""
+    if topic not in _TRAVEL and topic not in ("falling", "flight"):
+        return False
     earlier = reversed(written[max(start - _LONGEST_CLAUSE, 0) : start])
     clause = "".join(takewhile(str.isalnum, earlier))[::-1]
+    if _A_THING_MOVES.match(clause + written[start]):
+        return True
+    return topic in _TRAVEL and written[start] in _DIRECTIONS and _is_sent(clause, written[start])
+
+
+def _is_sent(clause: str, direction: str) -> bool:
+    """The 出来 of 掏了出来 takes nobody anywhere."""
     verb = clause.rstrip("了咗")
     handles = verb[-1:] in _HANDLING and not verb.endswith(_NO_HANDLING)
-    if written[start] in "走跑" and verb[-1:] in _OF_THE_MIND:
+    if direction in "走跑" and verb[-1:] in _OF_THE_MIND:
         handles = False
     return handles or bool(_TAKES_AN_OBJECT.search(clause))

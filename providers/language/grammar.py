@@ -30,7 +30,7 @@ _PAUSES = frozenset(",.;!?¶")
 _NOT = frozenset((key_of("not"), key_of("never"), key_of("no"), "没"))
 # After one of these, 我们 or 大家 is an object, and starts no new statement: 没有向我们挥手.
 _PREPOSITIONS = frozenset("向跟和对给朝往在同与冲为替陪着")
-_OPENS_A_VERB = _PREPOSITIONS | {"去"}
+_OPENS_A_VERB = _PREPOSITIONS | frozenset("去到从帮带")
 _SPEECH = frozenset((key_of("say"), key_of("shout"), key_of("word"), *"说喊叫句声"))
 # A marker that governs one word looks past these: "the sun had gone", 太阳又出来了.
 _HELPERS = frozenset(
@@ -144,7 +144,7 @@ class Grammar:
         for governor in governors:
             start, end, topic, _ = governor
             if end - start == 1 and start in inside_words and not self._keys[start].isascii():
-                if self._keys[start] == "不":  # the complaint 不退 still denies its verb
+                if self._keys[start] in "不没":  # the complaint 不退 still denies its verb
                     self._moods[end] = "denied"
             elif topic == "thing":
                 if is_subject(self._written, start):

@@ -29,6 +29,9 @@ _OPENING_TOKENS = 3
 _SENTENCE_ENDS = (".", "!", "?")
 _CLOSERS = '"”’)]'
 _BREAK = "¶"
+_QUOTES = frozenset('"“”')
+# A Chinese clause of time has its mark at the end: 他回到家的时候，
+_WHEN = ("时,", "时候,", "后,", "阵,")
 _PRONOUNS = frozenset("他她它佢")
 
 _Finding = TypeVar("_Finding", Mention, tuple[int, str])
@@ -43,7 +46,7 @@ class ClauseReading:
     denies_action: bool  # it names an action that does not happen
     opening: list[str]  # how it starts: "time", "contrast", "continuation", "pronoun", "speech"
     ends_sentence: bool  # it ends with . ! or ?
-    quote_marks: int  # how many it holds
+    quote_marks: str  # those that it holds, in order
 
 
 def read_clauses(texts: Sequence[str]) -> list[ClauseReading]:
@@ -93,6 +96,8 @@ def _clause(
             opening.append(role)
         if role == "contrast":
             turn = position
+    if "".join(written[-3:]).endswith(_WHEN) or written[:1] == ["当"]:
+        opening.append("time")
     if not _PRONOUNS.isdisjoint(written[:_OPENING_TOKENS]) and "time" not in opening:
         opening.append("pronoun")
     if written[:1] == ["“"]:
@@ -103,7 +108,7 @@ def _clause(
         denies_action,
         opening,
         "".join(written[-4:]).rstrip(_CLOSERS).endswith(_SENTENCE_ENDS),
-        sum(map(written.count, '"“”')),
+        "".join(token for token in written if token in _QUOTES),
     )
 
 
@@ -172,9 +177,11 @@ def _seams(clauses: Sequence[ClauseReading], offsets: Sequence[float]) -> dict[i
         for index in range(start + 1, end)
     }
     seams: dict[int, float] = {}
-    quote_marks = 0
+    speaking = False
     for index, (before, clause) in enumerate(pairwise(clauses), 1):
-        quote_marks += before.quote_marks
+        # A long speech opens again with each paragraph, so the marks cannot just be counted.
+        for mark in before.quote_marks:
+            speaking = mark == "“" or (mark == '"' and not speaking)
         if before.showpiece and len(clauses) - index < _CLOSING_CLAUSES:
             break  # a finale must be in the last segment
         if before.ends_sentence or index in run_on:
@@ -183,12 +190,12 @@ def _seams(clauses: Sequence[ClauseReading], offsets: Sequence[float]) -> dict[i
                 # A sentence that opens with "he" or "and" goes on with the scene before it.
                 - 0.5 * ("continuation" in clause.opening)
                 # A Chinese story names its character again when a new passage starts.
-                - 2.0 * ("pronoun" in clause.opening and offsets[-1] > _PICTURE_BOOK)
-                + 0.7 * ("speech" in clause.opening)
+                - 1.5 * ("pronoun" in clause.opening and offsets[-1] > _PICTURE_BOOK)
+                + 1.6 * ("speech" in clause.opening)
                 # A showpiece needs a gesture before it in its segment.
                 - 2.0 * clause.showpiece
                 # The next segment would not know who is speaking.
-                - 3.0 * (quote_marks % 2)
+                - 3.0 * (speaking and "speech" not in clause.opening)
                 - 1.0 * (not before.ends_sentence)
             )
     return seams
