@@ -21,7 +21,7 @@ from services.delivery.location import Address
 from services.delivery.outage import FailedOver, NotReplicated, is_misdirected
 from services.delivery.topology import Topology
 
-_REPLICA_PATIENCE_MS = 1000
+_REPLICA_PATIENCE_MS = 700  # Twice this is still less than a stop waits.
 _MOVE_PATIENCE_SECONDS = 1
 
 Argument = str | bytes | int | float

@@ -6,7 +6,6 @@ with RedisCluster(tmp / "redis", replicas=1) as cluster, Service(tmp / "web", cl
 """
 
 import contextlib
-import re
 import socket
 from urllib.parse import quote, urlencode
 
@@ -98,21 +97,22 @@ class _Group:
         primary = primary or self.primaries()[0]
         count = len(self.primaries())
         primary.kill()
+        self.mend(primary)
         wait_until(lambda: len(self.primaries()) == count and self._agreed(), "a new primary")
         return primary
 
     def cut_off_replicas(self, primary):
-        """From now on the primary's writes reach no replica, until it is restarted or `mend`ed."""
+        """From now on the primary's writes reach no replica, until `mend` or `fail_over`."""
         self.await_replicas()
-        primary.send("ACL", "SETUSER", "default", "-psync", "-sync")
+        for replica in self.replicas_of(primary):
+            replica.send("CONFIG", "SET", "masterauth", "wrong")
         primary.send("CLIENT", "KILL", "TYPE", "replica")
 
     def mend(self, primary):
-        primary.send("ACL", "SETUSER", "default", "+@all")
+        for replica in self.replicas_of(primary):
+            replica.send("CONFIG", "SET", "masterauth", self.password or "")
 
     def rejoin(self, server):
-        config = server.folder / "redis.conf"
-        config.write_text(re.sub(r" -p?sync\b", "", config.read_text()))
         server.start()
         wait_until(lambda: _has(server.role(), 0) and self._agreed(), "the old primary to follow")
 
