@@ -117,6 +117,8 @@ class Listener:
                     self._tend()
                 except RedisError as error:
                     self._fail(error)
+                if self.failure:  # A dead machine takes seconds to fail each call.
+                    self._topology.refresh()
                 if monotonic() - tidied_at > _LINGER_SECONDS:
                     tidied_at = monotonic()
                     self._drop_unwatched()

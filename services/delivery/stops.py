@@ -29,7 +29,7 @@ _PATIENCE_TICKS = 15
 # After an outage, polls wait this long, for every replica to store the stops that it has kept.
 _SETTLE_SECONDS = 1.0
 # Longer after a failover, since each replica of the service finds the new primary by itself.
-_FAILOVER_SETTLE_SECONDS = 3.0
+_FAILOVER_SETTLE_SECONDS = 5.0
 
 _Reply = TypeVar("_Reply")
 
