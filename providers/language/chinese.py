@@ -26,6 +26,9 @@ _A_THING_MOVES = re.compile(
 )
 # After one of these and 的, a verb is a noun: 妈妈的拥抱. After other words 的 may stand for 地.
 _OWNERS = frozenset("我你他她它们妈爸爷奶师友王")
+_DEALINGS = frozenset(
+    ("greeting", "calling", "telling", "ordering", "blocking", "quarrel", "refusal", "agreement")
+)
 # A phrase that opens with one of these has its own subject: 她的眼泪流了下来.
 _BODY = frozenset("眼泪心脸腿手脚头身鼻嘴翅肚")
 # These make a noun of the word before them: 观察员, 示意图, 欢呼声.
@@ -56,6 +59,8 @@ def is_no_event(written: list[str], start: int, end: int, topic: str) -> bool:
     if owned and written[start] not in _BODY:
         return True
     following = "".join(takewhile(str.isalnum, written[end : end + _LONGEST_OBJECT + 3]))
+    if end - start == 2 and _is_a_noun(written[max(start - 3, 0) : start], following, topic):
+        return True
     if following[:1] in _NOUN_ENDINGS and end - start > 1 and written[end - 1] not in _OPEN_ENDS:
         return True
     # What follows a going is where it ends: 来到有水的地方.
@@ -69,6 +74,15 @@ def is_no_event(written: list[str], start: int, end: int, topic: str) -> bool:
     if _A_THING_MOVES.match(clause + written[start]):
         return True
     return topic in _TRAVEL and written[start] in _DIRECTIONS and _is_sent(clause, written[start])
+
+
+def _is_a_noun(before: list[str], following: str, topic: str) -> bool:
+    """Most words of two characters for dealing with someone are nouns too: 严厉的批评, 这命令."""
+    if topic not in _DEALINGS or not before or following.startswith(("了", "着", "道", "说")):
+        return False
+    if before[-1] == "的":  # unless it stands for 地, as in 大声的呼喊他 or 连连的道谢
+        return following[:1] in ("", *"和与是下中后很") and len(set(before)) == len(before)
+    return before[-1] in "这那种份项"
 
 
 def _is_sent(clause: str, direction: str) -> bool:
