@@ -30,7 +30,11 @@ def build_parser(prog: str | None = None) -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--url", default=f"http://127.0.0.1:{DEFAULT_PORT}", help="the service (%(default)s)")
     add("--id", type=_name, default="milk_duos_001", help="this robot (%(default)s)")
-    add("--driver", required=True, help="sim, serial, exec, module:Class or file.py:Class")
+    add(
+        "--driver",
+        required=True,
+        help="sim, serial, exec, mqtt, mcp, module:Class or file.py:Class",
+    )
     add("--profile", type=_name, help="the robot model to announce, such as bittle")
     add("--skills", type=_names, metavar="A,B", help="the skills to announce")
     add("--sensors", type=_names, metavar="A,B", help="the sensors to announce")
@@ -87,6 +91,13 @@ def build_parser(prog: str | None = None) -> argparse.ArgumentParser:
         default=None,
         help="wait out the action's time, for a program that returns before the robot is still",
     )
+
+    add = parser.add_argument_group("mqtt (with MQTT_USERNAME and MQTT_PASSWORD)").add_argument
+    add("--broker", metavar="HOST:PORT", help="the MQTT broker; mqtts://HOST:PORT for TLS")
+    add("--broker-ca-file", metavar="PEM", help="the certificate authority to trust for TLS")
+
+    add = parser.add_argument_group("mcp (with MCP_TOKEN)").add_argument
+    add("--server", metavar="'PROGRAM'|URL", help="the MCP server: over stdio, or Streamable HTTP")
 
     add = parser.add_argument_group("your own class").add_argument
     add("--option", type=_pair, action="append", metavar="NAME=VALUE", help="a keyword argument")

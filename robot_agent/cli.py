@@ -10,12 +10,13 @@ from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Callable
+from typing import TYPE_CHECKING, Callable, cast
 
 from robot_agent.agent import supervise
 from robot_agent.arguments import build_parser, split_list
 from robot_agent.dialect_source import DialectSource
 from robot_agent.driver_thread import DriverThread
+from robot_agent.drivers import extras
 from robot_agent.drivers.base import Driver, DriverError
 from robot_agent.drivers.dialect import Dialect
 from robot_agent.drivers.serial import SerialDriver
@@ -32,6 +33,10 @@ from robot_agent.poller import Poller
 from robot_agent.reporter import Reporter
 from robot_agent.sounds import Sounds
 from robot_agent.speaker import Speaker
+from robot_agent.topic_source import TopicSource
+
+if TYPE_CHECKING:
+    from robot_agent.drivers.mqtt import MqttDriver
 
 # Longer than the 30 s that the service waits for a silent robot, so the agent never gives up first.
 _SILENCE_BEYOND_WAIT_SECONDS = 40
@@ -39,6 +44,8 @@ _DRIVER_FLAGS = {
     "sim": ("readings",),
     "serial": ("port", *Dialect._fields),
     "exec": ("exec", "full_time"),
+    "mqtt": ("broker", "broker_ca_file"),
+    "mcp": ("server",),
     "module:Class": ("option",),
 }
 
@@ -70,10 +77,13 @@ def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: E
     flags = {name: getattr(options, name) for name in Dialect._fields}
     dialects = DialectSource(options.profile if options.port else None, flags, journal)
     # The table says how to open the port, but coming to rest must not wait for the network.
-    if not journal.rest:
+    if not journal.rest and not journal.safe:
         with suppress(LinkError):  # The poller asks again, and logs the cause.
             dialects.refresh(polls)
     driver = _driver(options, dialects)
+    when_idle = dialects.refresh
+    if options.driver == "mqtt":
+        when_idle = TopicSource(options.profile, cast("MqttDriver", driver).watch).refresh
     driver_thread = DriverThread(driver, timeout=options.timeout, speed=options.speed)
     cleanup.callback(_close, driver_thread)
 
@@ -97,7 +107,7 @@ def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: E
     log(f"robot {options.id}, driver {options.driver}, service {address}, journal {path}")
     healthy = supervise(
         jobs,
-        Poller(polls, options.id, announced, wait, jobs, reporter, dialects.refresh),
+        Poller(polls, options.id, announced, wait, jobs, reporter, when_idle),
         Performer(jobs, journal, driver_thread, reporter, abilities, speaker, options.speed),
         reporter,
         silence_seconds=silence,
@@ -137,7 +147,28 @@ def _driver(options: Namespace, dialects: DialectSource) -> Driver:
         if not options.port:
             raise StartError("--driver serial needs --port, such as /dev/ttyUSB0")
         return SerialDriver(options.port, dialects.current)
-    # These two are imported only when chosen, to keep the agent small.
+    return _imported_driver(kind, options)
+
+
+def _imported_driver(kind: str, options: Namespace) -> Driver:
+    """These are imported only when chosen, to keep the agent small."""
+    if kind == "mqtt":
+        if not options.broker:
+            raise StartError("--driver mqtt needs --broker, such as 192.168.1.20:1883")
+        extras.require(kind)
+        from robot_agent.drivers.broker import parse_broker
+        from robot_agent.drivers.mqtt import MqttDriver
+
+        login = os.environ.get("MQTT_USERNAME"), os.environ.pop("MQTT_PASSWORD", None)
+        return MqttDriver(parse_broker(options.broker, options.broker_ca_file, *login))
+    if kind == "mcp":
+        if not options.server:
+            raise StartError("--driver mcp needs --server, with a program or a URL")
+        extras.require(kind)
+        from robot_agent.drivers.mcp import McpDriver
+        from robot_agent.drivers.tool_server import ToolServer
+
+        return McpDriver(ToolServer(options.server, os.environ.pop("MCP_TOKEN", None)))
     if kind == "exec":
         from robot_agent.drivers.program import ExecDriver
 

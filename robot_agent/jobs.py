@@ -10,9 +10,11 @@ from typing import Any
 
 from robot_agent import routine, shapes
 from robot_agent.conductor import fault_in_cues
+from robot_agent.device_report import DeviceReport
+from robot_agent.drivers.base import Step
 from robot_agent.halt import Halt
-from robot_agent.journal import Journal
-from robot_agent.messages import log
+from robot_agent.journal import Journal, Record
+from robot_agent.messages import log, one_line
 
 Command = dict[str, Any]
 
@@ -21,6 +23,13 @@ _NEAR_EXPIRY_SECONDS = 30
 _COMMAND = {"expires_in": shapes.NUMBER.or_null(), "complete": shapes.FLAG, "rest": shapes.OBJECT}
 # A step of a sequence is a routine's action, with its place in the sequence.
 STEP_FIELDS = {"step": shapes.WHOLE, "segment": shapes.WHOLE, **routine.FIELDS["action"]}
+
+
+def step_of(command_id: str, fields: dict[str, Any]) -> Step:
+    values: dict[str, Any] = {
+        name: fields.get(name) for name in STEP_FIELDS if name in Step._fields
+    }
+    return Step(command_id, **values)
 
 
 class Job:
@@ -36,6 +45,7 @@ class Job:
         self.early_end: routine.Outcome | None = None  # why it was ended early, if it was
         self.start_by = -math.inf  # until this monotonic time, step 1 is surely in time
         self.start_by_is_exact = False  # if so, the command has expired after `start_by`
+        self.devices = DeviceReport()  # what its routine has set and read
 
     @property
     def steps(self) -> list[dict[str, Any]]:
@@ -55,6 +65,12 @@ class Job:
     @property
     def finished(self) -> bool:
         return bool(self.command.get("complete")) and 0 < len(self.steps) <= self.steps_done
+
+    def ack(self, step: int, result: str, detail: str = "") -> Record:
+        ack = {"command_id": self.command_id, "step": step, "result": result}
+        if detail:
+            ack["detail"] = one_line(detail)
+        return {**ack, **self.devices.fields()}
 
     def end(self, result: str, detail: str) -> None:
         if self.early_end is None:
@@ -110,6 +126,7 @@ class JobQueue:
         self._stopped = False
         self._paused = False
         self._closed = False
+        self._news = Halt()
         if current := journal.current:
             job = Job(
                 current["command_id"], current["step"] - current["moving"], current.get("cues", 0)
@@ -157,6 +174,7 @@ class JobQueue:
                 if job is None:
                     job = Job(offered)
                     self._jobs.append(job)
+                    self._news.set()
                 job.update(command, sent, held)
             self._changed.notify_all()
             return True
@@ -179,6 +197,20 @@ class JobQueue:
         """Also returns when the job is ended early."""
         with self._changed:
             self._changed.wait_for(lambda: not self._paused or job.early_end)
+
+    def await_news(self, seconds: float) -> bool:
+        """False if there is still no job after that long, and the queue is open."""
+        with self._changed:
+            limit = None if seconds == math.inf else seconds
+            return bool(self._changed.wait_for(lambda: self._jobs or self._closed, limit))
+
+    def halt_on_news(self) -> Halt:
+        """For work between jobs: it is set as soon as there is one."""
+        with self._changed:
+            self._news = Halt()
+            if self._jobs:
+                self._news.set()
+            return self._news
 
     def next_job(self) -> Job | None:
         """Waits for a job. None once the queue is closed and every job has been reported."""

@@ -18,9 +18,10 @@ from robot_agent.messages import StartError, log
 Record = dict[str, Any]
 
 _MAGIC = b"storymotion-journal "
-_VERSION = 1
-_HEADER = b"%s%d\n" % (_MAGIC, _VERSION)
-_STATE = ("agent_id", "current", "rest", "ended", "unanswered", "serial_tables")
+_HEADER = _MAGIC + b"2\n"
+# Version 1 lacks only `safe`. Its agents refuse version 2, rather than forget what is owed.
+_READABLE = (_MAGIC + b"1\n", _HEADER)
+_STATE = ("agent_id", "current", "rest", "safe", "ended", "unanswered", "serial_tables")
 _MAX_CHANGES = 500
 _MAX_ENDED = 256
 _MAX_UNANSWERED = 1000
@@ -36,6 +37,8 @@ class Journal:
         self.current: Record | None = None
         # The action that would bring the robot to rest; None while it is at rest.
         self.rest: Record | None = None
+        # The skills that would put devices back to their safe values, each with its command's id.
+        self.safe: list[Record] = []
         self.ended: list[str] = []  # ids of the latest commands that ended here
         self.unanswered: list[Record] = []  # results that the service has not confirmed
         # The profile's `[serial]` table as the service last gave it, by the profile's name.
@@ -70,6 +73,18 @@ class Journal:
             current = {"command_id": command_id, "step": 0, "moving": False, **same, "cues": cues}
             self._write({"current": current}, sync=True)
             self.current = current
+
+    def owe(self, safe: list[Record]) -> None:
+        """As `begin`, before a device is changed."""
+        with self._mutex:
+            if safe != self.safe:
+                self._write({"safe": safe}, sync=True)
+                self.safe = safe
+
+    def settle(self, safe: list[Record]) -> None:
+        """Leaves only these owed."""
+        if safe != self.safe:
+            self._change({"safe": safe}, sync=True)
 
     def record(self, result: Record, *, ends: bool) -> None:
         # A step's `done` needs no sync: if it is lost, the step counts as interrupted.
@@ -163,10 +178,10 @@ class Journal:
         remedy = "check that the robot is at rest, then move the file away"
         if not data.startswith(_MAGIC):
             raise StartError(f"{self._path} is not a journal; name another file with --journal")
-        if not data.startswith(_HEADER):
+        if not data.startswith(_READABLE):
             raise StartError(f"{self._path} is from a newer agent; use that agent, or {remedy}")
         *lines, torn = data[len(_HEADER) :].split(b"\n")
-        # A power cut can shutdown blocks of zeros in what had not been synced yet.
+        # A power cut can leave blocks of zeros in what had not been synced yet.
         if len(lines) > 1 and b"\0" in lines[-1]:
             torn = lines.pop()
         changes = [_decode(line) for line in lines]

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, Callable, NamedTuple
+from typing import NamedTuple
 
 from robot_agent import routine
 from robot_agent.conductor import CUE_FIELDS, conduct
 from robot_agent.driver_thread import DriverThread
-from robot_agent.drivers.base import DriverError, Sensor, Step
-from robot_agent.jobs import STEP_FIELDS, Job, JobQueue
-from robot_agent.journal import Journal, Record
-from robot_agent.messages import log, one_line
+from robot_agent.drivers.base import DriverError
+from robot_agent.halt import Halt
+from robot_agent.jobs import Job, JobQueue, step_of
+from robot_agent.journal import Journal
+from robot_agent.messages import log
 from robot_agent.reporter import Reporter
 from robot_agent.routine import Node, Outcome
+from robot_agent.routine_host import RoutineHost
+from robot_agent.safe_state import SafeState
 from robot_agent.speaker import Speaker
 from robot_agent.storyteller import Body, Storyteller
 
@@ -52,7 +54,7 @@ def _has(names: Sequence[str] | None, name: str) -> bool:
 
 
 class Performer:
-    """Runs each job through the driver, and brings the robot to rest after a halt or a failure."""
+    """Runs each job through the driver, and makes all safe and still after a halt or a failure."""
 
     def __init__(
         self,
@@ -71,17 +73,25 @@ class Performer:
         self._reporter = reporter
         self._abilities = abilities
         self._speed = speed
+        self._safe_state = SafeState(journal, driver_thread, reporter.send)
 
     def run(self) -> None:
         if not self._journal.current:
+            self._safe_state.retry(Halt())
             self._come_to_rest("")
-        while job := self._jobs.next_job():
+        while job := self._next_job():
             try:
                 outcome = self._perform(job)
             except DriverError as error:
                 outcome = Outcome("failed", str(error))
             self._report_end(job, outcome)
             self._jobs.remove(job)
+
+    def _next_job(self) -> Job | None:
+        while not self._jobs.await_news(self._safe_state.seconds_to_retry()):
+            # A device that is unplugged must not hold up the next command.
+            self._safe_state.retry(self._jobs.halt_on_news())
+        return self._jobs.next_job()
 
     def _perform(self, job: Job) -> Outcome:
         while self._jobs.await_step(job):
@@ -110,12 +120,12 @@ class Performer:
             self._count_done(job)
 
     def _move(self, job: Job) -> None:
-        self._driver_thread.perform(_step(job.command_id, job.steps[job.steps_done]), job.halt)
+        self._driver_thread.perform(step_of(job.command_id, job.steps[job.steps_done]), job.halt)
 
     def _count_done(self, job: Job) -> None:
         job.steps_done += 1
         if not job.finished:
-            result = _ack(job, job.steps_done, "done")
+            result = job.ack(job.steps_done, "done")
             self._journal.record(result, ends=False)
             self._reporter.send(result)
 
@@ -126,14 +136,16 @@ class Performer:
             )
         except OSError as error:
             raise DriverError(f"the journal cannot be written: {error.strerror}") from None
-        self._reporter.send(_ack(job, job.steps_done + 1, "started"))
+        self._reporter.send(job.ack(job.steps_done + 1, "started"))
 
     def _run_routine(self, job: Job) -> Outcome:
         tree = job.command["routine"]
         if lacking := self._abilities.lacking(tree):
             return Outcome("failed", f"this robot lacks {', '.join(lacking)}")
         self._begin(job)
-        host = _RoutineHost(job, self._jobs, self._driver_thread, self._reporter, self._speed)
+        host = RoutineHost(
+            job, self._jobs, self._driver_thread, self._safe_state, self._reporter, self._speed
+        )
         outcome = routine.run(tree, host)
         if outcome.result == "stopped" and job.early_end:
             return job.early_end
@@ -143,8 +155,13 @@ class Performer:
 
     def _report_end(self, job: Job, outcome: Outcome) -> None:
         step = job.steps_done if job.finished else job.steps_done + 1
-        result = _ack(job, step, outcome.result, outcome.detail)
+        if outcome.is_cut_short:
+            said = [outcome.detail, *self._safe_state.restore(job.command_id, job.devices)]
+            outcome = outcome._replace(detail="; ".join(filter(None, said)))
+        result = job.ack(step, outcome.result, outcome.detail)
         self._journal.record(result, ends=True)
+        if not outcome.is_cut_short:
+            self._safe_state.release(job.command_id)
         if outcome.result == "done":
             self._journal.rested()
         elif outcome.result != "expired":
@@ -157,7 +174,7 @@ class Performer:
         if not self._journal.rest:
             return None
         try:
-            self._driver_thread.rest(_step(command_id, self._journal.rest))
+            self._driver_thread.rest(step_of(command_id, self._journal.rest))
         except DriverError as error:
             failure = f"the robot could not come to rest: {error}"
             log(failure)
@@ -170,74 +187,3 @@ class Performer:
         own, planned = self._abilities.profile, job.command.get("profile")
         if own and planned and own != planned:
             log(f"{job.command_id} is for {planned}, the profile set on the service, not {own}")
-
-
-def _ack(job: Job, step: int, result: str, detail: str = "") -> Record:
-    ack = {"command_id": job.command_id, "step": step, "result": result}
-    return {**ack, "detail": one_line(detail)} if detail else ack
-
-
-def _step(command_id: str, fields: dict[str, Any]) -> Step:
-    values: dict[str, Any] = {
-        name: fields.get(name) for name in STEP_FIELDS if name in Step._fields
-    }
-    return Step(command_id, **values)
-
-
-class _RoutineHost:
-    """The `routine.Host` of a real run: the clock, the driver and the reporter."""
-
-    def __init__(
-        self,
-        job: Job,
-        jobs: JobQueue,
-        driver_thread: DriverThread,
-        reporter: Reporter,
-        speed: float,
-    ) -> None:
-        self._jobs = jobs
-        self._job = job
-        self._driver_thread = driver_thread
-        self._reporter = reporter
-        self._speed = speed
-        self._skipped = 0.0
-        self._motions = 0
-        self._reports = 0
-        self._path = ""
-
-    def now(self) -> float:
-        return time.monotonic() + self._skipped
-
-    def halted(self) -> bool:
-        """A routine asks this before each of its steps, so a pause is spent here, off its clock."""
-        began = time.monotonic()
-        self._jobs.await_unpaused(self._job)
-        self._skipped -= time.monotonic() - began
-        return self._job.halt.is_set()
-
-    def sleep(self, seconds: float) -> None:
-        self._timed(seconds, lambda: self._job.halt.wait(seconds / self._speed))
-
-    def perform(self, node: Node) -> None:
-        self._motions += 1
-        step = _step(self._job.command_id, {**node, "step": self._motions, "segment": 1})
-        step = step._replace(arguments=node.get("arguments") or {}, node=self._path)
-        self._timed(step.seconds, lambda: self._driver_thread.perform(step, self._job.halt))
-
-    def read(self, node: Node) -> object:
-        return self._driver_thread.read(
-            Sensor(node["sensor"], node["unit"], node["send"]), self._job.halt
-        )
-
-    def report(self, path: str, detail: str) -> None:
-        self._path = path
-        self._reports += 1
-        ack = _ack(self._job, 1, "started", detail)
-        self._reporter.progress({**ack, "progress": self._reports, "node": path})
-
-    def _timed(self, seconds: float, work: Callable[[], object]) -> None:
-        """With --speed, the routine's clock advances by `seconds`, however long `work` takes."""
-        began = time.monotonic()
-        work()
-        if self._speed != 1:
-            self._skipped += seconds - (time.monotonic() - began)

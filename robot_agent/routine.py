@@ -1,4 +1,4 @@
-"""The routine tree, version 1, and its interpreter, which has no I/O and no clock of its own."""
+"""The routine tree and its interpreter, which has no I/O and no clock of its own."""
 
 from __future__ import annotations
 
@@ -11,10 +11,11 @@ from typing import Any, NamedTuple, Protocol
 from robot_agent import shapes
 from robot_agent.shapes import Check
 
-VERSION = 1
+VERSIONS = (1, 2)  # 2 adds `safe` and `relative` to skills
 MAX_DEPTH = 8
 # A routine that needs exactly its time limit must not fail because of a little overhead.
 _LIMIT_SLACK_SECONDS = 0.5
+_RAN_UNTIL = "the loop ran until its"
 
 Node = dict[str, Any]
 
@@ -56,6 +57,13 @@ FIELDS: dict[str, dict[str, Check]] = {
     },
     "exit": {},
 }
+_SAFE = {"arguments": shapes.OBJECT, "seconds": shapes.SECONDS, "send": shapes.LINE, **_BOUND}
+_RANGE = {
+    "type": shapes.TEXT,
+    "minimum": shapes.NUMBER,
+    "maximum": shapes.NUMBER,
+    "scale": shapes.PERIOD,
+}
 _OP = Check("one of " + ", ".join(FIELDS), lambda value: value in list(FIELDS))
 
 
@@ -66,19 +74,38 @@ class RoutineError(ValueError):
 def validate(tree: object) -> None:
     if not isinstance(tree, dict):
         raise RoutineError("a routine must be an object")
-    if type(tree.get("version")) is not int or tree["version"] != VERSION:
-        raise RoutineError(f"routine: version must be {VERSION}; a later one needs a newer agent")
+    if type(tree.get("version")) is not int or tree["version"] not in VERSIONS:
+        raise RoutineError("routine: version must be 1 or 2; a later one needs a newer agent")
     _require(tree, "routine", {"max_seconds": shapes.PERIOD, "body": shapes.LIST})
     sensors_read = set()
     for path, node in walk(tree):
         _require(node, path, {"op": _OP})
         _require(node, path, FIELDS[node["op"]])
+        if node["op"] == "skill":
+            _validate_skill(node, path)
         if _blocks(node) and path.count(".") // 2 >= MAX_DEPTH:
             raise RoutineError(f"{path}: blocks nest at most {MAX_DEPTH} deep")
         if node["op"] == "read":
             sensors_read.add(node["sensor"])
         elif node["op"] == "if" and node["sensor"] not in sensors_read:
             raise RoutineError(f"{path}: {node['sensor']} is compared before it is read")
+
+
+def _validate_skill(node: Node, path: str) -> None:
+    if node.get("safe") is not None:
+        _require(node["safe"], f"{path}.safe", _SAFE)
+    if node.get("relative"):
+        if [shapes.NUMBER.passes(one) for one in node["arguments"].values()] != [True]:
+            raise RoutineError(f"{path}: a relative skill takes one number")
+        _require((node.get("binding") or {}).get("parameter"), f"{path}.binding.parameter", _RANGE)
+
+
+def number_in(reading: object, unit: str) -> float | None:
+    try:
+        value = float(str(reading).strip().removesuffix(unit))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
 
 
 def walk(tree: Node) -> Iterator[tuple[str, Node]]:
@@ -107,6 +134,11 @@ class Outcome(NamedTuple):
 
     result: str  # done, failed, stopped or expired
     detail: str = ""  # the cause, for a person
+
+    @property
+    def is_cut_short(self) -> bool:
+        """An endless loop is done at its time limit, but that may fall between an on and an off."""
+        return self.result != "done" or self.detail.startswith(_RAN_UNTIL)
 
 
 class Host(Protocol):
@@ -160,7 +192,7 @@ class _Interpreter:
     def _out_of_time(self) -> _End:
         limit = f"time limit of {self._max_seconds:g} s"
         if self._endless:
-            return _End("done", f"the loop ran until its {limit}")
+            return _End("done", f"{_RAN_UNTIL} {limit}")
         return _End("failed", f"the routine was cut short by its {limit}")
 
     def _sleep_until(self, moment: float, *, hits_limit: bool = False) -> None:
@@ -200,11 +232,7 @@ class _Interpreter:
     def _read(self, node: Node, path: str) -> None:
         reading = self._host.read(node)
         self._checkpoint()
-        try:
-            value = float(str(reading).strip().removesuffix(node["unit"]))
-        except ValueError:
-            value = math.nan
-        if not math.isfinite(value):
+        if (value := number_in(reading, node["unit"])) is None:
             raise _End("failed", f"reading {node['sensor']} gave {reading!r:.80}, not a number")
         self._readings[node["sensor"]] = value
         self.latest[node["sensor"]] = f"{node['sensor']} = {value:.10g} {node['unit']}".rstrip()

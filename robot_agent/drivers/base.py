@@ -13,6 +13,10 @@ class DriverError(Exception):
     """Fails the command, with this message as its detail."""
 
 
+class NotSent(DriverError):
+    """The step failed before anything reached the device, so there is nothing to make safe."""
+
+
 class Step(NamedTuple):
     """One action or skill for the driver to perform."""
 
@@ -45,8 +49,11 @@ class Driver:
     skills: Sequence[str] | None = ()
     sensors: Sequence[str] | None = ()
 
-    def perform(self, step: Step, halt: Halt) -> None:
-        """Return once the robot has finished, or has been halted because `halt` was set."""
+    def perform(self, step: Step, halt: Halt) -> bool | None:
+        """Return once the robot has finished, or has been halted because `halt` was set.
+
+        True says that the device itself has confirmed its new state.
+        """
         raise NotImplementedError
 
     def rest(self, step: Step, halt: Halt) -> None:
@@ -55,6 +62,10 @@ class Driver:
 
     def read(self, sensor: Sensor, halt: Halt) -> float | str:
         raise DriverError(f"this driver cannot read {sensor.name}")
+
+    def level(self, step: Step, halt: Halt) -> float:
+        """The present value of a skill's one parameter, for a step that raises or lowers it."""
+        raise NotSent("this driver cannot tell its present value; give the value to set")
 
     def close(self) -> None:
         """Release the hardware when the agent exits."""

@@ -17,7 +17,8 @@ def load_driver(reference: str, options: Mapping[str, str]) -> Driver:
     source, _, name = reference.rpartition(":")
     if not source or not name:
         raise StartError(
-            f"--driver must be sim, serial, exec, module:Class or file.py:Class, not {reference!r}"
+            "--driver must be sim, serial, exec, mqtt, mcp, module:Class or file.py:Class, "
+            f"not {reference!r}"
         )
     try:
         found = getattr(_import(source), name)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from robot_agent.drivers.base import Driver, DriverError, Sensor, Step
 from robot_agent.halt import Halt
@@ -20,9 +21,11 @@ class SimDriver(Driver):
     def __init__(self, speed: float, readings: Mapping[str, Sequence[str]]) -> None:
         self._speed = speed
         self._readings = {name: list(values) for name, values in readings.items()}
+        self._arguments: dict[str, Mapping[str, Any]] = {}  # the latest of each skill
 
     def perform(self, step: Step, halt: Halt) -> None:
         if halt.unless_set(lambda: _print(step)):
+            self._arguments[step.name] = step.arguments
             halt.wait(step.seconds / self._speed)
 
     def rest(self, step: Step, halt: Halt) -> None:
@@ -34,6 +37,11 @@ class SimDriver(Driver):
         if not values:
             raise DriverError(f"no value is scripted; start with --readings {sensor.name}=1.2,0.8")
         return values.pop(0) if len(values) > 1 else values[0]
+
+    def level(self, step: Step, halt: Halt) -> float:
+        """A device that has not been set is at its lowest."""
+        lowest = (step.binding or {})["parameter"]["minimum"]
+        return float(next(iter(self._arguments.get(step.name, {}).values()), lowest))
 
 
 def print_line(command_id: str, index: int, text: str) -> None:

@@ -8,6 +8,7 @@ import sys
 import click
 
 _AGENT = "import sys, robot_agent.cli as cli; sys.exit(cli.main(prog='storymotion robot'))"
+_LOGINS = ("MQTT_USERNAME", "MQTT_PASSWORD", "MCP_TOKEN")  # which `.env` may hold
 
 
 @click.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
@@ -19,5 +20,10 @@ def command(arguments: tuple[str, ...]) -> None:
         from services.cli._connection import configured_client
 
         arguments = ("--url", configured_client().url, *arguments)
+    if any(one.partition("=")[0] in ("--broker", "--server") for one in arguments):
+        from services.settings import read_environment
+
+        saved = read_environment()
+        os.environ.update({name: saved[name] for name in _LOGINS if name in saved})
     # A fresh interpreter: what this one has imported would nearly double the agent's memory.
     os.execv(sys.executable, [sys.executable, "-c", _AGENT, *arguments])

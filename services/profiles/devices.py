@@ -103,8 +103,8 @@ class Skill(_Device):
 
     @model_validator(mode="after")
     def _check_state(self) -> Skill:
-        if self.state_topic and not self.topic:
-            raise ValueError("state_topic: it needs a topic")
+        if self.state_topic and self.topic in (None, self.state_topic):
+            raise ValueError("state_topic: it needs a topic, and another than itself")
         if (self.state or self.state_field) and not self.state_topic:
             raise ValueError("state, state_field: they need a state_topic")
         parameters = {one.name: one for one in self.parameters}

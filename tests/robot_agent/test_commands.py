@@ -111,7 +111,7 @@ def test_expiry_limits_only_the_first_step(stage, start):
         (command("a", step(1, -1)), "seconds"),
         (command("a", step(1, send="khi\nkbf")), "send"),
         (command("a"), "no steps"),
-        (command("a", routine={"version": 2}), "newer agent"),
+        (command("a", routine={"version": 3}), "newer agent"),
     ],
 )
 def test_a_command_that_makes_no_sense_fails_before_moving(stage, start, broken, named):

@@ -39,7 +39,7 @@ def test_a_write_torn_at_any_byte_leaves_the_state_before_it(path):
 @pytest.mark.parametrize(
     ("spoil", "said"),
     [
-        (lambda data: data.replace(b"journal 1", b"journal 2"), "newer agent"),
+        (lambda data: data.replace(b"journal 2", b"journal 3"), "newer agent"),
         (lambda data: data.replace(b'"step":1', b'"step":2'), "damaged"),
         (lambda data: data[:30], "damaged"),
         (lambda data: b"my notes\n", "not a journal"),

@@ -104,8 +104,15 @@ def test_arguments_reach_their_command(machine):
 def test_a_first_mcp_start_leaves_stdin_and_stdout_to_the_protocol(machine):
     done = machine.run("mcp")
     assert done.stdout == "['mcp']\n"
-    assert "pip mcp" in done.stderr
+    assert "[mcp]" in done.stderr
     assert "for the command" not in done.stderr
+
+
+def test_a_driver_installs_its_own_extra_once(machine):
+    arguments = ("robot", "--driver", "mqtt", "--broker", "127.0.0.1:1")
+    first = machine.run(*arguments).stderr
+    assert ("[mqtt]" in first, "[mcp]" in first) == (True, False)
+    assert "pip" not in machine.run(*arguments).stderr
 
 
 def test_a_half_made_or_moved_environment_is_mended(machine):

@@ -49,6 +49,18 @@ def get_serial_table(profile: str) -> SerialReply:
     return SerialReply(serial=planning().catalog.get(profile).serial)
 
 
+class TopicsReply(BaseModel):
+    """What an agent's MQTT driver needs from a profile before its first command."""
+
+    topics: list[str] = Field(description="Where devices report states, readings and last wills.")
+
+
+@routes.add("GET", "/topics/{profile}", who="anyone", errors=("unknown_profile",))
+def get_topics(profile: str) -> TopicsReply:
+    """The MQTT topics that an agent listens to. It needs no key: robots have none."""
+    return TopicsReply(topics=planning().catalog.get(profile).watched_topics)
+
+
 @routes.add("GET", "/agent.pyz", who="anyone", media_type="application/zip")
 def download_agent() -> Response:
     """The robot's program as one file, for Python 3.9 or later."""

@@ -1,6 +1,7 @@
 // Carries out one command at a time: the journal first, then the step, then the report.
 
 import { now, wait } from "../core/clock.js";
+import { noDevices, reportOf, settled, useSkill } from "./devices.js";
 import { Link } from "./link.js";
 import { walkRoutine } from "./routine.js";
 import { performTimed } from "./timed.js";
@@ -10,11 +11,12 @@ const GLANCE_SECONDS = 0.05;
 const UNRECORDED = { result: "failed", detail: "the browser's storage is full or forbidden" };
 const INTERRUPTED = "the page was closed or reloaded during this step";
 
-const placeOf = ({ command: { command_id }, begun, done, next }) => ({
+const placeOf = ({ command: { command_id }, begun, done, next, devices }) => ({
   command_id,
   begun,
   done,
   next,
+  devices,
 });
 
 export class Agent {
@@ -23,6 +25,7 @@ export class Agent {
   #life = new AbortController();
   #link;
   #job = null;
+  #levels = {};
   #heardAt = now();
   #stopCanArrive = true;
 
@@ -39,8 +42,9 @@ export class Agent {
   async start(profile, needsToken) {
     const { current, token } = this.#journal.data;
     if (current && current.begun > current.done) {
-      const { command_id, begun: step } = current;
-      this.#journal.end({ command_id, step, result: "failed", detail: INTERRUPTED });
+      const { command_id, begun: step, devices = noDevices() } = current;
+      const outcome = settled(devices, { result: "failed", detail: INTERRUPTED }, this.#levels);
+      this.#journal.end({ command_id, step, ...outcome });
     }
     if (needsToken && !token) await this.#link.fetchToken();
     this.#link.flush();
@@ -115,7 +119,8 @@ export class Agent {
     // The reply may have left the service at any time since the poll was sent.
     const inTime = done > 0 || next > 0 || now() - askedAt < command.expires_in;
     if (!inTime && command.expires_in > 0) return true;
-    const job = (this.#job = { command, done, begun: done, next, halt: new AbortController() });
+    const halt = new AbortController();
+    const job = (this.#job = { command, done, begun: done, next, halt, devices: noDevices() });
     if (inTime) this.#perform(job).then((outcome) => outcome && this.#end(job, outcome));
     else this.#end(job, { result: "expired" });
     return false;
@@ -178,7 +183,9 @@ export class Agent {
     for (let progress = 1; !signal.aborted; progress += 1) {
       const { done, value } = walk.next();
       if (done) return value;
-      const { path: node, detail, seconds } = value;
+      const { node: step, path: node, detail, seconds, reading } = value;
+      if (step.op === "skill") useSkill(job.devices, step, this.#levels);
+      if (step.op === "read") job.devices.sensors[step.sensor] = { value: reading, unit: step.unit };
       if (detail) this.#report(job, { result: "started", progress, node, detail });
       await wait(seconds, signal);
       stoodStill += await this.#standStill(signal);
@@ -195,7 +202,7 @@ export class Agent {
 
   #report(job, fields) {
     const current = placeOf(job);
-    const ack = { command_id: current.command_id, step: job.begun, ...fields };
+    const ack = { command_id: current.command_id, step: job.begun, ...fields, ...reportOf(job.devices) };
     const stored = this.#journal.report(ack, { current });
     this.#link.flush();
     return stored;
@@ -205,7 +212,8 @@ export class Agent {
     if (this.#job !== job) return;
     this.#job = null;
     job.halt.abort();
-    this.#journal.end({ command_id: job.command.command_id, step: job.done + 1, ...outcome });
+    const ending = settled(job.devices, outcome, this.#levels);
+    this.#journal.end({ command_id: job.command.command_id, step: job.done + 1, ...ending });
     this.#link.flush();
   }
 

@@ -9,8 +9,8 @@ const REMEMBERED_COMMANDS = 20;
 const PROGRESS_KEPT = 6;
 
 export class Journal {
-  /** `current` is {command_id, begun, done, next}: the last step begun, the last one done, and
-   * how far a performance with words has got. */
+  /** `current` is {command_id, begun, done, next, devices}: the last step begun, the last one done,
+   * how far a performance with words has got, and what a routine has set and read. */
   data = inBrowser.get("journal") ?? {
     id: PAGE_ROBOT_PREFIX + randomHex(3),
     agent: randomHex(12),

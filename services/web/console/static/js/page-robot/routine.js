@@ -1,4 +1,4 @@
-// Version 1 of the routine tree, as robot_agent/routine.py runs it.
+// The routine tree, as robot_agent/routine.py runs it.
 
 const CAP_SLACK_SECONDS = 0.5;
 const COMPARISONS = {
@@ -11,8 +11,8 @@ const COMPARISONS = {
 };
 
 class End {
-  constructor(result, detail) {
-    this.outcome = { result, detail };
+  constructor(result, detail, more = {}) {
+    this.outcome = { result, detail, ...more };
   }
 }
 
@@ -29,7 +29,7 @@ export function* walkRoutine(tree, now, read = () => 0) {
   function capped() {
     const limit = `time limit of ${tree.max_seconds} s`;
     return endless
-      ? new End("done", `the loop ran until its ${limit}`)
+      ? new End("done", `the loop ran until its ${limit}`, { cutShort: true })
       : new End("failed", `the routine was cut short by its ${limit}`);
   }
 
@@ -73,7 +73,7 @@ export function* walkRoutine(tree, now, read = () => 0) {
       if (!Number.isFinite(value)) throw new End("failed", `reading ${node.sensor} gave no number`);
       readings.set(node.sensor, value);
       latest.set(node.sensor, `${node.sensor} = ${value} ${node.unit}`.trim());
-      yield { node, path, seconds: 0, detail: latest.get(node.sensor) };
+      yield { node, path, seconds: 0, detail: latest.get(node.sensor), reading: value };
     },
     *if(node, path) {
       if (!readings.has(node.sensor)) {
@@ -98,7 +98,7 @@ export function* walkRoutine(tree, now, read = () => 0) {
   }
 
   try {
-    if (tree.version !== 1) throw new End("failed", "the routine's version is unknown");
+    if (![1, 2].includes(tree.version)) throw new End("failed", "the routine's version is unknown");
     yield* block(tree.body, "body");
     return done().outcome;
   } catch (error) {
