@@ -16,6 +16,8 @@ from robot_agent.safe_state import SafeState
 
 # A device that does not answer takes about this long to fail, which must not stretch a wait.
 _RETRY_ROOM_SECONDS = 6.0
+# Before a shorter wait, a device's new state goes with the next step's report.
+_NOTICED_SECONDS = 0.5
 
 
 class RoutineHost:
@@ -52,7 +54,7 @@ class RoutineHost:
         return self._job.halt.is_set()
 
     def sleep(self, seconds: float) -> None:
-        if self._job.devices.has_news:
+        if self._job.devices.has_news and seconds / self._speed >= _NOTICED_SECONDS:
             self.report(self._path, self._detail)
         self._timed(seconds, lambda: self._wait(seconds / self._speed))
 
