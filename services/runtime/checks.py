@@ -20,6 +20,8 @@ from dotenv.parser import parse_stream
 from providers.base import ProviderError, SegmentRequest
 from providers.voices.studio import NOW, Studio
 from services.client.http import Client
+from services.delivery.keys import Keys
+from services.delivery.location import locate
 from services.documents.textfiles import read_text
 from services.model import Refusal, SetupError
 from services.runtime.children import require_posix
@@ -28,7 +30,14 @@ from services.runtime.launcher import SETTING_NAMES
 from services.runtime.network import local_url
 from services.runtime.port import PortTaken, listen
 from services.runtime.private_redis import redis_program, with_running_redis
-from services.runtime.redis_probe import check_version, inspect_redis, read_option, redis_address
+from services.runtime.redis_probe import (
+    check_version,
+    inspect_redis,
+    primaries,
+    read_option,
+    redis_address,
+)
+from services.runtime.redis_rights import missing_rights
 from services.settings import NO_VOICE, Settings
 from services.wiring import build_catalog, build_provider, build_voice, reveal
 
@@ -91,6 +100,7 @@ def _check_redis(settings: Settings) -> Findings:
         return
     info = inspect_redis(url)
     yield "ok", f"Version {info.get('redis_version')} answers at {redis_address(url)}."
+    yield from _check_rights(url, settings, clustered=bool(info.get("cluster_enabled")))
     policy = info.get("maxmemory_policy", "noeviction")
     if policy != "noeviction":
         remedy = "In its redis.conf, set: maxmemory-policy noeviction"
@@ -104,6 +114,17 @@ def _check_redis(settings: Settings) -> Findings:
     elif (fsync := read_option(url, "appendfsync")) != "always":
         remedy = "In its redis.conf, set: appendfsync always"
         yield "warn", f"appendfsync is {fsync or 'hidden'}: a power cut may lose commands. {remedy}"
+
+
+def _check_rights(url: str, settings: Settings, *, clustered: bool) -> Findings:
+    keys = Keys(settings.redis_prefix, locate(url).options.get("db", 0))
+    with primaries(url) as clients:  # Each node has an ACL of its own.
+        lists = [missing_rights(redis, keys, clustered=clustered) for redis in clients]
+    if missing := list(dict.fromkeys(right for rights in lists for right in rights)):
+        kinds = {"+": "commands", "~": "keys", "&": "channels"}
+        what = " and ".join(dict.fromkeys(kinds[right[0]] for right in missing))
+        remedy = f"Grant them with: ACL SETUSER <user> {' '.join(missing)}"
+        yield "FAIL", f"Its user has no access to {what} that the service needs. {remedy}"
 
 
 def _program_version(program: str) -> str:

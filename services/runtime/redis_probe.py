@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any, cast
 
 from redis import AuthenticationError, Redis, RedisError
+from redis.exceptions import NoPermissionError
 
 from services.delivery.location import locate
 from services.delivery.outage import cause_of
@@ -33,6 +35,13 @@ def primaries(url: str) -> Iterator[list[Redis]]:
             raise SetupError(
                 f"Redis at {address} needs another password. "
                 "Put it in REDIS_URL, as in redis://:password@host:6379/0."
+            ) from None
+        except NoPermissionError as error:
+            # Its message may name the user, and is not shown.
+            command = re.search(r"run the '([\w|]+)' command", str(error))
+            right = f"+{command[1]}" if command else "a right"
+            raise SetupError(
+                f"The user of Redis at {address} lacks {right}. Grant it with ACL SETUSER."
             ) from None
         except TypeError:
             raise SetupError(_UNKNOWN_OPTION) from None
