@@ -174,6 +174,9 @@ class Settings(BaseModel):
     history_max_commands: int = Field(
         10_000, ge=1, description="Ended commands kept, over all robots."
     )
+    history_max_megabytes: int = Field(
+        64, ge=1, description="What their plans and timelines may take. The oldest go first."
+    )
     history_max_hours: int = Field(
         168, ge=1, description="How long ended commands and silent, unconfigured robots are kept."
     )

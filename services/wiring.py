@@ -5,6 +5,7 @@ A builder imports what needs Redis or a voice itself, since `storymotion plan` n
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ from providers.mock import MockProvider
 from providers.resilience.chain import Chain
 from providers.voices.base import Voice
 from services.model import SetupError
-from services.profiles import Catalog, load_catalog
+from services.profiles import Catalog, Profile, load_catalog
 from services.settings import NO_VOICE, Settings, read_environment
 from services.usecases.text_planner import TextPlanner
 
@@ -98,7 +99,8 @@ def build_recorder(settings: Settings, store: Store | None = None) -> SpeechReco
     )
 
 
-def build_store(settings: Settings) -> Store:
+def build_store(settings: Settings, profiles: Iterable[Profile] = ()) -> Store:
+    from services.delivery.editions import edition_of
     from services.delivery.policy import Policy
     from services.delivery.store import Store
 
@@ -111,6 +113,8 @@ def build_store(settings: Settings) -> Store:
         grace=round(settings.ack_grace_seconds * 1000),
         backlog=settings.max_planning_backlog,
         history_size=settings.history_max_commands,
+        history_bytes=settings.history_max_megabytes * 2**20,
+        editions="".join(f" {one.name}={edition_of(one)} " for one in profiles),
         history_age=settings.history_max_hours * 3_600_000,
     )
     return Store(url, policy)
@@ -164,7 +168,7 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     from services.usecases.planning_worker import PlanningWorker
     from services.usecases.submit import Submitter
 
-    store = build_store(settings)
+    store = build_store(settings, build_catalog(settings))
     planning = build_planning(settings, store)
     planning.text_planner.warm_up(planning.catalog.get(settings.default_profile))
     parts = (store, planning.text_planner, planning.catalog, planning.previewer.cache)

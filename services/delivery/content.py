@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+from services.delivery.editions import edition_of
 from services.delivery.score import score_fields
 from services.model import Plan
 from services.model.steps import Move, Read, UseSkill, walk
@@ -28,6 +29,7 @@ def content_of(plan: Plan, profile: Profile, *, complete: bool = True) -> Conten
         "plan": plan.model_dump_json(),
         "kind": plan.kind,
         "profile": profile.name,
+        "edition": edition_of(profile),
         "emotion": plan.emotion,
         "sequence": json.dumps(plan.action_sequence),
         "seconds": str(plan.seconds),

@@ -21,8 +21,16 @@ class Policy:
     queue_size: int = 50  # the most active commands for one robot
     backlog: int = 500  # the most stories that wait to be planned
     history_size: int = 10_000  # the most ended commands, over all robots
+    history_bytes: int = 64 * 2**20  # the most that they may take
     history_age: int = 7 * _DAY  # how long ended commands and unconfigured robots are kept
     max_unconfigured_robots: int = 50_000  # beyond it, the longest silent is forgotten
+    editions: str = ""  # " <profile>=<its edition> " for each; if empty, none is checked
+    # An agent that is asked to poll anew is taken to be gone after this long.
+    answer: int = 2_500
+    # The same while its command runs, or during a clash: a lost busy poll takes 9 s to time out.
+    long_answer: int = 12_000
+    # A clash is shown for this long after the refused agent's latest poll.
+    clash_window: int = 15_000
     # A dead planner's story is taken over after this long.
     lease: int = 6_000
     # How long a robot that has run out of steps waits for the next segment.

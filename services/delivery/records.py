@@ -26,7 +26,8 @@ class Event(BaseModel):
     type: str = Field(
         description="For a command: a state's name, `planned`, `step`, `progress`, `cue` or "
         "`passage` (an agent is ready for a story's next move). "
-        "For a robot: `stopped`, `halted`, `resumed`, `configured`, `presence` or `deleted`."
+        "For a robot: `stopped`, `halted`, `resumed`, `configured`, `presence`, `deleted`, "
+        "`contested` (another agent has polled) or `clash` (and is refused)."
     )
     at: Time = Field(description="When it happened.")
     robot_id: str = Field(description="The robot's id.")
@@ -109,6 +110,13 @@ class Announcement(BaseModel):
     speaker: bool | None = Field(default=None, description="True if it can say words aloud.")
 
 
+class Clash(BaseModel):
+    """Two agents that poll with one robot's id."""
+
+    holder: str = Field(description="The host name and address of the one that runs the robot.")
+    newcomer: str = Field(description="The same of the one that is refused.")
+
+
 class Robot(BaseModel):
     """A robot's settings, presence and queue."""
 
@@ -135,6 +143,10 @@ class Robot(BaseModel):
     has_token: bool = Field(description="Whether its polls and acks must carry a token.")
     stopped: bool = Field(description="Whether it refuses commands until it is resumed.")
     stop_id: str | None = Field(description="The id of the stop in force.")
+    restored: bool = Field(
+        default=False, description="Whether it is stopped because its data is from an earlier time."
+    )
+    clash: Clash | None = Field(default=None, description="Set while a second agent is refused.")
     halt: Halt | None = Field(
         default=None, description="Whether it is known to be still; null while a command runs."
     )

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 from services.delivery.digests import digest
 from services.delivery.listener import REPORTS, Listener, Watch
@@ -17,9 +17,20 @@ from services.delivery.outage import FROZEN, Outage
 from services.delivery.records import Announcement, iso_time
 from services.delivery.scripts import Scripts
 from services.delivery.stops import Stops
+from services.model import Refusal
 
 _CLASSIC = Announcement(protocol="classic").model_dump_json(exclude_none=True)
 _PASSAGE = re.compile(r"(\w+)-([1-9][0-9]{0,5})")
+
+# An agent gives a poll up 4 s after its `wait`.
+_CONTEST_SECONDS = 3
+
+
+class _Polled(NamedTuple):
+    assignment: dict[str, Any]  # the reply
+    again_in: float  # the seconds after which it changes without any event
+    admitted: bool  # the caller runs the robot
+    awaited: str | None  # the agent that has to answer, or not, before there is a reply
 
 
 @dataclass(frozen=True)
@@ -29,12 +40,15 @@ class Caller:
     robot_id: str  # the robot that it claims to be
     token: str | None = None  # its bearer token, if it sent one
     agent: str | None = None  # the id of the agent's journal; None for classic firmware
+    instance: str | None = None  # which copy of that journal, if the agent says
+    name: str | None = None  # where a polling agent is, for people
 
     def arguments(self) -> dict[str, Any]:
         return {
             "robot": self.robot_id,
             "token": self.token and digest(self.token),
             "owner": f"agent:{self.agent}" if self.agent else "classic",
+            "instance": self.instance,
         }
 
 
@@ -67,12 +81,13 @@ class RobotProtocol:
         }
 
     def poll(self, caller: Caller, announcement: Announcement) -> dict[str, Any]:
-        return self._poll(caller, announcement)[0]
+        return self._poll(caller, announcement).assignment
 
-    def _poll(self, caller: Caller, announcement: Announcement) -> tuple[dict[str, Any], float]:
-        """The reply, and the seconds after which it changes without any event."""
+    def _poll(self, caller: Caller, announcement: Announcement, admitted: bool = False) -> _Polled:
         announced = announcement.model_dump_json(exclude_none=True)
-        reply = self._polls.run("poll", **caller.arguments(), announced=announced)
+        reply = self._polls.run(
+            "poll", **caller.arguments(), announced=announced, name=caller.name, admitted=admitted
+        )
         stored = reply.get("command", {})
         command = stored and {
             "command_id": stored["id"],
@@ -91,7 +106,29 @@ class RobotProtocol:
         version = hashlib.blake2b(json.dumps(assignment).encode(), digest_size=8).hexdigest()
         if command:
             command["expires_in"] = stored["expires_in"] / 1000
-        return {"version": version, **assignment}, reply.get("again_in", math.inf) / 1000
+        return _Polled(
+            # Only a new request shows that the agent is alive, and another version brings one.
+            {"version": "poll-anew" if reply.get("asked") else version, **assignment},
+            reply.get("again_in", math.inf) / 1000,
+            "contested" not in reply,
+            None if reply.get("idle") else reply.get("holder"),
+        )
+
+    def _poll_in_turn(
+        self, caller: Caller, announcement: Announcement, watch: Watch, admitted: bool = False
+    ) -> _Polled:
+        """A newcomer waits here to learn whether the agent before it is gone."""
+        give_up = monotonic() + _CONTEST_SECONDS
+        while (polled := self._poll(caller, announcement, admitted)).awaited:
+            if (left := give_up - monotonic()) <= 0:
+                raise Refusal(
+                    "robot_id_in_use",
+                    f"The agent on {polled.awaited} was running the robot {caller.robot_id} a "
+                    "moment ago. This one takes its place if it stays silent.",
+                    retry_after=1,
+                )
+            watch.wait(min(left, polled.again_in))
+        return polled
 
     def hold(
         self,
@@ -108,7 +145,7 @@ class RobotProtocol:
         with self._listener.watch(caller.robot_id, ignore=REPORTS) as watch:
             try:
                 self._stops.await_settled()
-                assignment, again_in = self._poll(caller, announcement)
+                assignment, again_in, admitted, _ = self._poll_in_turn(caller, announcement, watch)
                 while assignment["version"] == seen and (left := deadline - monotonic()) > 0:
                     if assignment["command"]:
                         self._moving.add(watch)
@@ -119,7 +156,8 @@ class RobotProtocol:
                     # A command belongs to whoever is handed it: give none to a closed connection.
                     if hung_up():
                         break
-                    assignment, again_in = self._poll(caller, announcement)
+                    polled = self._poll_in_turn(caller, announcement, watch, admitted)
+                    assignment, again_in, admitted, _ = polled
                 return assignment
             except Outage:
                 if not (stops := self._stops.pending.of(caller.robot_id)):

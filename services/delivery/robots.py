@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from services.delivery.digests import digest
@@ -14,6 +14,8 @@ from services.delivery.scripts import Scripts
 from services.delivery.together import together
 
 _JSON_SETTINGS = ("disabled_actions", "stage", "max_seconds", "return_to_start", "redeliver")
+_RESTORED = "restored_"
+_PAGE = 500
 
 
 class Robots:
@@ -35,6 +37,17 @@ class Robots:
     def page(self, *, after: str | None, limit: int) -> list[Robot]:
         found = self._scripts.run_on_shards("list_robots", ["robots"], after=after, limit=limit)
         return together(self.get, sorted(one for ids in found.values() for one in ids)[:limit])
+
+    def all(self) -> Iterator[Robot]:
+        after = None
+        while robots := self.page(after=after, limit=_PAGE):
+            yield from robots
+            after = robots[-1].id
+
+    def hold(self, robot_ids: Iterable[str]) -> None:
+        """Stops robots whose data is from an earlier time."""
+        stop_id = _RESTORED + secrets.token_hex(8)
+        together(lambda robot_id: self._run("hold", robot=robot_id, stop_id=stop_id), robot_ids)
 
     def configure(self, robot_id: str, settings: Mapping[str, Any]) -> None:
         changes = {name: json.dumps(settings[name]) for name in _JSON_SETTINGS if name in settings}
@@ -58,6 +71,7 @@ class Robots:
 
     def _robot(self, stored: dict[str, Any]) -> Robot:
         stopped = stored.get("stopped") == 1
+        agents = {"holder": stored.get("holder_name"), "newcomer": stored.get("newcomer_name")}
         return Robot.model_validate(
             {name: json.loads(stored[name]) for name in _JSON_SETTINGS if name in stored}
             | {
@@ -67,6 +81,8 @@ class Robots:
                 "has_token": "token" in stored,
                 "stopped": stopped,
                 "stop_id": stored["stop_id"] if stopped else None,
+                "restored": stopped and stored["stop_id"].startswith(_RESTORED),
+                "clash": agents if stored.get("clash") else None,
                 "halt": halt_from(stored),
                 "online": stored["online"],
                 "last_seen": stored.get("seen_at"),

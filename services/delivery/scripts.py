@@ -14,6 +14,7 @@ from typing import Any
 from redis import RedisError
 from redis.exceptions import NoScriptError
 
+from services.delivery import clocks
 from services.delivery.connection import Argument, Link
 from services.delivery.keys import Keys, Shard, slot_of
 from services.delivery.outage import Outage, cause_of
@@ -26,12 +27,20 @@ from services.model import ErrorCode, Refusal
 _log = logging.getLogger(__name__)
 
 _MAIN = "local function main()\n%send\nreturn conclude(main())"
-_FOR_ROBOTS = ("_base", "_records", "_pacing", "_halts", "_lifecycle", "_compatibility")
-_FREQUENT = ("progress", "presence", "cue", "passage")
+_FOR_ROBOTS = (
+    *("_base", "_records", "_clock", "_pacing"),
+    *("_halts", "_lifecycle", "_compatibility", "_agents"),
+)
+_FREQUENT = ("progress", "presence", "cue", "passage", "contested")
 _LOGGED = ("robot_id", "command_id", "state", "step", "result", "segments")
 _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
     "robot_stopped": ("The robot is stopped. Resume it first: POST /v1/robots/<id>/resume.", None),
     "stale_stop": ("The robot has been stopped again since that stop_id.", None),
+    "robot_id_in_use": (
+        "The robot {robot} is already run by the agent on {holder}. End that one, or give this "
+        "one its own --id.",
+        3,
+    ),
     "queue_full": ("The robot's queue is full. Wait, cancel a command or use replace.", 10),
     "overloaded": ("Too many stories wait to be planned (MAX_PLANNING_BACKLOG).", 5),
     "rate_limited": ("Too many submissions in one minute (RATE_LIMIT_PER_MINUTE).", None),
@@ -50,7 +59,7 @@ _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
 
 
 @cache
-def _source(name: str) -> str:
+def script_source(name: str) -> str:
     return (resources.files("services.delivery") / "lua" / f"{name}.lua").read_text("utf-8")
 
 
@@ -74,6 +83,7 @@ class Scripts:
     ) -> None:
         self.keys = keys
         self._link = Link(topology)
+        self._topology = topology
         self._recent = recent
         self._await_format = await_format
         self._clustered = topology.location.kind == "cluster"
@@ -142,15 +152,15 @@ class Scripts:
     ) -> dict[str, Any]:
         self._await_format()
         source, digest = self._programs.get(name) or self._assemble(name, shared)
-        given = (len(keys), *keys, _encode(arguments))
-        try:
-            try:
-                answer = self._link.call(slot, "EVALSHA", digest, *given)
-            except NoScriptError:  # It did not run, so this is no retry.
-                answer = self._link.call(slot, "EVAL", source, *given)
-        except RedisError as error:
-            raise Outage(cause_of(error)) from error
-        reply, events, notes = json.loads(answer)
+        # A stop is right at any time, however long Redis took to come to it.
+        for in_time in (name != "stop", False):
+            sent = clocks.steady_time()
+            timing = self._topology.clock(slot).arguments(sent, in_time=in_time)
+            given = (len(keys), *keys, _encode(arguments | timing))
+            reply, events, notes, now = json.loads(self._evaluate(slot, source, digest, given))
+            self._topology.clock(slot).note(now, sent)
+            if "late" not in reply:
+                break
         if notes:
             self._recent.add(str(arguments["robot"]), notes)
         for event in events:
@@ -158,8 +168,19 @@ class Scripts:
             _log.log(level, event["type"], extra={key: event.get(key) for key in _LOGGED})
         if code := reply.get("refused"):
             message, retry_after = _REFUSALS[code]
-            raise Refusal(code, message, retry_after=reply.get("retry_after", retry_after))
+            raise Refusal(
+                code, message.format_map(reply), retry_after=reply.get("retry_after", retry_after)
+            )
         return dict(reply)
+
+    def _evaluate(self, slot: int, source: str, digest: str, given: Sequence[Argument]) -> Any:
+        try:
+            try:
+                return self._link.call(slot, "EVALSHA", digest, *given)
+            except NoScriptError:  # It did not run, so this is no retry.
+                return self._link.call(slot, "EVAL", source, *given)
+        except RedisError as error:
+            raise Outage(cause_of(error)) from error
 
     def _assemble(self, name: str, shared: Sequence[str]) -> tuple[str, str]:
         """The policy is part of the text, so that no call has to send or decode it."""
@@ -167,7 +188,11 @@ class Scripts:
             f"{field} = {json.dumps(value, ensure_ascii=False)}"
             for field, value in self._policy.items()
         )
-        parts = (f"local policy = {{{fields}}}\n", *map(_source, shared), _MAIN % _source(name))
+        parts = (
+            f"local policy = {{{fields}}}\n",
+            *map(script_source, shared),
+            _MAIN % script_source(name),
+        )
         source = "".join(parts)
         self._programs[name] = source, hashlib.sha1(source.encode()).hexdigest()
         return self._programs[name]

@@ -12,7 +12,8 @@ from services.delivery.scripts import Scripts
 from services.delivery.together import together
 
 _BATCH = 20  # for each shard, in one round
-_SURVEYED = ("due", "ended", "strangers", "jobs")
+_WEIGHED = 500  # the most commands that one sweep forgets for their bytes
+_SURVEYED = ("due", "ended", "strangers", "jobs", "totals", "jumps")
 
 
 class Entry(NamedTuple):
@@ -47,11 +48,32 @@ class Sweeper:
         ):
             if sum(one[index] for one in found.values()) > most:
                 self._trim_robots(index, most, task)
+                return  # The bytes have to be counted again.
+        excess = sum(one["bytes"] for one in found.values()) - self._policy.history_bytes
+        if excess > 0:
+            self._free_bytes(excess)
 
     def trim(self, index: str, most: int, drop: Callable[[list[Entry]], int]) -> None:
         """Has the oldest entries dropped, until `most` are left or `drop` drops none."""
         while (excess := self._oldest_beyond(index, most)) and drop(excess):
             pass
+
+    def _free_bytes(self, excess: int) -> None:
+        """Forgets the oldest commands, but never the newest, whose sender may still follow it."""
+
+        def size(entry: Entry) -> bytes | None:
+            robot_id, _, command_id = entry.member.partition(" ")
+            key = f"{entry.shard.prefix}commands:{robot_id}"
+            found: bytes | None = self._scripts.call("HGET", key, f"{command_id}:bytes")
+            return found
+
+        entries, members = self._oldest_beyond("ended", 1)[:_WEIGHED], []
+        for entry, taken in zip(entries, together(size, entries), strict=True):
+            members.append(entry.member)
+            excess -= int(taken or 0)
+            if excess <= 0 or taken is None:  # None: another sweep has freed some meanwhile.
+                break
+        self._tidy("forget_command", members)
 
     def _trim_robots(self, index: str, most: int, task: str) -> None:
         self.trim(index, most, lambda entries: self._tidy(task, [one.member for one in entries]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections import defaultdict
 from contextlib import suppress
 from time import monotonic
 from typing import Any
@@ -15,6 +16,7 @@ from redis.exceptions import ClusterDownError, RedisClusterException
 from redis.retry import Retry
 from redis.sentinel import Sentinel
 
+from services.delivery.clocks import Clock
 from services.delivery.location import Address, locate
 
 _log = logging.getLogger(__name__)
@@ -31,6 +33,7 @@ class Topology:
         self.location = locate(url)
         self.failovers = 0  # how often a primary was replaced, which can lose its last writes
         self.layout = 0  # rises whenever a slot has another primary
+        self._clocks: defaultdict[Address | None, Clock] = defaultdict(Clock)
         self._pools: dict[Address, ConnectionPool] = {}
         self._primary = self.location.addresses[0] if self.location.kind == "single" else None
         self._slots: list[Address | None] = []  # for a cluster
@@ -48,6 +51,9 @@ class Topology:
 
     def known_primary(self, slot: int) -> Address | None:
         return self._slots[slot] if self._slots else self._primary
+
+    def clock(self, slot: int) -> Clock:
+        return self._clocks[self.known_primary(slot)]
 
     def primaries(self) -> list[Address]:
         if not self._primaries:

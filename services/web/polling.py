@@ -31,7 +31,7 @@ ENDPOINT = Endpoint(
     reply=ClassicCommand | NoAction | PollReply,
     who="robot",
     query=PollQuery,
-    errors=("unknown_profile",),
+    errors=("unknown_profile", "robot_id_in_use"),
 )
 
 _NO_ACTION = NoAction().model_dump_json().encode()
@@ -65,7 +65,10 @@ class Polling:
         query = parse_query(PollQuery, parameters)
         if query.v != "2" or query.agent is None:
             raise Refusal("invalid_request", "A version 2 poll needs both v=2 and agent=<its id>.")
-        return self._version_2(Caller(robot_id, token, query.agent), query, environ, headers)
+        address = environ.get("REMOTE_ADDR", "")[:64] or "this machine"
+        name = f"{query.host} ({address})" if query.host else address
+        caller = Caller(robot_id, token, query.agent, query.instance, name)
+        return self._version_2(caller, query, environ, headers)
 
     def _classic(self, caller: Caller) -> bytes:
         command = self._robot_protocol.poll_classic(caller)

@@ -31,6 +31,7 @@ class Bench:
     def __init__(self, redis_server, **policy):
         self.store = Store(redis_server.url, Policy(namespace=uuid.uuid4().hex, **policy))
         self.now = 1_800_000_000
+        self.elapsed = 0  # by the clock that cannot jump
         home = self.store.topology.primary(self.store.keys.shard(ROBOT).slot)
         self.redis = self.store.topology.client(home)  # the server that holds ROBOT
 
@@ -38,6 +39,10 @@ class Bench:
         self.store.close()
 
     def pass_time(self, seconds):
+        self.now += seconds
+        self.elapsed += max(0, seconds)
+
+    def jump_clock(self, seconds):
         self.now += seconds
 
     def keys(self):

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from services.delivery import scripts
+from services.delivery import clocks, scripts
 from tests.delivery.bench import Bench
 from tests.support.redis_groups import start_redis
 
@@ -21,12 +21,13 @@ def redis_server(tmp_path_factory):
 @pytest.fixture
 def new_bench(redis_server, monkeypatch):
     """The real scripts on a real Redis, reading a clock that the test moves."""
-    source, encode, benches = scripts._source, scripts._encode, []
+    source, encode, benches = scripts.script_source, scripts._encode, []
     clock = "{args.clock, 0}"
     monkeypatch.setattr(
-        scripts, "_source", lambda name: source(name).replace("call('TIME')", clock)
+        scripts, "script_source", lambda name: source(name).replace("call('TIME')", clock)
     )
     monkeypatch.setattr(scripts, "_encode", lambda given: encode(given | {"clock": benches[0].now}))
+    monkeypatch.setattr(clocks, "steady_time", lambda: benches[0].elapsed * 1000)
 
     def new(**policy):
         if benches:

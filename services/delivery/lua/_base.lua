@@ -10,6 +10,9 @@ local channel = table.remove(KEYS)
 -- Sent at the end: messages to listeners; a robot's events, for the log; notes, for redo.lua.
 local messages, published, notes = {}, {}, {}
 
+-- The clock may have jumped. The caller finds out, and then calls again.
+if args.latest and now > args.latest then return cjson.encode({{late = true}, {}, {}, now}) end
+
 -- Tells the listeners of this script's channel, or of another one.
 local function announce(event, other)
   event.at = now
@@ -31,6 +34,6 @@ local function conclude(reply)
   for _, message in ipairs(messages) do
     call(message[1] == policy.jobs_channel and 'PUBLISH' or in_slot, message[1], message[2])
   end
-  return cjson.encode({reply or {}, published, notes})
+  return cjson.encode({reply or {}, published, notes, now})
 end
 

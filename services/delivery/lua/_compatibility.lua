@@ -26,6 +26,11 @@ local function incompatibility(robot, command)
   if profile ~= command.profile then
     return 'It was planned for ' .. command.profile .. ', but the robot is a ' .. profile .. '.'
   end
+  if command.state == 'queued' and command.edition and policy.editions ~= ''
+      and not policy.editions:find(' ' .. profile .. '=' .. command.edition .. ' ', 1, true) then
+    return 'The profile ' .. profile .. ' was edited or removed while this command waited. '
+      .. 'Send it again.'
+  end
   local uses = cjson.decode(command.uses)
   local disabled = first_of(uses.actions, cjson.decode(robot.disabled_actions or '[]'), true)
   if disabled then return 'Action ' .. disabled .. ' is disabled for this robot.' end

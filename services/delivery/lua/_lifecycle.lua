@@ -18,13 +18,20 @@ local function first_command(robot)
   return id and load_command(id)
 end
 
+-- An agent that is handed a command may be frozen, so only its report shows that it works on it.
+local function has_begun(command)
+  return command.owner == 'classic' or command.paced == 1 or command.reported_at ~= nil
+end
+
 -- Gives a command its final state, and moves it from the queue to the bounded history.
 -- `reported` is true if the robot itself said that it ended.
 local function finish(robot, command, state, detail, reported)
   if command.state == 'running' then
     if reported then forget_halt(robot) else await_halt(robot, command) end
+  end
+  if command.state == 'running' and has_begun(command) then
     -- Waiting commands expire counting from `worked_at`, so a silent robot must not advance it.
-    local last_sign = math.max(robot.worked_at, robot.seen_at or 0)
+    local last_sign = math.max(robot.worked_at or 0, robot.seen_at or 0)
     local silent = state == 'unconfirmed' or now - last_sign >= policy.presence_window
     save(robot, {worked_at = silent and last_sign or now})
   end
@@ -35,7 +42,7 @@ local function finish(robot, command, state, detail, reported)
   call('HINCRBY', keys.totals, state, 1)
   record_event(robot, command, {type = state, detail = detail})
   remember({ended = command.id, state = state, detail = detail, reported = reported})
-  call('ZADD', keys.ended, now, entry(command.id))
+  add_to_history(command)
   -- The sweep holds the bound over all robots. This holds it between two sweeps.
   if call('ZCARD', keys.history) - #queued_ids() > policy.history_size then
     local oldest = load_command(call('ZRANGE', keys.history, 0, 0)[1])
@@ -69,10 +76,10 @@ end
 local function hand_out(robot, command, owner)
   save(command, {state = 'running', owner = owner, handed_at = now,
                  expires_at = expiry(robot, command)})
-  save(robot, {worked_at = now})
   record_event(robot, command, {type = 'running'})
   remember({handed = command.id, owner = owner, once = command.once})
   choose_timekeeper(robot, command, 0)
+  if has_begun(command) then save(robot, {worked_at = now}) end
   return command
 end
 
@@ -110,6 +117,7 @@ end
 
 -- Ends what is overdue, and returns the robot's next deadline if it has one.
 local function apply_deadlines(robot)
+  follow_jumps(robot)
   if now < (robot.changed_at or 0) - policy.clock_tolerance then reset_after_clock_went_back(robot) end
   local first = first_command(robot)
   if not first then return end

@@ -10,7 +10,7 @@
 --   due        zset   robots by their next deadline
 --   jobs       zset   '<robot> <id>' of stories being planned, by the end of their lease
 --   ended      zset   '<robot> <id>' of ended commands, by time
---   totals     hash   counters
+--   totals     hash   counters; `history_bytes` is what the ended commands take
 -- Stored fields whose names say little:
 --   robot.kept        1 once it was configured or stopped, so that it is never forgotten
 --   robot.worked_at   its last sign of work; a waiting command's time to live counts from there
@@ -22,15 +22,18 @@
 --   command.uses      the actions, skills and sensors that it needs, as JSON
 --   command.note      a routine's latest report
 --   command.reading   a routine's latest report of a sensor
+--   command.edition   that of its profile when it was planned
 --   command.events    how many events it has
 local keys = {robot = KEYS[1], queue = KEYS[2], history = KEYS[3], commands = KEYS[4],
               robots = KEYS[5], strangers = KEYS[6], due = KEYS[7], jobs = KEYS[8], ended = KEYS[9],
               totals = KEYS[10]}
 local ROBOT_NUMBERS = {stopped = true, seen_at = true, worked_at = true, changed_at = true,
-                       cleared_at = true, kept = true, stopped_at = true, latched_at = true}
+                       cleared_at = true, kept = true, stopped_at = true, latched_at = true,
+                       asked_at = true, clash_at = true}
 -- A command's long texts are stored beside its record. Those marked true outlast its end.
-local PARTS = {plan = true, sequence = true, job = false, checkpoint = false, steps = false,
-               routine = false, rest = false, performance = false, score = false, cues = false}
+local PARTS = {plan = true, sequence = true, bytes = true, job = false, checkpoint = false,
+               steps = false, routine = false, rest = false, performance = false, score = false,
+               cues = false}
 -- A held poll does not need these events, so they have a channel of their own.
 local REPORTS = {step = true, progress = true, presence = true, running = true, halted = true,
                  cue = true}
@@ -132,8 +135,25 @@ local function timeline(command)
   return events
 end
 
+-- Lists an ended command among those that the sweep bounds by age, count and bytes.
+local function add_to_history(command)
+  local function size(suffix) return call('HSTRLEN', keys.commands, command.id .. suffix) end
+  local bytes = size('') + size(':plan') + size(':sequence')
+  for number = 1, command.events or 0 do bytes = bytes + size(':' .. number) end
+  call('HINCRBY', keys.totals, 'history_bytes', bytes - (part(command, 'bytes') or 0))
+  save(command, {bytes = bytes})
+  call('ZADD', keys.ended, command.ended_at, entry(command.id))
+end
+
+local function take_from_history(id)
+  local bytes = part({id = id}, 'bytes')
+  if bytes then call('HINCRBY', keys.totals, 'history_bytes', -bytes) end
+  call('ZREM', keys.ended, entry(id))
+end
+
 local function forget_command(id)
   local command = load_command(id)
+  take_from_history(id)
   if command then
     for number = 1, command.events or 0 do drop_parts(command, {number}) end
     drop_parts(command, part_names())
@@ -141,11 +161,10 @@ local function forget_command(id)
   end
   loaded[id] = nil
   call('ZREM', keys.history, id)
-  call('ZREM', keys.ended, entry(id))
 end
 
 local function forget_robot()
-  for _, id in ipairs(call('ZRANGE', keys.history, 0, -1)) do call('ZREM', keys.ended, entry(id)) end
+  for _, id in ipairs(call('ZRANGE', keys.history, 0, -1)) do take_from_history(id) end
   call('UNLINK', keys.robot, keys.history, keys.commands)
   for _, index in ipairs({keys.robots, keys.strangers, keys.due}) do
     call('ZREM', index, args.robot)

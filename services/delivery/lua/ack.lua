@@ -5,6 +5,7 @@
 --   id              the command's id
 --   token           the digest of the token that the caller sent, if any
 --   owner           who calls: 'classic' or 'agent:<id>'
+--   instance        which copy of that agent's journal, if it says
 --   step, result    from an agent: the step's number, from 1, and how it went
 --   detail          the agent's own words, if any
 --   progress, node  for a routine: a count that rises, and its place in the tree
@@ -84,7 +85,8 @@ local function note_result(robot, command)
   local state = ENDS[args.result]
   if state == 'expired' and command.reported_at then state = 'failed' end
   save(command, {results = results:sub(1, step - 1) .. letter .. results:sub(step + 1)})
-  note_report(robot, command)
+  -- Letting a command expire is no work, and must give those behind it no more time.
+  if state ~= 'expired' then note_report(robot, command) end
   record_event(robot, command,
     {type = 'step', step = step, result = args.result, detail = args.detail})
   if not is_open(command) then return end
@@ -116,6 +118,8 @@ end
 
 return with_robot(function(robot)
   if not token_is_valid(robot) then return {refused = 'robot_token_required'} end
+  -- A copy of the holder's journal reports the step that was under way when it was made.
+  if args.instance and is_twin(robot) and is_present(robot) then return in_use(robot) end
   local command = load_command(args.id)
   local halt = awaited_halt(robot, args.owner)
   if halt and halt.command == args.id then

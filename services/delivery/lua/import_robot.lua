@@ -18,7 +18,7 @@ for _, old in ipairs(args.commands or {}) do
   end
   if command.once then call('HSET', keys.commands, command.once, old.id) end
   call('ZADD', keys.history, command.number, old.id)
-  if not is_active(command) then call('ZADD', keys.ended, command.ended_at, entry(old.id)) end
+  if not is_active(command) then add_to_history(command) end
 end
 if not args.fields then return end
 

@@ -6,7 +6,9 @@
 --   token      the digest of the token that the caller sent, if any
 --   owner      who calls: 'classic' or 'agent:<id>'
 --   announced  what the robot says of itself, as JSON
--- Returns: stopped, and perhaps command and again_in (when time alone changes the reply); or refused
+--   instance, name, admitted  for _agents.lua: which agent calls
+-- Returns: stopped, and perhaps command, again_in (when time alone changes the reply) and asked (it
+--   must poll anew); or what `contest` returns; or refused
 local classic = args.owner == 'classic'
 
 local function note_presence(robot)
@@ -47,7 +49,10 @@ end
 
 return with_robot(function(robot)
   if not token_is_valid(robot) then return {refused = 'robot_token_required'} end
-  local reply, first = {stopped = robot.stopped == 1}, first_command(robot)
+  local contested = args.name and contest(robot)
+  if contested then return contested end
+  local reply = {stopped = robot.stopped == 1, asked = args.name and robot.asked_at and true}
+  local first = first_command(robot)
   -- Another poller gets nothing while a command runs, and what it announces must not fail that.
   if first and first.state == 'running' and first.owner ~= args.owner then return reply end
   note_presence(robot)

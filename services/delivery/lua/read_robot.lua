@@ -7,7 +7,7 @@
 return with_robot(function(robot)
   local found, first = load_robot(), first_command(robot)
   found.profile, found.profile_source = profile_of(robot)
-  found.online = now - (robot.seen_at or 0) < policy.presence_window
+  found.online, found.clash = is_present(robot), has_clash(robot, now)
   found.active = #queued_ids()
   found.running = first and first.state == 'running' and first.id or nil
   found.halt = halt_of(robot)

@@ -21,6 +21,10 @@ class PollQuery(BaseModel):
         "1", description="The protocol. With 1, the classic poll, other parameters are ignored."
     )
     agent: Id | None = Field(None, description="The id of the agent's journal. Version 2 needs it.")
+    instance: Id | None = Field(
+        None, description="Differs between copies of a journal. Send the same one in each ack."
+    )
+    host: Id | Literal[""] = Field("", description="The machine's name, shown if two agents clash.")
     wait: float = Field(
         0,
         ge=0,
@@ -104,6 +108,7 @@ class AckBody(BaseModel):
     agent: Id | None = Field(
         None, description="The id of the agent's journal. Without it, the whole command is done."
     )
+    instance: Id | None = Field(None, description="As in the agent's polls.")
     step: int | None = Field(
         None, ge=1, le=1_000_000, description="The step's number, counting from 1."
     )
