@@ -66,7 +66,7 @@ class TextParts:
         self._deadline = deadline
 
     def ask_model(self, member: Member) -> None:
-        """Who does what is asked beside the first robot's gestures, so nobody waits for it alone."""
+        """Who does what is asked while the first robot's gestures are, and not before them."""
         if self._stories.has_model and is_worth_asking(self._who):
             asking = gevent.spawn(ask_who, self._stories.provider, self._who, self._deadline)
             try:

@@ -14,7 +14,8 @@ from services.choreography.characters import StoryCharacters
 _MOST_PIECES = 240  # ten calls; the rules keep the rest of a longer story
 _LONGEST_NEW_NAME = 30
 _NO_NAME = re.compile(
-    r"\W*|s?he|it|they|we|you|him|her|them|no ?(?:one|body)|none|null|unknown|[他她它你我]们?|无|没有"
+    r"\W*|s?he|it|they|we|you|him|her|them|no ?(?:one|body)|none|null|unknown"
+    r"|[他她它你我]们?|无|没有"
 )
 
 

@@ -45,6 +45,7 @@ class StoryCharacters:
             self._directed[one.span] = latest
         self.characters: list[Character] = []
         self._names: dict[Person, str] = {}
+        self._by_key: dict[str, str] = {}
         for person in _listed(reading.everyone):
             self._list(person)
         self.lines: list[Line] = []
@@ -115,13 +116,13 @@ class StoryCharacters:
         names = [one[:MAX_NAME_CHARACTERS] for one in person.names[:_MOST_ALIASES]]
         name = names[0].title() if names[0].isupper() else names[0][0].upper() + names[0][1:]
         name = name[:MAX_NAME_CHARACTERS]
-        if name_key(name) == NARRATOR:
+        key = name_key(name)
+        if key == NARRATOR:
             return
-        same = [one for one in self.characters if name_key(one.name) == name_key(name)]
-        if not same:
+        if key not in self._by_key:
             voice = free_voice((one.voice for one in self.characters), person.likely_gender)
             self.characters.append(Character(name=name, aliases=names, voice=min(voice, MAX_VOICE)))
-        self._names[person] = same[0].name if same else name
+        self._names[person] = self._by_key.setdefault(key, name)
 
 
 def _listed(everyone: Sequence[Person]) -> list[Person]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from providers.language.characters.english_nouns import STOPS, NounFinder, Phrase, Tokens
+from providers.language.characters.english_nouns import NounFinder, Phrase
+from providers.language.characters.english_tokens import STOPS, Tokens
 from providers.language.characters.mentions import SPOKEN, Mention, Narration
 
 _SUBJECTS = frozenset(("he", "she", "they", "i", "we"))
@@ -30,6 +31,7 @@ class _Reader:
         self._found = Narration([one.mention for one in self._phrases])
         self._main: Mention | None = None  # the subject of the latest main clause
         self._inner: Mention | None = None  # who has taken over for a part of the sentence
+        self._latest: Mention | None = None  # the sentence's last noun, for a "who"
         self._unclaimed: int | None = 0  # where a sentence that has no subject yet starts
         self._clause = 0  # the number of the first token of the clause in hand
         self._has_verb = self._has_subject = self._is_subordinate = False
@@ -49,6 +51,7 @@ class _Reader:
         if word in STOPS or word in _BREAKS:
             self._resume(at)
             self._open(at, is_subordinate=False)
+            self._latest = None
             if word != "—":
                 self._unclaimed = tokens.starts[at] + len(tokens.typed[at])
         elif word in _PAUSES:
@@ -59,6 +62,9 @@ class _Reader:
             if word == "but" or (self._inner and not self._is_subordinate):
                 self._resume(at)
             self._open(at, is_subordinate=self._is_subordinate and word != "but")
+        elif word == "who" and self._latest:
+            self._lend(self._latest, tokens.starts[at])
+            self._is_subordinate = True
         elif word in self._lists["subordinators"]:
             self._open(at, is_subordinate=self._unclaimed is None and self._words[at - 1] != ",")
         elif tokens.is_verb(at):
@@ -93,12 +99,29 @@ class _Reader:
             owns_a_being = following is not None and following.first <= phrase.after
             if not owns_a_being and self._opens_clause(phrase.first) and not self._has_subject:
                 self._lend(mention, mention.start)  # "her eyes filled with tears"
-        elif mention.same_as and self._main is mention.same_as:
+                if mention.kind != "pronoun" and self._unclaimed is not None:
+                    mention.part = "subject"
+            return
+        if words[phrase.first] == "no" or words[phrase.first - 1] == "not":
+            mention.part = "predicate" if mention.kind == "noun" else "object"
+        if mention.part == "predicate":
+            return
+        if mention.same_as and self._main is mention.same_as:
             self._has_subject = True
         elif self._is_subject(number):
             self._take(phrase)
+        elif self._is_predicate(phrase):
+            mention.part = "predicate"
+            return
         else:
             self._object(phrase)
+        self._latest = mention if not mention.is_place else self._latest
+
+    def _is_predicate(self, phrase: Phrase) -> bool:
+        """As the friends in "they were friends"."""
+        is_noun = phrase.mention.kind == "noun" and self._words[phrase.first] != "the"
+        is_after_copula = self._words[phrase.first - 1] in self._lists["copulas"]
+        return is_noun and is_after_copula and self._has_subject
 
     def _is_partner(self, mention: Mention) -> bool:
         leader = self._inner or self._main
@@ -119,18 +142,18 @@ class _Reader:
     def _is_subject(self, number: int) -> bool:
         tokens, words, phrase = self._tokens, self._words, self._phrases[number]
         first, word = self._start(number), words[phrase.after - 1]
-        if word in ("him", "them", "me", "her"):
-            return False
+        if word in ("him", "them", "me", "her"):  # but "both of them went"
+            return first < phrase.first and tokens.is_verb(tokens.past_adverbs(phrase.after))
         partners, after = self._partners(number)
         acts = tokens.is_verb(tokens.past_adverbs(after))
         before = words[first - 1]
         if word == "it":
             after = tokens.past_adverbs(after)
             return acts and words[after] not in self._lists["auxiliaries"] and not self._has_verb
-        if word in _SUBJECTS:
+        if word in _SUBJECTS or (before in ("out", "back") and words[first - 3] == SPOKEN):
             is_subject = True
         elif before in self._lists["prepositions"]:
-            return False
+            return before == "than" and acts
         elif first and tokens.is_verb(first - 1) and not self._has_subject:
             is_subject = self._is_inverted(first - 1)
         elif acts:
@@ -186,18 +209,17 @@ class _Reader:
         mention, words, tokens = phrase.mention, self._words, self._tokens
         verbs = (words[phrase.first - 1], words[tokens.past_adverbs(phrase.after)])
         if mention.kind == "pronoun" and not self._lists["replies"].isdisjoint(verbs):
-            mention.is_other = True
+            mention.is_reply = True
         is_reported = self._has_subject and self._has_verb and self._unclaimed is None
         if self._main and (self._is_subordinate or (is_reported and mention.kind != "pronoun")):
             mention.part, self._is_subordinate = "inner", True
             self._lend(mention, mention.start)
         else:
             mention.part, self._main, self._inner = "subject", mention, None
-            opening = (
-                tokens.starts[min(self._clause, phrase.first)] if not self._has_subject else None
-            )
-            starts = (self._unclaimed, opening, mention.start)
-            self._found.doers.append((next(one for one in starts if one is not None), mention))
+            # What comes before it in its clause, or in a sentence with no subject yet, is its own.
+            opening = phrase.first if self._has_subject else min(self._clause, phrase.first)
+            starts = (self._unclaimed, tokens.starts[opening], mention.start)
+            self._found.doers += [(one, mention) for one in starts if one is not None]
         self._unclaimed, self._has_subject, self._has_verb = None, True, False
 
     def _lend(self, mention: Mention, position: int) -> None:
@@ -214,9 +236,6 @@ class _Reader:
             self._lend(mention, starts[phrase.first - 1])
         elif before == "by" and (verb := self._passive_verb(phrase.first - 1)):
             self._lend(mention, starts[verb])
-        elif after == "who" or words[phrase.after : phrase.after + 2] == [",", "who"]:
-            self._lend(mention, mention.start)
-            self._is_subordinate = True
         elif (
             (after.endswith("ing") and after not in ("during", "something", "nothing"))
             or (

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from providers.language.characters.lexicon import Gender
 from providers.language.characters.mentions import Mention
 
 _REMEMBERED = 12  # how many of those mentioned last a pronoun can mean
+_MOST_NAMES_TRIED = 40
+_GROUP_LASTS = 2  # subjects, after which "they" may be others
 
 
 @dataclass(eq=False)
@@ -24,7 +27,7 @@ class Person:
     is_named: bool = False
     is_teller: bool = False  # the "I" of the story
     mentions: int = 0  # not counting those that might be a place's
-    acts: bool = False  # it is a subject or a speaker somewhere
+    acts: int = 0  # how often it is a subject or a speaker
     called: dict[Gender | None, int] = field(default_factory=lambda: defaultdict(int))
 
     @property
@@ -48,10 +51,17 @@ class People:
         self._recent: list[Person] = []  # the one mentioned last comes last
         self._subjects: list[Person] = []
         self._group: Group = ()  # whom "they" means
+        self._group_age = 0  # how many subjects have come since that was mentioned
+        self._last_called: dict[Gender | None, Person] = {}  # "he" or "she"
+        self._previous: Mention | None = None
+        self.speaker: Person | None = None  # of the latest line
+        self.is_new_turn = False  # the mentions in hand are the tag of a line that answers it
         self._marks: dict[str, set[str]] = defaultdict(set)
         for mention in mentions:
-            if mention.mark:
+            if mention.mark or (mention.is_new and self._marks[mention.key]):
                 self._marks[mention.key].add(mention.mark)
+            if mention.title:
+                self._marks[mention.title].add("")
 
     def add(self, mention: Mention, text: str = "", *, is_distinct: bool = False) -> Person:
         """The one whom a name or a noun means, who may be new. `text` has it, if the story has not.
@@ -81,36 +91,53 @@ class People:
         if written.casefold() not in map(str.casefold, person.names):
             is_best = mention.kind == "name" and not person.is_named
             person.names.insert(0 if is_best else len(person.names), written)
+        if mention.likely_gender and not person.is_named:
+            person.called[mention.likely_gender] += 2
         person.is_named |= mention.kind == "name"
         person.gender = person.gender or mention.gender
 
     def meet(self, mention: Mention) -> None:
         if mention in self.meant:
             return
+        if mention.part == "predicate":  # "Mia was a clever girl" brings in nobody new
+            if (
+                self._subjects
+                and mention.is_new
+                and not (mention.is_plural or self._subjects[-1].gender)
+            ):
+                self._subjects[-1].called[mention.gender] += 2
+            return
         group = self._pronoun(mention) if mention.kind == "pronoun" else (self.add(mention),)
-        self.meant[mention] = group
+        self.meant[mention], self._previous = group, mention
         for person in group:
             person.mentions += not mention.is_place
             if mention.kind == "pronoun" and not mention.is_plural:
                 person.called[mention.gender] += 1
+                self._last_called[mention.gender] = person
             if not mention.is_place or person.acts:
                 _to_end(self._recent, person)
         for partner in mention.partners:
             self.meet(partner)
-            group += tuple(one for one in self.meant[partner] if one not in group)
+            group += tuple(one for one in self.meant.get(partner, ()) if one not in group)
         self.meant[mention] = group
+        acts = mention.part in ("subject", "inner")
+        self._group_age += mention.part == "subject"
         is_several = len(group) > 1 or any(one.is_plural for one in group)
-        if is_several and (mention.part != "object" or not self._group or mention.kind == "noun"):
-            self._group = group
-        for person in reversed(group) if mention.part in ("subject", "inner") else ():
-            person.acts = True
+        if is_several and (
+            acts or (mention.part == "object" and self._group_age > 1) or not self._group
+        ):
+            self._group, self._group_age = group, 0 if acts else _GROUP_LASTS - 1
+        for person in reversed(group) if acts else ():
+            person.acts += 1
             if mention.part == "subject":
                 _to_end(self._subjects, person)
 
-    def spoke(self, person: Person) -> None:
-        person.acts = True
-        _to_end(self._recent, person)
-        _to_end(self._subjects, person)
+    def spoke(self, person: Person, *, is_tagged: bool) -> None:
+        self.speaker = person
+        person.acts += 1
+        if not is_tagged:
+            _to_end(self._recent, person)
+            _to_end(self._subjects, person)
 
     def other_than(self, *persons: Person) -> Person | None:
         """Who is most likely to answer them."""
@@ -119,52 +146,43 @@ class People:
 
     def _known(self, mention: Mention, mark: str) -> Person | None:
         if same := self._by_key.get(mention.key):
-            if mark:
+            if mark or (mention.is_new and len(self._marks[mention.key]) > 1):
                 return same.get(mark)
             kind = list(same.values())
             return next((one for one in reversed(self._recent) if one in kind), kind[0])
-        if mention.same_as and len(earlier := self.meant.get(mention.same_as, ())) == 1:
-            if not (earlier[0].is_teller or (earlier[0].is_named and mention.kind == "name")):
-                return earlier[0]
+        earlier = self.meant.get(mention.same_as, ()) if mention.same_as else ()
+        for one in earlier if len(earlier) == 1 else ():
+            if not (one.is_teller or one.is_plural or (one.is_named and mention.kind == "name")):
+                return one
         if mention.kind == "name":  # "Moppet" after "Miss Moppet"
             words = set(mention.key.split())
-            for key, same in self._by_key.items():
+            for key in islice(reversed(self._by_key), _MOST_NAMES_TRIED):
                 is_part = words < set(key.split()) or set(key.split()) < words
-                if is_part and (person := next(iter(same.values()))).is_named:
+                if is_part and (person := self._by_key[key].get("")) and person.is_named:
                     return person
         if mention.is_general and not (mention.is_new or mark):
-            for one in reversed(self._subjects[-3:]):
-                is_like = one.is_animal == mention.is_animal and not (
-                    one.is_plural or one.is_teller
-                )
-                if is_like and one.gender is None and one.likely_gender == mention.gender:
-                    return one
+            alike = [
+                one
+                for one in self._subjects[-3:]
+                if one.is_animal == mention.is_animal
+                and not (one.is_plural or one.is_teller or one.gender)
+                and one.likely_gender == mention.gender
+            ]
+            is_one_of_them = self._group_age < _GROUP_LASTS and any(
+                one.is_plural for one in self._group
+            )
+            if not is_one_of_them:
+                return max(reversed(alike), key=lambda one: one.acts, default=None)
         return None
 
     def _pronoun(self, mention: Mention) -> Group:
-        subjects = self._subjects
         if mention.is_plural:
-            acting = [one for one in reversed(self._recent) if one.acts or one.is_plural]
-            is_current = any(one in self._recent[-4:] for one in self._group)
-            return self._group if is_current else tuple(acting[:2]) or self._group
+            return self._they()
         candidates = [one for one in self._recent if not (one.is_plural or one.is_teller)]
         if mention.is_animal:
             candidates = [one for one in candidates[-3:] if one.is_animal or one.is_named]
             candidates = [one for one in candidates if not one.likely_gender]
-
-        def fitness(person: Person) -> float:
-            score = -0.5 * self._recent[::-1].index(person)
-            if person in subjects:
-                score += max(3.0 - 1.5 * subjects[::-1].index(person), 1.0)
-            if subjects and person is subjects[-1]:
-                is_object = mention.part == "object" and not mention.is_animal
-                score -= 5 * (mention.is_other or is_object)
-            if mention.gender and (gender := person.likely_gender):
-                sureness = 10 if person.gender else min(2 + 2 * person.called[gender], 8)
-                score += 1 if gender == mention.gender else -sureness
-            return score + min(person.mentions, 10) / 10
-
-        best = max(reversed(candidates), key=fitness, default=None)
+        best = max(reversed(candidates), key=lambda one: self._fitness(one, mention), default=None)
         if best and not (mention.gender and best.gender and best.gender != mention.gender):
             return (best,)
         if mention.part != "subject" or mention.is_animal or mention.is_other:
@@ -173,6 +191,38 @@ class People:
         self._name(stranger, mention, self._text)
         self.everyone.append(stranger)
         return (stranger,)
+
+    def _they(self) -> Group:
+        """The last group while it is fresh or has those in it who act now; else the last two."""
+        pair = tuple(one for one in self._recent[::-1] if one.acts and not one.is_teller)[:2]
+        if self._group_age <= _GROUP_LASTS or len(pair) < 2 or set(pair) <= set(self._group):
+            return self._group or pair or tuple(self._recent[:-3:-1])
+        several = [one for one in pair if one.is_plural]
+        return tuple(several[:1]) or pair
+
+    def _fitness(self, person: Person, mention: Mention) -> float:
+        """Pronouns mean whoever acted last, was mentioned lately, and matters to the story."""
+        subjects = self._subjects
+        score = min(person.acts, 6) / 4 - 0.5 * self._recent[::-1].index(person)
+        if person in subjects:
+            score += max(4.0 - 2.5 * subjects[::-1].index(person), 1.0)
+        if subjects and person is subjects[-1]:
+            is_object = mention.part == "object" and not mention.is_animal
+            score -= 7 * (mention.is_other or is_object)
+        if person is self.speaker and mention.part == "subject":
+            score -= 6 * (self.is_new_turn or (mention.is_reply and person is subjects[-1]))
+        if mention.gender and (gender := person.likely_gender):
+            sureness = 10 if person.gender else min(4 + 2 * person.called[gender], 9)
+            score += 1 if gender == mention.gender else -sureness
+        before = self._previous
+        is_repeated = before and before.kind == "pronoun" and before.gender == mention.gender
+        if is_repeated and subjects and mention.gender not in (None, subjects[-1].likely_gender):
+            score += 2.5 * (person is self._recent[-1])  # "The teacher waved at her. She smiled."
+        elif mention.gender and self._last_called.get(mention.gender) is person and subjects:
+            last = subjects[-1]
+            is_extra = not (last.likely_gender or last.is_named or last.is_animal)
+            score += 2.5 * (is_extra and person.acts > 3 * last.acts)  # who only passes by
+        return score
 
 
 def _to_end(persons: list[Person], person: Person) -> None:

@@ -45,7 +45,11 @@ def _end(text: str, start: int) -> int | None:
     for found in re.compile(f"[{_CLOSERS[mark]}{mark}]").finditer(text, start + 1, limit):
         at = found.start()
         before, after = text[at - 1], text[at + 1 : at + 2]
+        if is_single and found[0] == "‘" and before != "\n":
+            break
         if is_single:
+            if before.isspace() and after.isupper():
+                break  # the next one opens
             if found[0] != "‘" and not (after.isascii() and after.isalpha()) and before != "s":
                 return at + 1
         elif before == "\n" and after.strip() and found[0] == mark:

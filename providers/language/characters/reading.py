@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+import sys
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -59,8 +60,8 @@ class CharacterReading:
         self._labels = {name: None for label in labels for name in _AND.split(label) if name}
         whole = _one_spelling(text)
         scripted = [(turn.start, turn.end) for turn in turns]
-        quoted = find_lines(_masked(text, scripted))
-        quoted = [one for one in quoted if not any(a < one[1] and one[0] < b for a, b in scripted)]
+        quoted = find_lines(unscripted := _masked(text, scripted))
+        quoted = [one for one in quoted if SPOKEN not in unscripted[slice(*one)]]
         masked = _masked(whole, [*scripted, *quoted])
         narration = self._read(masked, whole)
         self._people = people = People(text, narration.mentions)
@@ -68,27 +69,7 @@ class CharacterReading:
         doers = sorted(narration.doers, key=lambda pair: pair[0])
         self._starts, self._doers = [at for at, _ in doers], [one for _, one in doers]
         speakers = Speakers(whole, quoted, narration, people, self._narrated)
-        waiting = deque(narration.mentions)
-        spans = sorted(
-            [
-                *((*one, n) for n, one in enumerate(quoted)),
-                *(turn[1:] + turn[:1] for turn in turns),
-            ],
-            key=lambda one: one[0],
-        )
-        self.lines: list[Spoken] = []
-        for start, end, which in spans:
-            reach = start if isinstance(which, str) else speakers.tag_end(which)
-            while waiting and waiting[0].start < reach:
-                people.meet(waiting.popleft())
-            group = self.labelled(which) if isinstance(which, str) else speakers.speaker(which)
-            for person in group:
-                person.acts = True
-            if group and not _ENGLISH_WORD.search(masked, end, reach) and reach - end < 3:
-                people.spoke(group[0])
-            self.lines.append(Spoken(start, end, group))
-        while waiting:
-            people.meet(waiting.popleft())
+        self.lines = list(self._walk(narration.mentions, speakers, quoted, turns))
         self._line_starts = [line.start for line in self.lines]
 
     @property
@@ -119,9 +100,43 @@ class CharacterReading:
                 named = [one for one in (mention, *mention.partners) if one.key]
                 group = tuple(self._people.add(one, direction) for one in named)
                 for person in group:
-                    person.acts = True
+                    person.acts += 1
                 return group
         return self.labelled("all") if fold(direction).startswith(_ALL_OF_THEM) else ()
+
+    def _walk(
+        self,
+        mentions: Sequence[Mention],
+        speakers: Speakers,
+        quoted: Sequence[tuple[int, int]],
+        turns: Sequence[Turn],
+    ) -> Iterator[Spoken]:
+        """Meets the mentions in order, and settles each line once its tag has been read."""
+        people, waiting = self._people, deque(mentions)
+
+        def meet_before(position: int) -> bool:
+            """Whether there was a subject among them."""
+            has_subject = False
+            while waiting and waiting[0].start < position:
+                has_subject |= waiting[0].part == "subject"
+                people.meet(waiting.popleft())
+            return has_subject
+
+        lines: list[tuple[int, int, int | str]] = [(*one, n) for n, one in enumerate(quoted)]
+        lines += [(turn.start, turn.end, turn.speaker) for turn in turns]
+        for start, end, which in sorted(lines, key=lambda one: one[0]):
+            meet_before(start)
+            if isinstance(which, str):
+                group, is_tagged = self.labelled(which), False
+            else:
+                people.is_new_turn = speakers.is_new_turn(which)
+                is_tagged = meet_before(speakers.tag_end(which))
+                people.is_new_turn = False
+                group = speakers.speaker(which)
+            for person in reversed(group):
+                people.spoke(person, is_tagged=is_tagged)
+            yield Spoken(start, end, group)
+        meet_before(sys.maxsize)
 
     def _read(self, masked: str, whole: str) -> Narration:
         known = [fold(one) for one in self._labels if fold(one) not in _EVERYONE]
@@ -134,7 +149,7 @@ class CharacterReading:
         words = _one_spelling(name.title() if name.isupper() or name.islower() else name)
         mention = _mention_of(words, self._is_chinese)
         person = self._people.add(mention, name, is_distinct=True)
-        person.acts = True
+        person.acts = person.acts or 1
         return person
 
     def _narrated(self, position: int) -> Group:

@@ -12,6 +12,7 @@ from providers.language.characters.people import Group, People, Person
 _SENTENCE_END = re.compile(r"(?<!Mr)(?<!Mrs)(?<!Dr)[.!?。;]|\n\s*\n")
 _LEADS_IN = re.compile(r"[,:—-]\s*$|[^\W\d]\s?$")
 _WRAPPED = re.compile(r"[a-z,] ?\n[a-z]")
+_GOES_ON = re.compile(r",.\s?[A-Za-z]|..,?\s?[a-z]", re.DOTALL)
 _HAS_WORD = re.compile(r"\w")
 _FARTHEST_TAG = 40  # characters from a line to the verb of its tag
 
@@ -30,6 +31,7 @@ class Speakers:
         self._text, self._lines, self._people, self._doer = text, lines, people, doer
         self._verbs = narration.speech_verbs
         self._subjects = [one.start for one in narration.mentions if one.part == "subject"]
+        self._inner = [one.start for one in narration.mentions if one.part == "inner"]
         # In a text that was wrapped to fit a page, only an empty line starts a paragraph.
         self._paragraph = re.compile(r"\n\s*\n" if _WRAPPED.search(text) else r"\n")
         self._said: list[Person] = []
@@ -37,9 +39,16 @@ class Speakers:
     def tag_end(self, number: int) -> int:
         """The end of the sentence that follows a line in its paragraph."""
         end, limit = self._lines[number][1], self._limit(number)
-        ends = (one.search(self._text, end + 1, limit) for one in (_SENTENCE_END,))
+        sentence = _SENTENCE_END.search(self._text, end + 1, limit)
         paragraph = self._paragraph.search(self._text, end, limit)
-        return min([limit, *(one.start() for one in (*ends, paragraph) if one)])
+        return min([limit, *(one.start() for one in (sentence, paragraph) if one)])
+
+    def is_new_turn(self, number: int) -> bool:
+        """Whether a line opens a paragraph that comes right after another's line or its tag."""
+        if not number:
+            return False
+        between = self._text[self.tag_end(number - 1) : self._lines[number][0]]
+        return bool(self._paragraph.search(between)) and not _HAS_WORD.search(between)
 
     def speaker(self, number: int) -> Group:
         group = self._find(number)
@@ -59,20 +68,22 @@ class Speakers:
             is_same_sentence = verb is not None and not _SENTENCE_END.search(text, verb, start)
             if group := self._doer(verb if verb and is_same_sentence else start - 1):
                 return group
+        goes_on = bool(_GOES_ON.match(text, end - 2))  # the sentence, into its tag
         leads_on = tag_end == self._limit(number) < len(text) and ":" in text[tag_end - 3 : tag_end]
         verb = _first_between(self._verbs, end, min(tag_end, end + _FARTHEST_TAG))
-        is_open = text[max(end - 2, 0)] != "." or text[end : end + 2].strip().islower()
-        if (
-            verb is not None
-            and not leads_on
-            and (is_open or not self._follows_beat(previous, start))
-        ):
-            return self._doer(verb)
-        if self._follows_beat(previous, start):
-            return self._doer(start - 1)
         subject = _first_between(self._subjects, end, tag_end)
-        is_new_turn = number and not _HAS_WORD.search(before)
-        if subject is not None and not leads_on and not (is_new_turn and len(set(self._said)) > 1):
+        follows_beat = self._follows_beat(previous, start)
+        if goes_on and subject is None and verb is not None:  # "came the answer"
+            return self._by_turns(number, previous)
+        if goes_on and subject is not None:
+            is_inner = verb is not None and _first_between(self._inner, subject, verb)
+            return self._doer(verb if verb and is_inner else subject)
+        if verb is not None and not leads_on and not (follows_beat and text[end - 2] == "."):
+            return self._doer(verb)
+        if follows_beat:
+            return self._doer(start - 1)
+        is_in_talk = self.is_new_turn(number) and len(set(self._said[-4:])) > 1
+        if subject is not None and not (leads_on or is_in_talk):
             return self._doer(subject)
         return self._by_turns(number, previous)
 
