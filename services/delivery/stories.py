@@ -84,13 +84,16 @@ class Stories:
         owner: str | None = json.loads(self._call("HGET", "facts", story_id) or "{}").get("owner")
         return owner
 
-    def owned_by(self, pupil: str) -> set[str]:
-        facts = self._hash("facts").items()
-        return {story_id for story_id, one in facts if json.loads(one).get("owner") == pupil}
-
-    def summaries(self) -> list[StorySummary]:
+    def summaries(self, pupil: str | None = None) -> list[StorySummary]:
+        """Of every story, or of those that one pupil handed in."""
+        if pupil:
+            facts = self._hash("facts").items()
+            own = [story_id for story_id, one in facts if json.loads(one).get("owner") == pupil]
+            stored = self._call("HMGET", "summaries", *own) if own else []
+        else:
+            stored = self._call("HVALS", "summaries")
         performed = self._hash("performed")
-        found = [StorySummary.model_validate_json(one) for one in self._call("HVALS", "summaries")]
+        found = [StorySummary.model_validate_json(one) for one in stored if one]
         for summary in found:
             summary.performed_at = performed.get(summary.story_id)
         return found

@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.school import path_of, refusal, save
+from tests.support.redis_groups import RedisCluster
+from tests.support.school import Pupil, path_of, refusal, save
 from tests.support.service import Service, agent
 
 STORY = "Mia walked home. She waved to her mother."
@@ -107,6 +108,8 @@ def test_a_title_finds_one_story_or_names_those_that_fit(library):
     assert find("returns").json()["title"] == "The Kite Returns"
     assert refusal(find("kite")) == (409, "ambiguous_story")
     assert kite["story_id"] in find("kite").json()["error"]
+    own = save(library, title="独木桥")
+    assert find("独木").json() == own
     assert refusal(find("Mia")) == refusal(find("")) == (404, "not_found")
 
 
@@ -213,3 +216,16 @@ def test_a_faulty_file_adds_nothing(library):
     ):
         assert cause in library.post("/v1/stories/import", faulty).json()["error"]
     assert len(titles(library)) == 1
+
+
+def test_the_library_and_keys_work_on_a_cluster(tmp_path):
+    with (
+        RedisCluster(tmp_path / "cluster") as cluster,
+        Service(tmp_path / "web", cluster.url) as service,
+    ):
+        story = save(Pupil(service), "A zebra waved.", title="Zebra")
+        assert titles(service, q="waved") == ["Zebra"]
+        assert perform(service, story, "r1").status_code == 202
+        exported = service.get("/v1/stories/export").json()
+        assert service.request("DELETE", path_of(story)).ok
+        assert service.post("/v1/stories/import", exported).json()["added"] == 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import secrets
 from datetime import datetime, timezone
+from functools import cache
 from itertools import count
 
 from providers.threadpool import run_in_thread
@@ -40,18 +41,16 @@ class Library:
         self, user: User, search: str = "", origin: Origin | None = None
     ) -> list[StorySummary]:
         """Those with the words in their titles first, then the latest saved, then the shipped."""
-        found = sorted(self.stories.summaries(), key=lambda one: one.updated_at or "", reverse=True)
-        if user.pupil_id:
-            own = self.stories.owned_by(user.pupil_id)
-            found = [one for one in found if one.story_id in own]
-        found += map(summary_of, shipped_stories().values())
+        found = self.stories.summaries(user.pupil_id)
+        found.sort(key=lambda one: one.updated_at or "", reverse=True)
+        found += [summary for summary, _ in _shipped()]
         found = [one for one in found if origin in (None, one.origin)]
         if not search.strip():
             return found
         if not (terms := terms_of(search)):
             return []
         matching = self.stories.matching([one.story_id for one in found], terms) | {
-            one.story_id for one in shipped_stories().values() if _has(_words(one), terms)
+            summary.story_id for summary, words in _shipped() if _has(words, terms)
         }
         found = [one for one in found if one.story_id in matching]
         return sorted(found, key=lambda one: not _has(searchable(one.title), terms))
@@ -72,6 +71,9 @@ class Library:
         found = [one for title, one in titles if title == whole] or [
             one for title, one in titles if _has(title, terms)
         ]
+        # Whoever saved a shipped story under its own title means their version.
+        own = {one.title for one in found if one.origin == "teacher"}
+        found = [one for one in found if one.origin != "shipped" or one.title not in own]
         if not found:
             raise Refusal("not_found", f"No story in the library is called {name[:100]!r}.")
         if len(found) > 1:
@@ -164,6 +166,11 @@ def _checked(user: User, content: StoryContent, old: StoryContent) -> StoryConte
             raise Refusal("teachers_only", "Only the teacher sets a story's cast and stage.")
         changes |= {"cast": old.cast, "stage": old.stage}
     return content.content().model_copy(update=changes)
+
+
+@cache
+def _shipped() -> list[tuple[StorySummary, str]]:
+    return [(summary_of(story), _words(story)) for story in shipped_stories().values()]
 
 
 def _words(story: SavedStory) -> str:

@@ -36,11 +36,12 @@ def title_from(text: str) -> str:
 
 
 def summary_of(story: SavedStory) -> StorySummary:
-    chinese = len(_CHINESE.findall(story.text))
+    chinese = len(_CHINESE.findall(story.text)) > len(re.findall("[A-Za-z]+", story.text))
+    length = _EXCERPT_CHARACTERS // 2 if chinese else _EXCERPT_CHARACTERS
     return StorySummary(
         **story.model_dump(include={*StoryFacts.model_fields, "title", "author", "cast"}),
-        excerpt=_shortened(one_line(_opening(story.text)), _EXCERPT_CHARACTERS),
-        language="zh" if chinese > len(re.findall("[A-Za-z]+", story.text)) else "en",
+        excerpt=_shortened(one_line(_opening(story.text)), length),
+        language="zh" if chinese else "en",
         edited=story.is_edited(),
     )
 

@@ -108,6 +108,7 @@ def test_a_pupil_stops_a_robot_and_loses_nothing_when_the_key_is_revoked(
 
 def test_a_teacher_who_tries_the_link_keeps_their_own_key(open_teacher, school):
     teacher = open_teacher()
+    teacher.tolerate("401")
     expect(teacher("#make-key")).to_be_visible()
     trial = teacher.context.new_page()
     trial.goto(f"{teacher.url}/#key={Pupil(school).key['key']}")

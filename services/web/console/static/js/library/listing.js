@@ -5,9 +5,11 @@ import { onUpdate, state, update } from "../core/state.js";
 import { pages } from "../robots/fleet.js";
 
 const REFRESH_SECONDS = 4;
+const TYPING_SECONDS = 0.2;
 const PAGE = 50;
 let wanted = PAGE;
 let request = null;
+let typing = null;
 let shown = false;
 
 // `news` counts what the list does not show yet: a row must not move under a finger on its way to
@@ -53,8 +55,15 @@ async function lookForNews() {
 
 export function filterBy(changes) {
   wanted = PAGE;
+  typing = null;
   update(changes);
   reload();
+}
+
+export function searchFor(search) {
+  update({ search });
+  clearTimeout(typing);
+  typing = setTimeout(filterBy, TYPING_SECONDS * 1000, {});
 }
 
 export function showMoreStories() {
@@ -72,5 +81,6 @@ export function watchLibrary(onShow) {
     onShow();
   });
   update({});
-  setInterval(() => shown && !document.hidden && !request && lookForNews(), REFRESH_SECONDS * 1000);
+  const isQuiet = () => shown && !document.hidden && !request && !typing;
+  setInterval(() => isQuiet() && lookForNews(), REFRESH_SECONDS * 1000);
 }

@@ -71,8 +71,9 @@ function badges(story) {
   const { origin, performed_at: performed, story_id: id } = story;
   const command = state.commands?.find((one) => one.command_id === state.performed[id]);
   const waiting = origin === "pupil" && !performed && !state.performed[id];
+  const whose = origin === "pupil" && state.service.role === "pupil" ? "own" : origin;
   return [
-    origin !== "teacher" && h("span", { class: "badge", "data-new": waiting }, t(`origin.${origin}`)),
+    origin !== "teacher" && h("span", { class: "badge", "data-new": waiting }, t(`origin.${whose}`)),
     command ? stateBadge(command.state) : performed && h("span", { class: "badge" }, t("library.sent")),
   ];
 }

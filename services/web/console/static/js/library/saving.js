@@ -48,7 +48,8 @@ function status() {
   const { held } = state;
   const shipped = held?.origin === "shipped";
   const text = shipped ? t("save.shipped", held) : held && words(isSaved() ? "done" : "stale", held);
-  return h("span", { id: "saved", class: "hint", role: "status" }, text);
+  const done = !shipped && isSaved();
+  return h("span", { id: "saved", class: "hint", role: "status", "data-saved": done }, text);
 }
 
 function troubleView() {
@@ -95,7 +96,7 @@ function form() {
         class: isPupil() ? "go" : "primary",
         "aria-disabled": Boolean(isUpToDate()),
       }),
-      held && onceButton("save-new", words("another"), () => submit("save-new")),
+      held && !isUpToDate() && onceButton("save-new", words("another"), () => submit("save-new")),
       !isPupil() && onceButton("save-close", t("save.close"), close, { class: "quiet" }),
     ),
   ];

@@ -8,7 +8,7 @@ import { presenceOf, progressView, robotName } from "../robots/labels.js";
 import { stage } from "../stage/animation.js";
 import { passageView } from "../stage/passage.js";
 import { voiceNote } from "../voice/view.js";
-import { filterBy, reload, showMoreStories } from "./listing.js";
+import { filterBy, reload, searchFor, showMoreStories } from "./listing.js";
 import { act, focus, onceButton, refusal, troubleAt } from "./requests.js";
 import { storyRow } from "./row.js";
 import { exportLibrary, importLibrary } from "./transfer.js";
@@ -42,7 +42,7 @@ function finder(teacher) {
     type: "search",
     maxlength: 200,
     value: state.search,
-    oninput: ({ target }) => filterBy({ search: target.value }),
+    oninput: ({ target }) => searchFor(target.value),
   });
   const pill = (origin) =>
     button(t(`origin.${origin || "all"}`), () => filterBy({ origin }), {

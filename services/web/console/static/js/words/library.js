@@ -40,6 +40,7 @@ export default {
   ],
   "origin.all": ["All", "全部"],
   "origin.pupil": ["Handed in", "学生作品"],
+  "origin.own": ["Handed in", "已提交"],
   "origin.teacher": ["Saved", "已保存"],
   "origin.shipped": ["Built in", "自带故事"],
 
