@@ -19,6 +19,7 @@ SUBCOMMANDS = {
     "library": "Keep stories on the service, and perform them.",
     "keys": "Make, list and revoke pupils' keys.",
     "robot": "Run a robot's agent.",
+    "discover": "Write a profile from MQTT devices or MCP tools.",
     "worker": "Plan queued stories, away from the web service.",
     "doctor": "Check the settings, Redis and the model.",
     "eval": "Measure a provider on labelled text.",
