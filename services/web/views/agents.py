@@ -19,7 +19,7 @@ routes.endpoints.append(polling.ENDPOINT)
 _DETAIL_CHARACTERS = 500
 
 
-@routes.add("POST", "/ack/{robot_id}", who="robot")
+@routes.add("POST", "/ack/{robot_id}", errors=("robot_id_in_use",), who="robot")
 def ack(robot_id: str, body: AckBody) -> AckReply:
     """Report on a command.
 
@@ -29,7 +29,7 @@ def ack(robot_id: str, body: AckBody) -> AckReply:
     The start of words or of a pause is a `started` with `index` in place of `step`.
     """
     found = fleet().store.robot_protocol.ack(
-        Caller(robot_id, polling.bearer_token(request.environ), body.agent),
+        Caller(robot_id, polling.bearer_token(request.environ), body.agent, body.instance),
         body.command_id,
         detail=body.detail[:_DETAIL_CHARACTERS] if body.detail else None,
         **body.model_dump(include={"step", "result", "progress", "node", "index", "aloud"}),
