@@ -22,6 +22,8 @@ SUBCOMMANDS = {
     "discover": "Write a profile from MQTT devices or MCP tools.",
     "worker": "Plan queued stories, away from the web service.",
     "doctor": "Check the settings, Redis and the model.",
+    "backup": "Save all of the service's data in one file.",
+    "restore": "Put a backup's data back, with every robot stopped.",
     "eval": "Measure a provider on labelled text.",
     "mcp": "Offer the robots to an MCP host, over stdio.",
 }

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from services.model import SetupError
+from services.runtime import stamp
 from services.runtime.folder import DataFolder
 
 _NEWEST_PART = re.compile(r"^file (\S+) seq \d+ type i\b", re.MULTILINE)
@@ -36,8 +37,8 @@ class Repair(NamedTuple):
 
 def repair_log(program: str, folder: DataFolder) -> Repair | None:
     """None if the log is sound, or past repair. No Redis may be running on the folder."""
-    log = _open_log(folder.redis)
-    if not log or _check(program, log):
+    log = open_log(folder.redis)
+    if not log or not log.stat().st_size or _check(program, log):
         return None
     copy = _keep_copy(log, folder.copies)
     if not _check(program, log, "--fix"):
@@ -46,16 +47,18 @@ def repair_log(program: str, folder: DataFolder) -> Repair | None:
     with copy.open("rb") as file:
         file.seek(log.stat().st_size)
         cut = file.read()
-    return Repair(copy, len(cut), _END_OF_CHANGE in cut.upper())
+    if lost_changes := _END_OF_CHANGE in cut.upper():
+        stamp.spoil(folder.redis)
+    return Repair(copy, len(cut), lost_changes)
 
 
-def _open_log(folder: Path) -> Path | None:
+def open_log(folder: Path) -> Path | None:
     """The file that was being appended to: Redis 6 has one, and 7 lists its parts in a manifest."""
     log = folder / "appendonly.aof"
     manifest = folder / "appendonlydir" / "appendonly.aof.manifest"
     if manifest.is_file() and (parts := _NEWEST_PART.findall(manifest.read_text("latin-1"))):
         log = manifest.with_name(parts[-1])
-    return log if log.is_file() and log.stat().st_size else None
+    return log if log.is_file() else None
 
 
 def _check(program: str, log: Path, *options: str) -> bool:
