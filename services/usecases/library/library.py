@@ -11,7 +11,7 @@ from itertools import count
 from providers.threadpool import run_in_thread
 from services.delivery.digests import digest
 from services.delivery.stories import Stories, no_such_story, story_changed
-from services.model import MAX_TEXT_CHARACTERS, Refusal
+from services.model import MAX_TEXT_CHARACTERS, ErrorCode, Refusal
 from services.model.stories import (
     MAX_TITLE_CHARACTERS,
     STORY_ID_PATTERN,
@@ -142,7 +142,7 @@ class Library:
     def _changeable(self, user: User, story_id: str) -> SavedStory:
         if story_id not in shipped_stories():
             return self.get(user, story_id)
-        code = "teachers_only" if user.pupil_id else "story_is_shipped"
+        code: ErrorCode = "teachers_only" if user.pupil_id else "story_is_shipped"
         raise Refusal(code, "This story comes with storymotion, and stays as it is. Copy it.")
 
 
