@@ -6,11 +6,15 @@ import gc
 import random
 import statistics
 import time
+from contextlib import ExitStack
+from typing import NamedTuple
 
-from benchmarks.harness import Connection, Rig, cpu_seconds, megabytes, percentile
+from benchmarks.harness import Connection, Rig, cpu_seconds, family, percentile, pss_megabytes
+from benchmarks.nchan import Nchan
 
 WAIT = 20
-RATE = 50
+SECONDS_BETWEEN_A_ROBOTS_COMMANDS = 200
+SUBJECTS = ("nchan", "release", "storymotion", "cluster")
 
 
 class Fleet:
@@ -24,7 +28,7 @@ class Fleet:
             status, orders = await connection.call(
                 f"/poll/{name}?v=2&agent=a&wait={WAIT}&seen={seen}"
             )
-            if status != 200 or b"retry-after" in connection.head:
+            if status != 200 or connection.header("Retry-After"):
                 self.errors += 1
                 await asyncio.sleep(1)
                 continue
@@ -44,46 +48,100 @@ class Fleet:
         idle.append(connection)
 
 
-async def measure(label, server, redis, robots, seconds):
-    fleet, names = Fleet(server.port), [f"r{number}" for number in range(robots)]
+class NchanFleet(Fleet):
+    async def robot(self, name, start_after):
+        """It names the last message that it has. A poll that times out gets 408."""
+        await asyncio.sleep(start_after)
+        connection, seen = await Connection.open(self.port), ""
+        while True:
+            status, _ = await connection.call(f"/poll/{name}", headers=seen)
+            if status == 200:
+                self.delays.append(time.monotonic() - self.sent.pop(name))
+                time_, tag = (connection.header(one) for one in ("Last-Modified", "Etag"))
+                seen = f"If-Modified-Since: {time_}\r\nIf-None-Match: {tag}\r\n"
+            self.errors += status not in (200, 408)
+            if connection.header("Connection") == "close":
+                connection.close()
+                connection = await Connection.open(self.port)
+
+
+class Use(NamedTuple):
+    """What a server took, and its Redis servers."""
+
+    cores: float
+    megabytes: float
+    redis_cores: list[float]
+
+
+async def measure(label, fleet, server, stores):
+    robots, seconds = options.robots, options.seconds
+    names, rate = [f"r{n}" for n in range(robots)], robots / SECONDS_BETWEEN_A_ROBOTS_COMMANDS
     tasks = [
         asyncio.create_task(fleet.robot(n, options.arrival * i / robots))
         for i, n in enumerate(names)
     ]
     await asyncio.sleep(WAIT + 3)
-    began, idle, sends = time.monotonic(), [], []
-    cpu = [cpu_seconds(process) for process in (server, redis)]
-    for number, name in enumerate(random.Random(1).sample(names, RATE * seconds)):
-        await asyncio.sleep(began + number / RATE - time.monotonic())
+    began, idle, sends, parts = time.monotonic(), [], [], [server, *stores]
+    before = list(map(cpu_seconds, parts))
+    for number, name in enumerate(random.Random(1).sample(names, round(rate * seconds))):
+        await asyncio.sleep(began + number / rate - time.monotonic())
         sends.append(asyncio.create_task(fleet.send(name, idle)))
     await asyncio.wait_for(asyncio.gather(*sends), 30)
-    cores = [
-        (cpu_seconds(p) - then) / seconds for p, then in zip((server, redis), cpu, strict=True)
-    ]
+    cores = [(cpu_seconds(p) - then) / seconds for p, then in zip(parts, before, strict=True)]
     await asyncio.sleep(2)
     errors = fleet.errors + len(fleet.sent) + sum(task.done() for task in tasks)
+    megabytes = [pss_megabytes(family(part)) for part in parts]
     print(
         f"{label}: median {statistics.median(fleet.delays) * 1000:.1f} ms, "
         f"p99 {percentile(fleet.delays, 99) * 1000:.1f} ms, {errors} errors, "
-        f"{megabytes(server):.0f} MB, {cores[0]:.2f} cores; "
-        f"Redis {megabytes(redis):.0f} MB, {cores[1]:.2f} cores"
+        f"{sum(cores):.3f} cores, {sum(megabytes):.0f} MB"
     )
+    for used, held in zip(cores[1:], megabytes[1:], strict=True):
+        print(f"    of which Redis: {used:.3f} cores, {held:.0f} MB")
+    return Use(sum(cores), sum(megabytes), cores[1:])
+
+
+def run(subject):
+    """Each subject has a Redis of its own, so that none is charged for another's data."""
+    with Rig() as rig, ExitStack() as stack:
+        if subject == "nchan":
+            server, stores = Nchan(rig.new_folder(), options.robots, WAIT), []
+        elif subject == "cluster":
+            from tests.support.redis_groups import RedisCluster
+
+            cluster = stack.enter_context(RedisCluster(rig.new_folder()))
+            server, stores = rig.service(REDIS_URL=cluster.url), cluster.servers
+        else:
+            server = rig.service(rig.release) if subject == "release" else rig.service()
+            stores = [rig.redis]
+        fleet = (NchanFleet if subject == "nchan" else Fleet)(server.port)
+        return asyncio.run(measure(subject, fleet, stack.enter_context(server), stores))
+
+
+def compare(uses):
+    for baseline in ("nchan", "release"):
+        if (theirs := uses.get(baseline)) and (ours := uses.get("storymotion")):
+            print(
+                f"storymotion against {baseline}: {ours.cores / theirs.cores:.2f} times the CPU, "
+                f"{ours.megabytes / theirs.megabytes:.2f} times the memory"
+            )
+    if (cluster := uses.get("cluster")) and (single := uses.get("storymotion")):
+        busiest = max(cluster.redis_cores)
+        print(
+            f"the busiest node: {busiest / single.redis_cores[0]:.0%} of a single Redis's CPU, "
+            f"{busiest / sum(cluster.redis_cores):.0%} of the cluster's"
+        )
 
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--robots", type=int, default=10_000)
 parser.add_argument("--seconds", type=int, default=60)
 parser.add_argument("--arrival", type=float, default=WAIT, help="seconds over which they connect")
+parser.add_argument("--only", nargs="+", choices=SUBJECTS, default=SUBJECTS)
 options = parser.parse_args()
 gc.disable()  # The client's own pauses would be counted against the service.
-with Rig() as rig:
-    for label, server in (
-        (
-            "baseline, Flask with queues in memory",
-            rig.baseline("polls_held_in_memory", WEB_CONCURRENCY=1),
-        ),
-        ("storymotion", rig.service()),
-    ):
-        with server:
-            asyncio.run(measure(label, server, rig.redis, options.robots, options.seconds))
-        gc.collect()
+uses = {}
+for subject in options.only:
+    uses[subject] = run(subject)
+    gc.collect()
+compare(uses)

@@ -79,13 +79,18 @@ class Connection:
         self._reader, self._writer = await asyncio.open_connection("127.0.0.1", port)
         return self
 
-    async def call(self, path, body=None):
+    async def call(self, path, body=None, headers=""):
+        """The status, and the reply if it is JSON."""
         data = b"" if body is None else json.dumps(body).encode()
         start = f"{'GET' if body is None else 'POST'} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
-        self._writer.write(f"{start}Content-Length: {len(data)}\r\n\r\n".encode() + data)
-        self.head = (await self._reader.readuntil(b"\r\n\r\n")).lower()
-        length = int(self.head.partition(b"content-length:")[2].split()[0])
-        return int(self.head[9:12]), json.loads(await self._reader.readexactly(length))
+        self._writer.write(f"{start}{headers}Content-Length: {len(data)}\r\n\r\n".encode() + data)
+        self._head = (await self._reader.readuntil(b"\r\n\r\n")).decode()
+        reply = await self._reader.readexactly(int(self.header("Content-Length") or 0))
+        return int(self._head[9:12]), json.loads(reply) if reply.startswith(b"{") else None
+
+    def header(self, name):
+        """Of the last reply; empty if it had none."""
+        return self._head.partition(f"\r\n{name}: ")[2].partition("\r\n")[0]
 
     async def ok(self, path, body=None):
         status, reply = await self.call(path, body)

@@ -35,7 +35,7 @@ async def flood(port, number, times):
         status, _ = await connection.call(path, FLOOD | {"queue": "replace"})
         times["accepted" if status < 300 else "refused"].append(time.monotonic() - began)
         if status >= 300:
-            assert (status, b"retry-after" in connection.head) == (503, True)
+            assert (status, bool(connection.header("Retry-After"))) == (503, True)
             await asyncio.sleep(1)
 
 
