@@ -6,17 +6,27 @@ import json
 import os
 import queue
 import signal
+import socket
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import IO, Any
 
+from providers.base import ProviderError
+
+# The variable that names the socket on which other processes reach this child.
+LISTENER = "STORYMOTION_MODEL_LISTENER"
+
 _NICENESS = 2  # enough to yield to polls; much more starves stories on a busy machine
+_turn = threading.Lock()
 
 
 def serve(load: Callable[[], object], name: str, remedy: str) -> None:
     """A question is a method's name, then its arguments. `remedy` is for a failure to load."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    number = os.environ.pop(LISTENER, "")
+    listener = socket.socket(fileno=int(number)) if number else None
     # Libraries get neither pipe: a stray print would be taken for a reply.
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
     for standard in (0, 1):
@@ -33,13 +43,33 @@ def serve(load: Callable[[], object], name: str, remedy: str) -> None:
     # Only now: on a busy machine, a modest loader would keep the first story waiting.
     if sys.platform != "win32":
         os.nice(_NICENESS)
+    if listener:
+        threading.Thread(target=_accept, args=(listener, model), daemon=True).start()
+    _answer(model, iter(questions.get, None), outgoing)
+
+
+def _answer(model: object, questions: Iterable[bytes], outgoing: IO[str]) -> None:
     _reply(outgoing, result=None)
-    while True:
-        method, *arguments = json.loads(questions.get())
+    for question in questions:
+        method, *arguments = json.loads(question)
         try:
-            _reply(outgoing, result=getattr(model, method)(*arguments))
+            with _turn:  # Not while it replies: a process that does not read must block nobody.
+                reply = {"result": getattr(model, method)(*arguments)}
+        except ProviderError as error:
+            reply = {"error": str(error)}
         except Exception as error:  # its message may quote the story
-            _reply(outgoing, error=f"its model failed with {type(error).__name__}.")
+            reply = {"error": f"its model failed with {type(error).__name__}."}
+        _reply(outgoing, **reply)
+
+
+def _accept(listener: socket.socket, model: object) -> None:
+    def answer(connection: socket.socket) -> None:
+        with suppress(OSError, ValueError), connection:  # It may leave in the middle of a line.
+            _answer(model, connection.makefile("rb"), connection.makefile("w"))
+
+    listener.setblocking(True)  # gevent made it otherwise
+    while True:
+        threading.Thread(target=answer, args=(listener.accept()[0],), daemon=True).start()
 
 
 def _listen(incoming: IO[bytes], questions: queue.SimpleQueue[bytes]) -> None:

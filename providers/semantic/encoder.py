@@ -12,19 +12,37 @@ import hashlib
 import sys
 from collections import OrderedDict
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sentence_transformers import SentenceTransformer
 
+from providers.semantic.bert import Bert, Matrix, OtherKindOfModel
 from providers.semantic.phrases import phrases
-
-Matrix = np.ndarray[Any, np.dtype[np.float32]]
 
 _SAVED = Path(__file__).with_name("phrases") / "vectors-1.npz"
 _REMEMBERED_TEXTS = 4096
-_BATCH = 16
+
+
+class _AnyModel:
+    """Runs the kinds of model that `Bert` does not, in several times the memory."""
+
+    def __init__(self, name: str) -> None:
+        from sentence_transformers import SentenceTransformer
+
+        try:
+            # Asked first, or a start on bad Wi-Fi would wait for the hub to time out.
+            self._model = SentenceTransformer(name, device="cpu", local_files_only=True)
+        except (OSError, ValueError):
+            self._model = SentenceTransformer(name, device="cpu")
+
+    def small_weights(self) -> list[Matrix]:
+        return [one.detach().float().numpy() for one in self._model.parameters() if one.dim() == 1]
+
+    def embed(self, texts: Sequence[str]) -> Matrix:
+        vectors: Matrix = self._model.encode(texts, batch_size=16, show_progress_bar=False)
+        return vectors
 
 
 class Encoder:
@@ -32,18 +50,19 @@ class Encoder:
 
     def __init__(self, name: str) -> None:
         try:
-            # Asked first, or a start on bad Wi-Fi would wait for the hub to time out.
-            self._model = SentenceTransformer(name, device="cpu", local_files_only=True)
-        except (OSError, ValueError):
-            self._model = SentenceTransformer(name, device="cpu")
+            self._model: Bert | _AnyModel = Bert(name)
+        except (OtherKindOfModel, OSError):  # A file may be missing because it is of another kind.
+            if not find_spec("sentence_transformers"):
+                raise
+            self._model = _AnyModel(name)
         self._recent: OrderedDict[str, Matrix] = OrderedDict()
         # Its biases and norms identify a model, under any name and in any folder.
-        small = (one.detach().float().numpy() for one in self._model.parameters() if one.dim() == 1)
+        small = self._model.small_weights()
         self.identity = hashlib.sha256(b"".join(sorted(one.tobytes() for one in small))).digest()
 
     def encode(self, texts: Sequence[str]) -> Matrix:
         if new := [text for text in dict.fromkeys(texts) if text not in self._recent]:
-            encoded = self._model.encode(new, batch_size=_BATCH, show_progress_bar=False)
+            encoded = self._model.embed(new)
             self._recent.update(zip(new, map(_unit, encoded), strict=True))
         for text in texts:
             self._recent.move_to_end(text)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from providers.semantic.encoder import Matrix
+from providers.semantic.bert import Matrix
 
 WEIGHTS_FILE = Path(__file__).with_name("events-1.npz")
 

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from providers.semantic.encoder import Encoder, Matrix
+from providers.semantic.bert import Matrix
+from providers.semantic.encoder import Encoder
 from providers.semantic.events import EventClassifier, sentence_vector
 from providers.semantic.phrases import phrases
 

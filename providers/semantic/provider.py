@@ -32,6 +32,7 @@ from providers.semantic.gestures import Fit, JudgedSentence, choose_gestures
 from providers.semantic.phrases import phrases
 from providers.threadpool import run_in_thread
 
+_PACKAGES = ("huggingface_hub", "numpy", "safetensors", "tokenizers")
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 # About what the model reads before it cuts a text off. UTF-8 bytes weigh both languages alike.
 _MOOD_BYTES = 330
@@ -43,10 +44,10 @@ class SemanticProvider(Provider):
     name = "semantic"
 
     def __init__(self, model: str) -> None:
-        if find_spec("sentence_transformers") is None:
+        if not all(map(find_spec, _PACKAGES)):
             raise ProviderError(
                 "The provider semantic needs its extra. Install it with: "
-                f"{shlex.quote(sys.executable)} -m pip install sentence-transformers",
+                f"{shlex.quote(sys.executable)} -m pip install {' '.join(_PACKAGES)}",
                 permanent=True,
             )
         self._model = _locate(model)

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
-import sys
-import tempfile
-from contextlib import suppress
+import base64
 from pathlib import Path
 
 from providers.base import ProviderError
+from providers.process import ModelProcess
 from providers.registry import Options
 from providers.voices.base import Language, Voice
 from providers.voices.files import ModelFiles, require_extra
@@ -44,12 +41,11 @@ class PiperVoice(Voice):
                 permanent=True,
                 one_request=True,
             )
-        return self._programs[language].say(text)
+        return self._programs[language].say(text, deadline)
 
     def wait_until_loaded(self) -> None:
         for program in self._programs.values():
-            if not program.started:
-                program.say("1")
+            program.started().ask(None)
 
     def close(self) -> None:
         for program in self._programs.values():
@@ -63,54 +59,19 @@ def _model_file(speaker: str) -> str:
 
 
 class _Program:
-    """Piper writes a file for each line that it reads, logs that, and ends when its input does."""
+    """One speaker's process, which starts when it is first needed."""
 
     def __init__(self, model: Path) -> None:
-        self._model = model
-        self._running: tuple[subprocess.Popen[bytes], tempfile.TemporaryDirectory[str]] | None = (
-            None
-        )
+        self._arguments = ["-m", "providers.voices.piper_child", str(model.absolute())]
+        self._process: ModelProcess | None = None
 
-    @property
-    def started(self) -> bool:
-        return self._running is not None
+    def say(self, line: str, deadline: float) -> bytes:
+        return base64.b64decode(self.started().ask(("say", line), deadline))
 
-    def say(self, line: str) -> bytes:
-        try:
-            child, folder = self._running = self._running or self._start()
-            assert child.stdin and child.stderr
-            child.stdin.write(line.encode() + b"\n")
-            child.stdin.flush()
-            if not any(b":Wrote " in logged for logged in child.stderr):
-                raise BrokenPipeError
-            [file] = Path(folder.name).glob("*.wav")
-            wav = file.read_bytes()
-            file.unlink()
-            return wav
-        except BaseException as error:
-            self.close()  # or its late answer would be taken for the next line's
-            if not isinstance(error, OSError):
-                raise
-            raise ProviderError(
-                f"its program ended. Is {self._model.name} a whole Piper model?", permanent=False
-            ) from None
+    def started(self) -> ModelProcess:
+        self._process = self._process or ModelProcess(self._arguments)
+        return self._process
 
     def close(self) -> None:
-        running, self._running = self._running, None
-        if running:
-            child, folder = running
-            child.kill()
-            with folder, suppress(OSError), child:  # closes the pipes, and waits
-                pass
-
-    def _start(self) -> tuple[subprocess.Popen[bytes], tempfile.TemporaryDirectory[str]]:
-        folder = tempfile.TemporaryDirectory(prefix="storymotion-piper-")
-        child = subprocess.Popen(
-            [sys.executable, "-m", "piper", "--model", str(self._model), "--output-dir", "."],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            cwd=folder.name,
-            env=os.environ | {"PYTHONIOENCODING": "utf-8"},
-        )
-        return child, folder
+        if self._process:
+            self._process.close()

@@ -19,7 +19,7 @@ from providers.voices.sound import write_wav
 
 _RATE = 24_000
 _MOST_PHONEMES = 500
-_MOST_THREADS = 4  # more gain little, and each web worker has a model of its own
+_MOST_THREADS = 4  # more gain little
 
 
 class Kokoro:

@@ -22,7 +22,7 @@ def run_script(source, *arguments, env=None):
             output, errors = script.communicate(timeout=240)
         finally:
             script.kill()
-    assert (script.returncode, errors) == (0, "")
+    assert (script.returncode, errors) == (0, ""), errors
     return output.strip()
 
 

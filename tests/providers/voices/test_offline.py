@@ -71,7 +71,8 @@ def test_kokoro_is_understood_in_chinese(kokoro):
 def test_piper_is_started_again_after_it_dies():
     with recorder(**piper_settings()) as speech:
         assert record(speech, "One.").audio
-        [child] = (one for one in psutil.Process().children() if "piper" in one.cmdline())
+        family = psutil.Process().children(recursive=True)
+        [child] = (one for one in family if "piper" in one.cmdline())
         child.kill()
         assert "its program ended" in record(speech, "Two.").failure
         assert record(speech, "Three.").audio
