@@ -40,7 +40,7 @@ def command(host: str | None, port: int | None, data_dir: Path | None) -> None:
             say("storymotion is running. Ctrl-C stops it.", bold=True)
             for label, fact in _facts(settings, running):
                 say(fact, label=f"  {label:<10}")
-            running.supervise()
+            running.supervise(settings.log_level)
 
 
 def _facts(settings: Settings, running: RunningService) -> list[tuple[str, str]]:

@@ -10,7 +10,6 @@ import ctypes
 import json
 import os
 import select
-import shutil
 import signal
 import subprocess
 import sys
@@ -55,6 +54,8 @@ if __name__ == "__main__":
         print(f"{sys.argv[2]}: {error.strerror}", file=sys.stderr, flush=True)
     finally:
         if _job["scratch"]:
+            import shutil  # only now: it takes a megabyte
+
             shutil.rmtree(_job["scratch"], ignore_errors=True)
         # Kill by our own group: a child's process id may have been reused by now.
         os.killpg(os.getpid(), signal.SIGKILL)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -57,6 +58,12 @@ class Child:
     @property
     def running(self) -> bool:
         return self._keeper.poll() is None
+
+    def hand_over(self) -> tuple[int, int]:
+        """Its process id and its pipe, for the program that this process is about to become."""
+        assert self._keeper.stdin
+        os.set_inheritable(self._keeper.stdin.fileno(), True)
+        return self._keeper.pid, self._keeper.stdin.fileno()
 
     def stop(self) -> None:
         assert self._keeper.stdin

@@ -59,9 +59,7 @@ class DataFolder:
         return file
 
     def existing_sockets(self) -> list[Path]:
-        sockets = [
-            folder / _SOCKET for folder in (self.runtime, self._spare) if _is_private(folder)
-        ]
+        sockets = [folder / _SOCKET for folder in (self.runtime, self.spare) if _is_private(folder)]
         return [path for path in sockets if path.exists()]
 
     def choose_socket(self) -> Path:
@@ -69,11 +67,11 @@ class DataFolder:
         if _is_private(self.runtime) and _can_bind(self.runtime / _SOCKET):
             return self.runtime / _SOCKET
         with suppress(OSError):
-            self._spare.mkdir(mode=0o700)
-        if _is_private(self._spare) and _can_bind(self._spare / _SOCKET):
-            return self._spare / _SOCKET
+            self.spare.mkdir(mode=0o700)
+        if _is_private(self.spare) and _can_bind(self.spare / _SOCKET):
+            return self.spare / _SOCKET
         raise SetupError(
-            f"Neither {self.runtime} nor {self._spare} can hold a private socket for Redis. "
+            f"Neither {self.runtime} nor {self.spare} can hold a private socket for Redis. "
             "Name a short path on a local disk with --data-dir, or set REDIS_URL."
         )
 
@@ -81,10 +79,10 @@ class DataFolder:
         with suppress(OSError):
             for path in self.existing_sockets():
                 path.unlink()
-            self._spare.rmdir()
+            self.spare.rmdir()
 
     @property
-    def _spare(self) -> Path:
+    def spare(self) -> Path:
         """A short folder for the socket, whose path may have 104 bytes. macOS's TMPDIR is long."""
         digest = hashlib.sha256(os.fsencode(self.path)).hexdigest()[:16]
         return Path(f"/tmp/storymotion-{os.getuid()}-{digest}")

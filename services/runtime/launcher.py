@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
+import signal
 import socket
 import sys
 import tempfile
@@ -11,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn
+from typing import IO, NoReturn
 
 from pydantic import SecretStr
 
@@ -31,6 +33,7 @@ from services.wiring import build_catalog, build_provider, build_voice, reveal
 SETTING_NAMES = (*map(str.upper, Settings.model_fields), "ROBOT_BEHAVIOR_PROVIDER")
 
 _GUNICORN = ("-m", "gunicorn", "-c", "python:services.gunicorn_conf", "services.web:create_app()")
+_SUPERVISOR = Path(__file__).with_name("_supervisor.py")
 # Shutdown is quick: held polls would use up any longer wait, and accepted work is on disk.
 _GRACE_SECONDS = 1.5
 _PORT_PATIENCE_SECONDS = 2
@@ -46,11 +49,30 @@ class RunningService:
     had_key: bool  # an earlier start made an API key
     _web: Child
     _redis: PrivateRedis | None
+    _folder: DataFolder
+    _locks: list[IO[bytes]]
 
-    def supervise(self) -> NoReturn:
-        while True:
-            self._check()
-            time.sleep(0.25)
+    def supervise(self, log_level: str) -> NoReturn:
+        """Replaces this process with _supervisor.py, which takes a tenth of its memory."""
+        signals = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGCHLD}
+        heeded = {one for one in signals if signal.getsignal(one) != signal.SIG_IGN}
+        signal.pthread_sigmask(signal.SIG_BLOCK, heeded)
+        folder, restart = self._folder, [sys.executable, "-m", "services.runtime.restart_redis"]
+        leftovers = [*map(str, folder.existing_sockets()), f"{folder.spare}/"]
+        for lock in self._locks:
+            os.set_inheritable(lock.fileno(), True)
+        job = {
+            "web": self._web.hand_over(),
+            "redis": self._redis and self._redis.hand_over(),
+            "restart_redis": self._redis and [*restart, str(folder.path), log_level],
+            "locks": [lock.fileno() for lock in self._locks],
+            "leftovers": leftovers if self._redis else [],
+        }
+        sys.stdout.flush()
+        os.chdir(folder.runtime)
+        # The last two words are for whoever looks for it in `ps`.
+        script = [str(_SUPERVISOR), json.dumps(job), "storymotion", "serve"]
+        os.execv(sys.executable, [sys.executable, "-I", "-S", *script])
 
     def _check(self) -> None:
         if not self._web.running:
@@ -83,8 +105,8 @@ def launch(settings: Settings, *, any_port: bool = False) -> Iterator[RunningSer
         else:
             redis = PrivateRedis(folder)
         folder.prepare()
-        if redis:  # With REDIS_URL the folder holds nothing, so replicas may share it.
-            stack.enter_context(_lock_folder(folder))
+        # With REDIS_URL the folder holds nothing, so replicas may share it.
+        locks = [stack.enter_context(_lock_folder(folder))] if redis else []
         wanted = 0 if any_port else settings.webhook_port
         with listen(settings.webhook_host, wanted, patience=_PORT_PATIENCE_SECONDS) as listener:
             address, port = listener.getsockname()[:2]
@@ -97,7 +119,9 @@ def launch(settings: Settings, *, any_port: bool = False) -> Iterator[RunningSer
             resolved = {"redis_url": SecretStr(url), "webhook_port": port}
             web = _start_gunicorn(settings.model_copy(update=resolved), folder, listener)
             stack.callback(web.stop)
-        running = RunningService(local_url(address, port), address, port, had_key, web, redis)
+        running = RunningService(
+            local_url(address, port), address, port, had_key, web, redis, folder, locks
+        )
         running._wait_until_ready()
         yield running
 
@@ -113,14 +137,14 @@ def _check_settings(settings: Settings) -> None:
 
 
 @contextmanager
-def _lock_folder(folder: DataFolder) -> Iterator[None]:
+def _lock_folder(folder: DataFolder) -> Iterator[IO[bytes]]:
     if not (lock := folder.try_lock("serve")):
         raise SetupError(
             f"Another `storymotion serve` is running on the data folder {folder.path}. "
             "Stop it, or give this one its own --data-dir and --port."
         )
     with lock:
-        yield
+        yield lock
 
 
 def _has_key(url: str, settings: Settings) -> bool:

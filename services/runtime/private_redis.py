@@ -96,15 +96,20 @@ class PrivateRedis:
 
     def restart_if_exited(self) -> None:
         """Meanwhile the service answers 503, and it recovers by itself."""
-        if not self._child or self._child.running or time.monotonic() < self._next_restart:
+        if (self._child and self._child.running) or time.monotonic() < self._next_restart:
             return
         _log.warning("the private Redis ended, and is started again")
-        self._child.stop()
+        if self._child:
+            self._child.stop()
         try:
             self.start()
         except (SetupError, OSError) as error:
             _log.error("%s", error)
             self._next_restart = time.monotonic() + _RESTART_PAUSE_SECONDS
+
+    def hand_over(self) -> tuple[int, int] | None:
+        """None if Redis has ended, and waits to be started again."""
+        return self._child.hand_over() if self._child and self._child.running else None
 
     def stop(self) -> None:
         if self._child:
