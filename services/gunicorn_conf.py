@@ -1,8 +1,9 @@
-"""gunicorn's settings. The master imports only the standard library, for gevent to patch."""
+"""gunicorn's settings. Until gevent has patched it, the master imports nothing of ours."""
 
 from __future__ import annotations
 
 import contextlib
+import gc
 import json
 import os
 import resource
@@ -69,6 +70,29 @@ def on_starting(server: Any) -> None:
     # For services/delivery/pending_stops.py. It is removed with the folder that holds it.
     shared = os.environ["PROMETHEUS_MULTIPROC_DIR"]
     os.environ["STORYMOTION_PENDING_STOPS"] = f"{shared}/pending-stops"
+    _import_for_all_workers()
+
+
+def _import_for_all_workers() -> None:
+    """What the master holds when it forks, the workers share. Each still builds its own app."""
+    from gevent import monkey
+
+    # Not patch_all, which each worker calls: the master needs its own signals, forks and queue.
+    monkey.patch_time()
+    monkey.patch_thread()
+    monkey.patch_socket()
+    monkey.patch_select()
+    monkey.patch_selectors()
+    monkey.patch_ssl()
+    gc.disable()  # A collection leaves holes in pages, which each worker would fill and so copy.
+    import services.web  # noqa: F401
+    from providers.language.lexicon import lexicon
+    from services.orders.stops import is_stop
+
+    lexicon()
+    is_stop("停")
+    gc.freeze()
+    gc.enable()
 
 
 def post_worker_init(worker: Any) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import select
 from functools import partial
+from time import monotonic
 from urllib.parse import parse_qsl
 
 from gevent.monkey import get_original
@@ -33,6 +34,10 @@ ENDPOINT = Endpoint(
     query=PollQuery,
     errors=("unknown_profile", "robot_id_in_use"),
 )
+
+# Long polls run out together, on ticks this far apart. Waking for each alone costs far more CPU.
+_TICK_SECONDS = 0.25
+_LONG_WAIT_SECONDS = 5
 
 _NO_ACTION = NoAction().model_dump_json().encode()
 
@@ -88,6 +93,8 @@ class Polling:
             speaker=query.speaker or None,
         )
         wait = min(query.wait, MAX_POLL_WAIT_SECONDS)
+        if wait >= _LONG_WAIT_SECONDS:
+            wait -= (monotonic() + wait) % _TICK_SECONDS
         if wait and not self._load.may_hold:
             wait = 0
             headers.append(("Retry-After", "2"))
