@@ -9,7 +9,7 @@ from providers.semantic.phrases import phrases
 
 def test_a_missing_extra_is_refused_with_the_command_that_installs_it(monkeypatch):
     monkeypatch.setattr(provider_module, "find_spec", lambda name: None)
-    with pytest.raises(ProviderError, match="pip install .*tokenizers") as refusal:
+    with pytest.raises(ProviderError, match=r"pip install .*tokenizers") as refusal:
         SemanticProvider("any")
     assert refusal.value.permanent
 
