@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import count
 
 from providers.language.characters.lexicon import Gender, lexicon
@@ -16,6 +17,7 @@ _NO_PART_OF_A_NAME = re.compile(r"[\s._'’\"“”·-]+")
 _HAN_MARKS = re.compile("^[小老大](?=.)")
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """The same for "The Fox" and "fox", and for 烏鴉 and 乌鸦."""
     plain = fold("".join(map(plain_character, name)))
