@@ -46,7 +46,7 @@ class Topology:
         if not (found := self.known_primary(slot)):
             self.await_refresh()
             if not (found := self.known_primary(slot)):
-                raise ClusterDownError("no node serves the slot")  # type: ignore[no-untyped-call]
+                raise ClusterDownError("no node serves the slot")
         return found
 
     def known_primary(self, slot: int) -> Address | None:
@@ -152,7 +152,7 @@ class Topology:
         if self._finder is None:
             options = self._finder_options() | {"username": None, "password": None}
             options |= self.location.sentinel_login | {"retry": Retry(NoBackoff(), 0)}
-            self._finder = Sentinel(self.location.addresses, sentinel_kwargs=options)  # type: ignore[no-untyped-call]
+            self._finder = Sentinel(self.location.addresses, sentinel_kwargs=options)
         return Address(*self._finder.discover_master(self.location.primary_name))
 
     def _ask_server(self) -> Address:
