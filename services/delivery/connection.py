@@ -13,6 +13,7 @@ from typing import Any
 
 import gevent
 from gevent.event import AsyncResult
+from hiredis import pack_command
 from redis import ConnectionPool, RedisError, ResponseError
 from redis.exceptions import AskError, MovedError, TryAgainError
 from redis.exceptions import TimeoutError as RedisTimeoutError
@@ -25,7 +26,6 @@ _REPLICA_PATIENCE_MS = 700  # Twice this is still less than a stop waits.
 _MOVE_PATIENCE_SECONDS = 1
 
 Argument = str | bytes | int | float
-RedisCommand = tuple[Argument, ...]
 
 
 class Link:
@@ -74,13 +74,14 @@ class SharedConnection:
     def __init__(self, pool: ConnectionPool, wait_replicas: int = 0) -> None:
         self._pool = pool
         self._wait_replicas = wait_replicas
-        self._waiting: list[tuple[RedisCommand, AsyncResult[Any]]] = []
-        self._sent: list[tuple[RedisCommand, AsyncResult[Any]]] = []
+        self._waiting: list[tuple[bytes, AsyncResult[Any]]] = []
+        self._sent: list[tuple[bytes, AsyncResult[Any]]] = []
         self._sending = False
 
     def call(self, *command: Argument) -> Any:
         result: AsyncResult[Any] = AsyncResult()
-        self._waiting.append((command, result))
+        # Here, so that a bad argument fails only its own call. redis-py's packer is slower.
+        self._waiting.append((pack_command(command), result))
         if not self._sending:
             self._sending = True
             gevent.spawn_raw(self._send_all)
@@ -107,25 +108,25 @@ class SharedConnection:
             self._sent = []
         self._sending = False
 
-    def _take(self) -> list[tuple[RedisCommand, AsyncResult[Any]]]:
+    def _take(self) -> list[tuple[bytes, AsyncResult[Any]]]:
         taken, self._waiting = self._waiting, []
         return taken
 
-    def _replicated(self, commands: Sequence[RedisCommand]) -> list[Any]:
+    def _replicated(self, commands: Sequence[bytes]) -> list[Any]:
         if not self._wait_replicas:
             return self._exchange(commands)
-        wait = ("WAIT", self._wait_replicas, _REPLICA_PATIENCE_MS)
+        wait = pack_command(("WAIT", self._wait_replicas, _REPLICA_PATIENCE_MS))
         *replies, copies = self._exchange([*commands, wait])
         if isinstance(copies, int) and copies >= self._wait_replicas:
             return replies
         failure = NotReplicated() if isinstance(copies, int) else copies
         return [reply if isinstance(reply, Exception) else failure for reply in replies]
 
-    def _exchange(self, commands: Sequence[RedisCommand]) -> list[Any]:
+    def _exchange(self, commands: Sequence[bytes]) -> list[Any]:
         connection: Any = self._pool.get_connection()
         replies = []
         try:
-            connection.send_packed_command(connection.pack_commands(commands))
+            connection.send_packed_command([b"".join(commands)])
             for _ in commands:
                 try:
                     replies.append(connection.read_response())

@@ -3,6 +3,7 @@
 import itertools
 import json
 import shutil
+import subprocess
 from contextlib import closing
 
 import gevent
@@ -118,4 +119,15 @@ def test_it_waits_until_the_last_older_replica_has_stopped(saved, whole):
 
 def test_format_1_keys_that_were_copied_to_a_cluster_convert_there(saved, whole, tmp_path):
     with RedisCluster(tmp_path) as cluster, restored(cluster.url, saved[1]) as store:
+        assert contents(store) == whole
+
+
+def test_redis_cli_moves_a_converted_store_to_a_cluster(saved, whole, tmp_path):
+    server, dumps = saved
+    with restored(server.url, dumps) as store:
+        store.migration.await_done()
+    with RedisCluster(tmp_path) as cluster, closing(Store(cluster.url, Policy())) as store:
+        source, target = (f"127.0.0.1:{one.port}" for one in (server, cluster.servers[0]))
+        move = ["redis-cli", "--cluster", "import", target, "--cluster-from", source]
+        subprocess.run([*move, "--cluster-copy"], check=True, capture_output=True)
         assert contents(store) == whole

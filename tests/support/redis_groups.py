@@ -10,6 +10,8 @@ import socket
 from urllib.parse import quote, urlencode
 
 import redis
+from redis.backoff import ConstantBackoff
+from redis.retry import Retry
 
 from tests.support.processes import Process, free_port, wait_until
 from tests.support.service import RedisServer
@@ -57,6 +59,11 @@ class Member(RedisServer):
             lines.append(f'requirepass "{password}"')
         (self.folder / "redis.conf").write_text("\n".join(lines) + "\n")
         self.command = [self.command[0], str(self.folder / "redis.conf")]
+
+    def client(self):
+        """It tries again, since a sentinel ends every connection of a server that it changes."""
+        retry = Retry(ConstantBackoff(0.05), 3)
+        return redis.Redis.from_url(self.url, protocol=2, decode_responses=True, retry=retry)
 
     def send(self, *command):
         with self.client() as client:
