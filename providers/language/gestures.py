@@ -14,6 +14,7 @@ from providers.language.reading import CALLED_FOR, FELT, HINTED, NAMED, Cue, Rea
 _OWN_WORD = 0.9
 _UNNAMED_MOVEMENT = 0.7  # what is left of one where the words only imply it: "she came"
 _SLIGHT = 0.5
+_BRIEF_END = 80  # characters
 
 
 def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...]:
@@ -22,6 +23,8 @@ def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...
     recent = list(request.earlier_actions)
     # A remark is one thought: what it denies in one sentence is not shown in the next.
     barred = frozenset() if request.several_segments else reading.ruled_out
+    is_brief_end = request.is_last and len(request.text) <= _BRIEF_END
+    is_passing = request.several_segments and not is_brief_end
     gestures: list[Gesture] = []
     for _, cues in groupby(reading.cues, key=lambda cue: cue.sentence):
         chosen: list[Gesture] = []
@@ -33,9 +36,8 @@ def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...
                 if cue.concept == "fleeing" and chosen and last_concept == "going":
                     chosen.pop()
                 last_concept = cue.concept
-                spares = tuple(_gesture(cue, one) for one in fitting if _stands_in(one, card, cue))
+                spares = tuple(_gesture(cue, one) for one in fitting if _stands_in(one, card, cue, request.emotion))
                 chosen.append(_gesture(cue, card, spares))
-        is_passing = request.several_segments and not request.is_last
         for gesture in _with_spares(chosen, is_passing=is_passing):
             gestures.append(gesture)
             recent += [one for one in cards if one == gesture.action]
@@ -62,14 +64,15 @@ def _choose(
     return min(twins, key=lambda card: recent.count(card.id))
 
 
-def _stands_in(spare: ActionCard, card: ActionCard, cue: Cue) -> bool:
-    """A crouch shows fright as a step back does, but a handshake is a poor yes."""
+def _stands_in(spare: ActionCard, card: ActionCard, cue: Cue, emotion: str) -> bool:
+    """A crouch shows fear as a step back does, but not surprise. A handshake is a poor yes."""
     if spare is card or spare.action_class == "high_intensity":
         return False
     concept = concepts().get(cue.concept)
     if concept is None or spare.concepts == card.concepts:
         return True
-    return concept.travel or concept.showpiece or concept.emotion in spare.emotions
+    shows_it = concept.emotion == emotion and emotion in spare.emotions
+    return concept.travel or concept.showpiece or shows_it
 
 
 def _gesture(cue: Cue, card: ActionCard, spares: tuple[Gesture, ...] = ()) -> Gesture:
@@ -77,11 +80,11 @@ def _gesture(cue: Cue, card: ActionCard, spares: tuple[Gesture, ...] = ()) -> Ge
     weight = concept.weight if concept else _OWN_WORD
     if concept and concept.movement and cue.strength == CALLED_FOR:
         weight *= _UNNAMED_MOVEMENT
-    return Gesture(card.id, cue.span, _reason(cue, card), weight, spares)
+    return Gesture(card.id, cue.span, _reason(cue, card), weight * cue.prominence, spares)
 
 
 def _with_spares(sentence: Sequence[Gesture], *, is_passing: bool) -> list[Gesture]:
-    """Those worth making. The others wait as spares of the nearest. An ending is told in full."""
+    """Those worth making. The others wait as spares of the nearest. A brief ending is told in full."""
     made = list(_without_repeats(sentence))
     if is_passing and len(made) > 1:
         # A slight cue is wrong more often, and adds little to a sentence that has a gesture.

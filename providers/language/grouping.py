@@ -15,6 +15,7 @@ from providers.language.grammar import Mention
 from providers.language.lexicon import concepts
 from providers.language.reading import NAMED, strength_of
 from providers.language.scan import Scan
+from providers.language.sentences import Sentences
 from providers.language.words import size_of
 
 # Sizes are in Chinese characters. Up to this one, a text is a remark or an anecdote.
@@ -29,7 +30,6 @@ _OPENING_TOKENS = 3
 _SENTENCE_ENDS = (".", "!", "?")
 _CLOSERS = '"”’)]'
 _BREAK = "¶"
-_QUOTES = frozenset('"“”')
 # A Chinese clause of time has its mark at the end: 他回到家的时候，
 _WHEN = ("时,", "时候,", "后,", "阵,")
 _PRONOUNS = frozenset("他她它佢")
@@ -46,7 +46,7 @@ class ClauseReading:
     denies_action: bool  # it names an action that does not happen
     opening: list[str]  # how it starts: "time", "contrast", "continuation", "pronoun", "speech"
     ends_sentence: bool  # it ends with . ! or ?
-    quote_marks: str  # those that it holds, in order
+    in_speech: bool  # a speech is still open at its end
 
 
 def read_clauses(texts: Sequence[str]) -> list[ClauseReading]:
@@ -57,8 +57,9 @@ def read_clauses(texts: Sequence[str]) -> list[ClauseReading]:
     # Only a short text is kept whole for what it denies.
     short = len(written) - len(ends) <= _SHORT_TEXT
     topics = {name for name, concept in concepts().items() if short or concept.showpiece}
+    spoken = Sentences(written).is_spoken
     return [
-        _clause(written[start + 1 : end], start + 1, actions, feelings, scene)
+        _clause(written[start + 1 : end], start + 1, actions, feelings, scene, spoken(end))
         for (start, end), actions, feelings, scene in zip(
             pairwise([-1, *ends]),
             _by_clause(scanned.actions(topics), ends),
@@ -82,6 +83,7 @@ def _clause(
     actions: list[Mention],
     feelings: list[Mention],
     scene: list[tuple[int, str]],
+    in_speech: bool,
 ) -> ClauseReading:
     showpiece = denies_action = False
     for _, senses, mood, _, _ in actions:
@@ -100,7 +102,7 @@ def _clause(
         opening.append("time")
     if not _PRONOUNS.isdisjoint(written[:_OPENING_TOKENS]) and "time" not in opening:
         opening.append("pronoun")
-    if written[:1] == ["“"]:
+    if written[:1] in (["“"], ["‘"]):
         opening.append("speech")
     return ClauseReading(
         feeling_of(feelings, size_of(written), turn=turn, exclaimed="!" in written),
@@ -108,7 +110,7 @@ def _clause(
         denies_action,
         opening,
         "".join(written[-4:]).rstrip(_CLOSERS).endswith(_SENTENCE_ENDS),
-        "".join(token for token in written if token in _QUOTES),
+        in_speech,
     )
 
 
@@ -177,11 +179,7 @@ def _seams(clauses: Sequence[ClauseReading], offsets: Sequence[float]) -> dict[i
         for index in range(start + 1, end)
     }
     seams: dict[int, float] = {}
-    speaking = False
     for index, (before, clause) in enumerate(pairwise(clauses), 1):
-        # A long speech opens again with each paragraph, so the marks cannot just be counted.
-        for mark in before.quote_marks:
-            speaking = mark == "“" or (mark == '"' and not speaking)
         if before.showpiece and len(clauses) - index < _CLOSING_CLAUSES:
             break  # a finale must be in the last segment
         if before.ends_sentence or index in run_on:
@@ -195,7 +193,7 @@ def _seams(clauses: Sequence[ClauseReading], offsets: Sequence[float]) -> dict[i
                 # A showpiece needs a gesture before it in its segment.
                 - 2.0 * clause.showpiece
                 # The next segment would not know who is speaking.
-                - 3.0 * (speaking and "speech" not in clause.opening)
+                - 3.0 * (before.in_speech and "speech" not in clause.opening)
                 - 1.0 * (not before.ends_sentence)
             )
     return seams

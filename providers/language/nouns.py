@@ -31,7 +31,7 @@ _BEFORE_AN_OBJECT = (_PREPOSITIONS - {"of"}) | _words(
     "at off across holding carrying 着 了 过 到 在 向 从 把 起 为 往 进 上"
 )
 _BEFORE_A_MAIN_ING = _words("am is are was were i he she we they began started kept came went")
-_SUBORDINATORS = _words("when as after while")
+_SUBORDINATORS = _words("when as after while who which that where whom had")
 _OWNERS = _words("他 她 它 我 你 佢 住 入 出 回")  # 找他的帽子 is a search
 _WHILE = ("时候", "路上", "途中", "那天")
 

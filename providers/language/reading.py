@@ -25,8 +25,9 @@ IMPLIED = 1.0  # a loose sign of such an event: "the train pulled out"
 HINTED = 0.5  # better than nothing: "she said"
 _OWN = "own"
 _STRENGTHS = {_OWN: NAMED, "feels": FELT, "suggests": IMPLIED, "hints": HINTED}
-_WALKS = frozenset(("going", "returning", "leaving"))
-_SPEAKER = frozenset(("i", "we", "我"))
+_BACKGROUND, _AFTERTHOUGHT = 0.65, 0.75  # what is left of a prominence
+_LONG_PREAMBLE = 24  # English words and marks
+_SPEAKER = frozenset(("i", "we", "me", "my", "我"))
 _REACH_OF_SPEAKER = 4
 
 
@@ -40,6 +41,7 @@ class Cue:
     concept: str = ""  # what the words are about
     span: tuple[int, int] = (0, 0)  # the words, in code points of the text
     sentence: int = 0  # the one that holds them, counted from 0
+    prominence: float = 1.0  # less where the words only set the scene for the sentence's event
 
 
 @dataclass(frozen=True)
@@ -80,14 +82,20 @@ def read(text: str, cards: tuple[ActionCard, ...] = (), *, hints: bool = False) 
             cue = Cue(actions, strength_of(sense), start / len(written), sense.topic)
             cue.sentence = sentences.number(start)
             if happens:
-                # The stage has room for few walks, so those that set the scene give way first.
-                if sense.topic in _WALKS and is_background(written, start):
-                    cue.strength = min(cue.strength, CALLED_FOR)
+                cue.prominence = _prominence(written, start, sentences)
                 cue.span = scanned.tokens.span(start, end)
             (cues if happens else objections).append(cue)
     cues.sort(key=lambda cue: cue.position)
     cues = list(_without_objections(cues, objections))
     return Reading(tuple(cues), _ruled_out(objections, cues), scanned)
+
+
+def _prominence(written: list[str], start: int, sentences: Sentences) -> float:
+    """A long English sentence tells its event early, and goes on with reasons and asides."""
+    if not written[start].isascii():
+        return 1.0
+    is_late = start - sentences.start(start) > _LONG_PREAMBLE
+    return (_BACKGROUND if is_background(written, start) else 1) * (_AFTERTHOUGHT if is_late else 1)
 
 
 @lru_cache(maxsize=1024)
@@ -110,7 +118,7 @@ def _statements(
                 yield start, end, sense, False
             elif not spoken or (
                 sense.role == "feels"
-                and not _SPEAKER.isdisjoint(written[max(start - _REACH_OF_SPEAKER, 0) : start])
+                and not _SPEAKER.isdisjoint(written[max(start - _REACH_OF_SPEAKER, 0) : end])
             ):
                 yield start, end, sense, True
     for start, senses, mood, _, end in scanned.speech():

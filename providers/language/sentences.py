@@ -47,6 +47,11 @@ class Sentences:
         """Of the sentence that holds this token, counted from 0."""
         return bisect_left(self._ends, position)
 
+    def start(self, position: int) -> int:
+        """Of the sentence that holds this token."""
+        number = self.number(position)
+        return self._ends[number - 1] + 1 if number else 0
+
     def is_spoken(self, position: int) -> bool:
         return bisect_right(self._turns, position) % 2 == 1
 

@@ -1,6 +1,6 @@
 import pytest
 
-from providers.language.reading import CALLED_FOR, NAMED, read
+from providers.language.reading import read
 from tests.providers.language.planning import cards, performed
 
 
@@ -55,4 +55,4 @@ def test_a_robot_that_cannot_fly_goes_where_a_bird_flies():
 
 def test_a_walk_that_sets_the_scene_counts_for_less_than_the_main_one():
     cues = read("When he came to the gate, he ran to his sister.", cards()).cues
-    assert [cue.strength for cue in cues] == [CALLED_FOR, NAMED]
+    assert cues[0].prominence < cues[1].prominence
