@@ -14,7 +14,8 @@ from providers.language.reading import CALLED_FOR, FELT, HINTED, NAMED, Cue, Rea
 _OWN_WORD = 0.9
 _UNNAMED_MOVEMENT = 0.7  # what is left of one where the words only imply it: "she came"
 _SLIGHT = 0.5
-_BRIEF_END = 80  # characters
+_FAINT = 0.5  # a prominence below which about one gesture in three is wrong
+_BRIEF = 80  # characters
 
 
 def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...]:
@@ -23,10 +24,12 @@ def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...
     recent = list(request.earlier_actions)
     # A remark is one thought: what it denies in one sentence is not shown in the next.
     barred = frozenset() if request.several_segments else reading.ruled_out
-    is_brief_end = request.is_last and len(request.text) <= _BRIEF_END
-    is_passing = request.several_segments and not is_brief_end
+    is_brief = len(request.text) <= _BRIEF
+    is_passing = request.several_segments and not (request.is_last and is_brief)
+    is_long = request.several_segments and not is_brief
     gestures: list[Gesture] = []
-    for _, cues in groupby(reading.cues, key=lambda cue: cue.sentence):
+    clear = [cue for cue in reading.cues if cue.prominence >= _FAINT or not is_long]
+    for _, cues in groupby(clear, key=lambda cue: cue.sentence):
         chosen: list[Gesture] = []
         last_concept = ""
         for cue in _one_for_each_phrase(list(cues)):
@@ -36,7 +39,11 @@ def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...
                 if cue.concept == "fleeing" and chosen and last_concept == "going":
                     chosen.pop()
                 last_concept = cue.concept
-                spares = tuple(_gesture(cue, one) for one in fitting if _stands_in(one, card, cue, request.emotion))
+                spares = tuple(
+                    _gesture(cue, one)
+                    for one in fitting
+                    if _stands_in(one, card, cue, request.emotion)
+                )
                 chosen.append(_gesture(cue, card, spares))
         for gesture in _with_spares(chosen, is_passing=is_passing):
             gestures.append(gesture)

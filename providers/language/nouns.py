@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 # As nouns these are things. The lexicon lists phrases that keep the gesture, as "take a bow".
 _SINGULAR = frozenset(("wave", "bow", "fly"))
 _PLURAL = frozenset(("waves", "bows", "flies"))
 
 AMBIGUOUS = _SINGULAR | _PLURAL
 _LONGEST_DESCRIPTION = 3
+_ASIDE = 7  # the most words between its opening word and its verb
 
 
 def _words(text: str) -> frozenset[str]:
@@ -69,6 +72,15 @@ def is_background(written: list[str], position: int) -> bool:
     if written[position].endswith("ing") and before:
         return _BEFORE_A_MAIN_ING.isdisjoint(before[-2:])
     return not _SUBORDINATORS.isdisjoint(before) and all(word.isalpha() for word in before)
+
+
+def is_aside(written: list[str], position: int) -> bool:
+    """Whether this English verb tells what happened earlier or elsewhere: "the fox who had fled"."""
+    clause = list(takewhile(str.isalpha, reversed(written[max(position - _ASIDE, 0) : position])))
+    if "and" in clause:  # the main clause may have gone on
+        clause = clause[: clause.index("and")]
+    is_earlier = "had" in clause[:2] and not _SUBORDINATORS.isdisjoint(set(clause) - {"had"})
+    return is_earlier or "where" in clause or "which" in clause
 
 
 def describes_a_noun(written: list[str], end: int) -> bool:

@@ -12,7 +12,7 @@ from functools import lru_cache
 from providers.base import ActionCard
 from providers.language.feelings import Feeling, feeling_of
 from providers.language.lexicon import concepts, hint_words
-from providers.language.nouns import is_background
+from providers.language.nouns import is_aside, is_background
 from providers.language.phrases import Phrases, Sense
 from providers.language.scan import Scan
 from providers.language.sentences import Sentences
@@ -25,7 +25,7 @@ IMPLIED = 1.0  # a loose sign of such an event: "the train pulled out"
 HINTED = 0.5  # better than nothing: "she said"
 _OWN = "own"
 _STRENGTHS = {_OWN: NAMED, "feels": FELT, "suggests": IMPLIED, "hints": HINTED}
-_BACKGROUND, _AFTERTHOUGHT = 0.65, 0.75  # what is left of a prominence
+_ASIDE, _BACKGROUND, _AFTERTHOUGHT = 0.4, 0.65, 0.75  # what is left of a prominence
 _LONG_PREAMBLE = 24  # English words and marks
 _SPEAKER = frozenset(("i", "we", "me", "my", "我"))
 _REACH_OF_SPEAKER = 4
@@ -94,6 +94,8 @@ def _prominence(written: list[str], start: int, sentences: Sentences) -> float:
     """A long English sentence tells its event early, and goes on with reasons and asides."""
     if not written[start].isascii():
         return 1.0
+    if is_aside(written, start):
+        return _ASIDE
     is_late = start - sentences.start(start) > _LONG_PREAMBLE
     return (_BACKGROUND if is_background(written, start) else 1) * (_AFTERTHOUGHT if is_late else 1)
 

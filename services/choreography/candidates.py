@@ -10,6 +10,7 @@ from services.model import Repair, Rule
 from services.model.steps import Reason, Span
 from services.profiles import Action
 
+_WORTH_A_BRIDGE = 0.6
 _WHY: dict[Rule, str] = {
     "legal": "it is disabled for this robot",
     "move_first": "in a segment, walking comes before interaction",
@@ -46,6 +47,11 @@ class Candidate:
     @property
     def is_intense(self) -> bool:
         return self.action is not None and self.action.action_class == "high_intensity"
+
+    @property
+    def is_minor(self) -> bool:
+        """Its provider thinks too little of it for it to be worth a bridge."""
+        return self.weight is not None and self.weight < _WORTH_A_BRIDGE
 
     @property
     def is_stated(self) -> bool:

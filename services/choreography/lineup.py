@@ -135,11 +135,14 @@ class Lineup:
         return None, []
 
     def _gives_way(self, rule: Rule, involved: list[int]) -> int | None:
-        """None leaves it to the placer, which may put a bridge between two named gestures."""
+        """None leaves it to the placer, which may put a bridge between two that matter."""
         actions = {self.slots[slot].action.id for slot in involved if self.slots[slot].action}
         if rule == "continuity" and len(actions) == 1 < len(involved):
             return self._least(involved)
-        return self._least([slot for slot in involved if not self.slots[slot].is_stated])
+        optional = [slot for slot in involved if not self.slots[slot].is_stated]
+        if rule == "continuity" and not optional:
+            optional = [slot for slot in involved if self.slots[slot].is_minor]
+        return self._least(optional)
 
     def _least(self, slots: Sequence[int]) -> int | None:
         free = [

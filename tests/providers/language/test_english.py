@@ -1,7 +1,7 @@
 import pytest
 
 from providers.language.reading import read
-from tests.providers.language.planning import cards, performed
+from tests.providers.language.planning import cards, performed, plan
 
 
 def concepts_of(text, profile="duos"):
@@ -56,3 +56,26 @@ def test_a_robot_that_cannot_fly_goes_where_a_bird_flies():
 def test_a_walk_that_sets_the_scene_counts_for_less_than_the_main_one():
     cues = read("When he came to the gate, he ran to his sister.", cards()).cues
     assert cues[0].prominence < cues[1].prominence
+
+
+OPENING = "Mina waved. The day was hot. The road was dry. "
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Beside the old mill there was a heap of straw on which a tramp had once wept",
+        "Nobody in that valley knew the name of the tall stranger who had quarrelled there",
+        "A ring of white mushrooms grew in the place where the old king sat in his youth",
+    ],
+)
+def test_a_long_story_leaves_its_asides_out(aside):
+    assert concepts_of(f"{aside}.")
+    assert performed(f"{OPENING}{aside}, and it was late in the year.") == ["wave"]
+
+
+@pytest.mark.parametrize("marks", ["‘’", "“”", "''"])
+def test_a_speech_is_not_cut_in_two_and_read_as_narration(marks):
+    speech = "The night is long. My brothers dance in the barn. My aunt weeps. It is cold."
+    story = plan(f"{OPENING}Ana said, {marks[0]}{speech}{marks[1]} The moon was up.")
+    assert story.action_sequence == [1, 0]
