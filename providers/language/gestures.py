@@ -72,7 +72,7 @@ def _choose(
 
 
 def _stands_in(spare: ActionCard, card: ActionCard, cue: Cue, emotion: str) -> bool:
-    """A crouch shows fear as a step back does, but not surprise. A handshake is a poor yes."""
+    """A crouch shows fear as a step back does, but not surprise."""
     if spare is card or spare.action_class == "high_intensity":
         return False
     concept = concepts().get(cue.concept)
@@ -91,7 +91,7 @@ def _gesture(cue: Cue, card: ActionCard, spares: tuple[Gesture, ...] = ()) -> Ge
 
 
 def _with_spares(sentence: Sequence[Gesture], *, is_passing: bool) -> list[Gesture]:
-    """Those worth making. The others wait as spares of the nearest. A brief ending is told in full."""
+    """Those worth making. The others wait as spares of the nearest."""
     made = list(_without_repeats(sentence))
     if is_passing and len(made) > 1:
         # A slight cue is wrong more often, and adds little to a sentence that has a gesture.

@@ -75,7 +75,7 @@ def is_background(written: list[str], position: int) -> bool:
 
 
 def is_aside(written: list[str], position: int) -> bool:
-    """Whether this English verb tells what happened earlier or elsewhere: "the fox who had fled"."""
+    """Whether this English verb tells of another time or place: "the fox who had fled"."""
     clause = list(takewhile(str.isalpha, reversed(written[max(position - _ASIDE, 0) : position])))
     if "and" in clause:  # the main clause may have gone on
         clause = clause[: clause.index("and")]

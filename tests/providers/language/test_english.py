@@ -64,7 +64,7 @@ OPENING = "Mina waved. The day was hot. The road was dry. "
 @pytest.mark.parametrize(
     "aside",
     [
-        "Beside the old mill there was a heap of straw on which a tramp had once wept",
+        "Beside the old mill there was a heap of straw on which a tramp slept",
         "Nobody in that valley knew the name of the tall stranger who had quarrelled there",
         "A ring of white mushrooms grew in the place where the old king sat in his youth",
     ],
