@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from providers.language.characters.chinese_names import gender_of, letters
-from providers.language.characters.lexicon import Gender, lexicon
+from providers.language.characters.lexicon import Being, Gender, lexicon
 from providers.language.characters.mentions import Mention
 
 _PRONOUNS: dict[str, Gender | None] = {
@@ -93,7 +93,7 @@ class NounFinder:
         text, name = self._text, self._names.get(start, "")
         if len(name) < len(self._word_at(start)):
             name = ""
-        end, words = start + len(name), []
+        end, words = start + len(name), list[Being]()
         while len(words) < 2 and (word := self._word_at(end)) in self._beings:
             goes_on = word in self._lists["titles"] if name else not words or words[0].is_animal
             if not goes_on or (words and self._beings[word].is_animal):

@@ -33,7 +33,7 @@ def lexicon(language: Literal["en", "zh"]) -> Lexicon:
     file = resources.files("providers.language.characters") / f"{language}.toml"
     lists = tomli.loads(file.read_text("utf-8"))
     general = lists["beings"].pop("general").split()
-    beings = {}
+    beings: dict[str, Being] = {}
     for kind, entries in lists["beings"].items():
         gender = kind if kind in ("male", "female") else None
         for synonyms in (entry.split("=") for entry in entries.split()):

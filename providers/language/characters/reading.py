@@ -174,7 +174,7 @@ def _mention_of(name: str, is_chinese: bool) -> Mention:
 
 
 def _masked(text: str, spans: Sequence[tuple[int, int]]) -> str:
-    pieces, reached = [], 0
+    pieces, reached = list[str](), 0
     for start, end in sorted(spans):
         pieces += text[reached:start], SPOKEN * (end - start)
         reached = end

@@ -76,7 +76,8 @@ def test_a_line_that_is_never_closed_ends_with_its_paragraph():
     assert text[line.start : line.end] == "“Come down."
 
 
-WORDS = "he she they the fox Tom and said who 's by to “ ” \" ‘ ’ , . : \n 他 她们 猫 小明 和 的 说 被 人"
+WORDS = "he she they the fox Tom and said who 's by to “ ” \" ‘ ’ , . : \n"
+WORDS += " 他 她们 猫 小明 和 的 说 被 人"
 
 
 @given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=30), st.sampled_from([" ", ""]))
