@@ -59,7 +59,7 @@ def report(title, counts):
     left_out = counts["nobody's"]
     print(
         f"{title}: {counts['stories']} stories, gestures {share('gestures')}, lines "
-        f"{share('lines')}, both {share('gestures', 'lines')}; {left_out} that are nobody's left out"
+        f"{share('lines')}, both {share('gestures', 'lines')}; {left_out} left out as nobody's"
     )
 
 

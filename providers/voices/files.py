@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -27,7 +28,7 @@ def require_extra(extra: str, *modules: str) -> None:
 class NotDownloaded(ProviderError):
     """Files that `download` can fetch."""
 
-    def __init__(self, model: str, names: list[str]) -> None:
+    def __init__(self, model: str, names: list[str], optional: Sequence[str] = ()) -> None:
         super().__init__(
             f"The voice's files are not downloaded ({', '.join(names)}). `./run` fetches them, "
             f"and so does: {_PYTHON} -m services.runtime.download_voice",
@@ -35,6 +36,7 @@ class NotDownloaded(ProviderError):
         )
         self.model = model
         self.names = names
+        self.optional = list(optional)  # the voice works without these
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,12 @@ class ModelFiles:
         cached = try_to_load_from_cache(self.model, name)
         return Path(cached) if isinstance(cached, str) else None
 
-    def require(self, *names: str) -> list[Path]:
+    def require(self, *names: str, optional: Sequence[str] = ()) -> list[Path]:
+        """The `optional` files are downloaded along with any that are missing."""
         found = {name: self.find(name) for name in names}
         if missing := [name for name, path in found.items() if not path]:
             if not Path(self.model).is_dir():
-                raise NotDownloaded(self.model, missing)
+                raise NotDownloaded(self.model, missing, optional)
             raise ProviderError(
                 f"VOICE_MODEL: {self.model} lacks {', '.join(missing)}.", permanent=True
             )

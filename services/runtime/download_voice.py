@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 
 from providers.base import ProviderError
 from providers.voices.files import NotDownloaded, download
@@ -20,6 +21,8 @@ def download_voice() -> None:
             raise
         print(f"Downloading {missing.model}. This needs the network, once.", file=sys.stderr)
         download(missing.model, missing.names)
+        with suppress(ProviderError):
+            download(missing.model, missing.optional)
 
 
 if __name__ == "__main__":

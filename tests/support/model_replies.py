@@ -25,7 +25,7 @@ class Call:
 
     @property
     def kind(self):
-        """segments, actions, skill or arguments: the key that the reply must have."""
+        """segments, actions, who, skill or arguments: the key that the reply must have."""
         found = re.search(r'\{"(\w+)"', self.rules)
         return found and found[1]
 
@@ -58,6 +58,7 @@ def count_prompt_tokens(messages):
 
 def default_reply(call):
     repliers = {"segments": _segments, "actions": _actions, "skill": _skill, "arguments": _slots}
+    repliers["who"] = lambda _: []  # no opinion, so the rules' characters stand
     return {call.kind: repliers[call.kind](call)} if call.kind in repliers else {}
 
 

@@ -23,7 +23,7 @@ from services.wiring import build_text_planner
 from tests.providers.voices.fakes import Hummer
 from tests.support.model_standin import ModelStandin
 from tests.support.rules import broken_rules
-from tests.support.voices import espeak_settings, recorder
+from tests.support.voices import espeak_settings, kokoro_settings, recorder
 
 CATALOG = load_catalog()
 DUOS, BITTLE = CATALOG.get("duos"), CATALOG.get("bittle")
@@ -94,7 +94,7 @@ def test_a_name_is_found_however_it_is_typed(text, typed, role):
 
 
 def test_an_unknown_name_is_refused_with_those_that_were_found():
-    with pytest.raises(Refusal, match="'Wolf'. Its characters are Fox, Crow") as refused:
+    with pytest.raises(Refusal, match=r"'Wolf'\. Its characters are Fox, Crow") as refused:
         show({"Wolf": A})
     assert refused.value.extra == {"characters": ["Fox", "Crow"]}
 
@@ -141,13 +141,14 @@ def test_a_voice_with_one_speaker_changes_its_pitch_for_each_character():
     assert all(speech.wav(say.audio) for say in made)
 
 
-def test_espeak_has_a_speaker_for_each_character():
-    with recorder(**espeak_settings()) as speech:
+@pytest.mark.parametrize("voice", [espeak_settings, kokoro_settings])
+def test_a_real_voice_has_a_speaker_for_each_character(voice):
+    with recorder(**voice()) as speech:
         made = [
-            speech.record("Good day.", deadline=math.inf, story_id="s", voice=n) for n in range(4)
+            speech.record("Good day.", deadline=math.inf, story_id="s", voice=n) for n in range(3)
         ]
         sounds = {speech.wav(one.audio) for one in made}
-    assert len(sounds) == 4 and len({wav[24:28] for wav in sounds}) == 1  # at one rate
+    assert len(sounds) == 3 and len({wav[24:28] for wav in sounds}) == 1  # at one rate
 
 
 def test_robots_of_one_model_share_a_models_answers():

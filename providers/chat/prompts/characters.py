@@ -31,7 +31,8 @@ _EXAMPLES = (
         {"who": ["1|Queen", "2|Mole", "3|Queen", "4|Queen", "5|-"]},
     ),
     (
-        "characters: 小鹿, 奶奶\nbefore: \n1 小鹿看见了奶奶，\n2 就跑过去说：\n3 (line) “您好！”\n4 她笑了。",
+        "characters: 小鹿, 奶奶\nbefore: \n1 小鹿看见了奶奶，\n"
+        "2 就跑过去说：\n3 (line) “您好！”\n4 她笑了。",
         {"who": ["1|小鹿", "2|小鹿", "3|小鹿", "4|奶奶"]},
     ),
 )

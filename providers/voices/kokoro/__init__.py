@@ -11,6 +11,10 @@ from providers.voices.espeak import require_espeak
 from providers.voices.files import ModelFiles, require_extra
 
 MODEL = "onnx-community/Kokoro-82M-v1.0-ONNX"
+_OTHERS: dict[Language, tuple[str, ...]] = {
+    "en": ("af_bella", "am_michael", "bf_emma", "bm_george", "af_sarah", "am_puck"),
+    "zh": ("zf_xiaoyi", "zm_yunxi", "zf_xiaobei", "zm_yunjian", "zf_xiaoni", "zm_yunyang"),
+}
 
 
 class KokoroVoice(Voice):
@@ -22,17 +26,36 @@ class KokoroVoice(Voice):
         require_extra(self.name, "onnxruntime", "pypinyin", "rjieba", "huggingface_hub")
         require_espeak()
         self._speakers = options.get("VOICE_EN", "af_heart"), options.get("VOICE_ZH", "zf_xiaoxiao")
-        self._paths = ModelFiles(options.get("VOICE_MODEL", MODEL)).require(
-            "onnx/model.onnx", "tokenizer.json", *(f"voices/{one}.bin" for one in self._speakers)
+        files = ModelFiles(options.get("VOICE_MODEL", MODEL))
+        others = {
+            language: [f"voices/{one}.bin" for one in names if one not in self._speakers]
+            for language, names in _OTHERS.items()
+        }
+        self._paths = files.require(
+            "onnx/model.onnx",
+            "tokenizer.json",
+            *(f"voices/{one}.bin" for one in self._speakers),
+            optional=[*others["en"], *others["zh"]],
         )
+        self._others = {
+            language: [str(path) for path in map(files.find, names) if path]
+            for language, names in others.items()
+        }
         self._process: ModelProcess | None = None
 
     @property
     def fingerprint(self) -> str:
-        return f"{self.name}:{self._paths[0].stat().st_size}:{self._speakers}"
+        others = sum(map(len, self._others.values()))
+        return f"{self.name}:{self._paths[0].stat().st_size}:{self._speakers}:{others}"
 
     def speak(self, text: str, language: Language, deadline: float) -> bytes:
-        return base64.b64decode(self._started().ask(("speak", text, language), deadline))
+        return self.speak_as("", text, language, deadline)
+
+    def other_speakers(self, language: Language) -> list[str]:
+        return self._others[language]
+
+    def speak_as(self, speaker: str, text: str, language: Language, deadline: float) -> bytes:
+        return base64.b64decode(self._started().ask(("speak", text, language, speaker), deadline))
 
     def wait_until_loaded(self) -> None:
         self._started().ask(None)

@@ -7,10 +7,12 @@ import json
 import os
 import sys
 import textwrap
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 
 from providers.child import serve
 from providers.voices.base import Language
@@ -20,6 +22,11 @@ from providers.voices.sound import write_wav
 _RATE = 24_000
 _MOST_PHONEMES = 500
 _MOST_THREADS = 4  # more gain little
+
+
+@cache
+def _style(file: str) -> NDArray[np.float32]:
+    return np.fromfile(file, np.float32).reshape(-1, 1, 256)
 
 
 class Kokoro:
@@ -34,19 +41,19 @@ class Kokoro:
         self._ids = json.loads(Path(tokenizer).read_bytes())["model"]["vocab"]
         # A speaker has one style for each length of input.
         self._styles = {
-            language: np.fromfile(file, np.float32).reshape(-1, 1, 256)
-            for language, file in (("en", english), ("zh", chinese))
+            language: _style(file) for language, file in (("en", english), ("zh", chinese))
         }
         self.speak("好 a", "zh")
 
-    def speak(self, text: str, language: Language) -> str:
-        """A WAV file in Base64."""
+    def speak(self, text: str, language: Language, speaker: str = "") -> str:
+        """A WAV file in Base64. `speaker` is the file of one other than the narrator."""
+        styles = _style(speaker) if speaker else self._styles[language]
         known = "".join(one for one in phonemes(text, language) if one in self._ids)
         samples = b""
         for part in textwrap.wrap(known, _MOST_PHONEMES):
             inputs = {
                 "input_ids": np.array([[0, *(self._ids[one] for one in part), 0]], np.int64),
-                "style": self._styles[language][len(part) - 1],
+                "style": styles[len(part) - 1],
                 "speed": np.ones(1, np.float32),
             }
             waveform = self._session.run(None, inputs)[0]
