@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 from importlib import resources
+from typing import Any
 
 import tomli
 
@@ -23,19 +24,31 @@ def find_patterns(written: list[str], layer: Layer) -> list[Found]:
         text = "".join(token[0] for token in written)
     return [
         (match.start(1), match.end(1), match.end(1), (sense,))
-        for pattern, sense in _patterns(layer)
+        for register in ("", *(name for name, signs in _signs() if signs.search(text)))
+        for pattern, sense in _patterns(register, layer)
         for match in pattern.finditer(text)
     ]
 
 
 @cache
-def _patterns(layer: Layer) -> list[tuple[re.Pattern[str], Sense]]:
+def _tables() -> dict[str, Any]:
     file = resources.files("providers.language") / "lexicons" / "zh" / "patterns.toml"
-    tables = tomli.loads(file.read_text("utf-8"))
-    parts = tables["parts"]
+    return tomli.loads(file.read_text("utf-8"))
+
+
+@cache
+def _signs() -> list[tuple[str, re.Pattern[str]]]:
+    """Each register, such as Cantonese, and what tells a text that is written in it."""
+    return [(name, re.compile(one["signs"])) for name, one in _tables().items() if "signs" in one]
+
+
+@cache
+def _patterns(register: str, layer: Layer) -> list[tuple[re.Pattern[str], Sense]]:
+    """Without a register, those that hold for any text."""
+    tables, parts = _tables()[register] if register else _tables(), _tables()["parts"]
     return [
         (re.compile(_PART.sub(lambda part: parts[part[1]], line)), Sense(layer, topic, role))
-        for topic, lists in tables[layer].items()
+        for topic, lists in tables.get(layer, {}).items()
         for role, lines in lists.items()
         for line in lines.split()
     ]

@@ -59,6 +59,61 @@ def test_what_a_character_does_is_read(text, concept):
     assert concept in events(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "concept"),
+    [
+        ("妈妈背起他就往镇上的诊所赶。", "going"),
+        ("她提着水桶到村口的井边。", "going"),
+        ("一只狐狸从葡萄架下经过。", "going"),
+        ("狮子把森林里的动物叫到一起。", "calling"),
+        ("她的眼泪在眼眶里打转。", "grief"),
+        ("他怎么也推不开那扇门。", "disappointment"),
+        ("他说：“我才不想要呢。”", "refusal"),
+        ("他说：“千万别摸那根电线。”", "blocking"),
+        ("他说：“你再偷鱼，我就揍你！”", "quarrel"),
+        ("Tom在2024年往山顶上冲。", "going"),
+    ],
+)
+def test_a_construction_is_read_whatever_words_fill_it(text, concept):
+    assert concept in events(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "他想找点吃的。",
+        "她想出去玩。",
+        "他要到城里去。",
+        "他没有往家里赶。",
+        "他还没回来。",
+        "火球从嘴里跳了出来。",
+        "河水涨到了桥上。",
+        "他注意到地上有脚印。",
+    ],
+)
+def test_a_construction_is_no_event_if_it_is_wished_denied_or_of_a_thing(text):
+    assert events(text) == set()
+
+
+@pytest.mark.parametrize("who", ["小偷", "医生", "莫莫", "可可", "小雪"])
+def test_a_name_that_holds_a_marker_hides_no_event(who):
+    assert "going" in events(f"{who}来了。")
+
+
+@pytest.mark.parametrize(
+    "text", ["她是个苦命人。", "这是新产品了。", "他是观察员。", "这命令太古怪。"]
+)
+def test_a_cue_inside_another_word_or_used_as_a_noun_does_not_fire(text):
+    assert events(text) == set()
+
+
+def test_a_word_of_one_character_counts_only_in_its_own_register():
+    assert events("佢又喊喇。") == {"grief"}
+    assert events("他又喊。") == {"calling"}
+    assert "going" in events("客至，主人喜曰。")
+    assert events("他们的冬至很冷。") == set()
+
+
 def test_a_robot_without_wings_walks_where_a_bird_flies():
     assert performed("燕子飞回了南方。", "duos") == ["fly"]
     assert performed("燕子飞回了南方。", "bittle") == ["forward"]
@@ -85,3 +140,9 @@ def test_a_long_story_is_cut_where_a_character_is_named_again():
 def test_a_picture_book_is_cut_even_before_a_very_short_page():
     long_page = "小熊在河边的大树下搭了一间又高又大又结实的小木屋。"
     assert len(openings(long_page * 3 + "好。" + long_page * 3, 24)) == 6
+
+
+def test_a_speech_that_opens_again_with_each_paragraph_does_not_hide_later_seams():
+    speech = "“我要讲一件很久很久以前的事情。“那年冬天山里下了很大很大的雪。”"
+    passage = "第二天，小熊在河边的大树下搭了一间又高又大的小木屋。"
+    assert openings(speech + passage * 8, 24).count("第二天，") == 8
