@@ -59,7 +59,7 @@ def canonical(text: str) -> Canonical:
     source.replace_characters(_half_width)
     tokens = list(_TOKENIZER.tokens(source.text))
     _tidy(tokens)
-    _pair_quotes(tokens)
+    _pair_quotes(tokens, text, source)
     if not any(token.kind == "stop" for token in tokens[:-1]):
         tokens = list(_punctuate_gaps(tokens, wrapped=_is_hard_wrapped(source.text)))
     if _TITLE.match(source.text) and not _is_hard_wrapped(source.text):
@@ -95,9 +95,10 @@ def _tidy(tokens: Sequence[Token]) -> None:
             token.text = "..." if token.kind == "stop" else "—"
 
 
-def _pair_quotes(tokens: Sequence[Token]) -> None:
+def _pair_quotes(tokens: Sequence[Token], typed: str, source: TrackedText) -> None:
     """Straight quotes have no direction, so all quotes get theirs from what surrounds them."""
     inside = dict.fromkeys(_QUOTES, False)
+    reopens = typed.count("“") > typed.count("”") > 0
     for index, token in enumerate(tokens):
         if token.kind != "quote":
             continue
@@ -109,6 +110,8 @@ def _pair_quotes(tokens: Sequence[Token]) -> None:
             continue
         # In a speech of several paragraphs each one opens, and only the last one closes.
         starts_paragraph = token.gap.count("\n") > 1
+        if reopens and before and before.kind in ("stop", "dash"):  # its breaks may be lost
+            starts_paragraph |= typed[source.typed_span(token.start, token.start + 1)[0]] == "“"
         before_word = after is not None and after.kind in _WORDS and not after.gap
         if (starts_paragraph and before_word) or (before and before.text == ":"):
             opens = True
