@@ -149,7 +149,10 @@ class MqttDriver(Driver):
     def _open(self, binding: _Binding, topic: str | None) -> Session:
         topics = [topic, *(sign["topic"] for sign in binding.availability)]
         self._topics = self._topics.union(filter(None, topics))
-        return self._connected()
+        session = self._connected()
+        # A broker that has frozen would pass a command on when it wakes, so ask it first.
+        session.round_trip(NotSent)
+        return session
 
     def _connected(self) -> Session:
         with self._connecting:

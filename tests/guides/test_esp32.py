@@ -1,6 +1,8 @@
 """The page's profile and orders, with a program that answers as its sketch does."""
 
 import re
+import shlex
+import signal
 
 import pytest
 import tomli
@@ -23,7 +25,7 @@ def test_both_languages_have_the_same_files(language):
     assert block(PAGES[0], language) == block(PAGES[1], language)
 
 
-def test_the_orders_switch_the_lamp_and_a_cancel_leaves_it_off(tmp_path, start_service):
+def test_the_orders_switch_the_lamp_and_ctrl_c_leaves_it_off(tmp_path, start_service):
     (tmp_path / "desk.toml").write_text(block(PAGES[0], "toml"), "utf-8")
     (tmp_path / ".env").write_text(block(PAGES[0], "text"))
     [orders] = re.findall(r'subscribe\("(.*?)"', block(PAGES[0], "cpp"))
@@ -35,14 +37,21 @@ def test_the_orders_switch_the_lamp_and_a_cancel_leaves_it_off(tmp_path, start_s
     board = Device(broker, lambda topic, payload: topic == orders and (state, payload))
     with broker, board, Process(command, tmp_path) as robot:
         wait_until(lambda: "connected as desk" in robot.stderr)
-        for page in PAGES:
+        for number, page in enumerate(PAGES):
             board.heard.clear()
-            short, long = re.findall(r'--text "(.*)"', page)
-            service.wait_for("desk", service.submit("desk", text=short), "done")
-            command_id = service.submit("desk", text=long)
-            board.wait_for(orders, "1", "1")
-            service.request("DELETE", f"/v1/robots/desk/commands/{command_id}")
-            board.wait_for(orders, "1", "1", "0")
+            short, long = (
+                Process(
+                    [*STORYMOTION, *shlex.split(line), "--url", service.url], tmp_path / f"{number}"
+                )
+                for line in re.findall(r"\./run (send .*)", page)
+            )
+            with short:
+                assert short.popen.wait(60) == 0, short.stderr
+            with long:
+                board.wait_for(orders, "1", "1")
+                wait_until(lambda: "wait 60 s" in long.stdout + long.stderr)  # noqa: B023
+                long.signal(signal.SIGINT)
+                board.wait_for(orders, "1", "1", "0")
             board.wait_for(state, "1", "1", "0")
 
 

@@ -2,20 +2,47 @@
 
 import json
 import signal
+import subprocess
+import sys
 
 import pytest
 
+from robot_agent.bundle import build_zipapp
 from tests.support.broker import Device, Mosquitto
 from tests.support.processes import wait_until
 from tests.support.service import Service, agent
 from tests.support.shed import HEAT, plan, profiles_in, skill
 
 HEATER = "shed/heater/set"
+CART = """
+format_version = 1
+name = "cart"
+
+[[actions]]
+id = 0
+name = "park"
+name_zh = "停车"
+class = "rest"
+seconds = 0
+topic = "cart"
+send = "PARK"
+
+[[actions]]
+id = 1
+name = "roll"
+name_zh = "前进"
+class = "locomotion"
+seconds = 300
+topic = "cart"
+send = "GO"
+finish = "BRAKE"
+"""
 
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory, redis_server):
     folder = profiles_in(tmp_path_factory.mktemp("service"))
+    (folder / "cart.toml").write_text(CART, "utf-8")
     with Service(folder, redis_server.url, PROFILES_DIR=folder, REDIS_PREFIX="mqtt") as running:
         yield running
 
@@ -175,6 +202,33 @@ def test_only_the_safe_value_is_sent_after_an_outage(
         ends("done", plan(skill("sign", text="end")))
         wait_until(lambda: returned.got("shed/sign"))
         assert [heard[:2] for heard in returned.heard[:-1]] == [(HEATER, "0")]
+
+
+def test_a_frozen_broker_is_given_nothing_to_pass_on_later(robot, broker, device, ends):
+    broker.signal(signal.SIGSTOP)
+    assert "broker" in ends("failed", "turn on the heater")
+    broker.signal(signal.SIGCONT)
+    ends("done", "turn off the heater")
+    device.wait_for(HEATER, "0")
+
+
+def test_actions_publish_too_and_a_stopped_gait_is_ended(join, broker, device, service, robot_id):
+    join(broker.address, "--profile", "cart")
+    command_id = service.submit(robot_id, action_sequence=[1])
+    device.wait_for("cart", "GO")
+    service.request("DELETE", f"/v1/robots/{robot_id}/commands/{command_id}")
+    device.wait_for("cart", "GO", "BRAKE", "PARK")
+
+
+@pytest.mark.parametrize(
+    ("options", "package"),
+    [(("mqtt", "--broker", "127.0.0.1:1"), "paho-mqtt"), (("mcp", "--server", "true"), "mcp")],
+)
+def test_the_one_file_agent_says_what_to_install(tmp_path, options, package):
+    (tmp_path / "agent.pyz").write_bytes(build_zipapp())
+    bare = [sys.executable, "-I", "-S", "agent.pyz", "--journal", "journal", "--driver", *options]
+    done = subprocess.run(bare, capture_output=True, text=True)
+    assert (done.returncode, f"pip install '{package}>=" in done.stderr) == (2, True)
 
 
 def test_a_password_and_tls(join, cleanup, tmp_path, ends):

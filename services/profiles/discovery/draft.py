@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import tomlkit
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from providers.language.normalize import HAN
 from robot_agent.messages import one_line
@@ -119,6 +119,7 @@ class Draft:
 
     def _add(self, found: Found, name: str, name_zh: str) -> None:
         room, whole = self._room(found.room).get("name"), None
+        parts: list[tuple[type[BaseModel], list[tuple[str, Fields]], dict[str, Fields]]]
         parts = [(Skill, self.skills, found.skills), (Sensor, self.sensors, found.sensors)]
         for model, entries, own in parts:
             for part, fields in own.items():

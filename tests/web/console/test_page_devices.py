@@ -2,14 +2,17 @@
 
 import pytest
 
+from tests.support.service import Service
 from tests.support.shed import HEAT, profiles_in
 
 RESTORED = {"heater": {"arguments": {"on": False}, "state": "restored"}}
 
 
-@pytest.fixture
-def service(start_service, tmp_path):
-    return start_service(PROFILES_DIR=profiles_in(tmp_path))
+@pytest.fixture(scope="module")
+def service(tmp_path_factory, redis_server):
+    folder = profiles_in(tmp_path_factory.mktemp("service"))
+    with Service(folder, redis_server.url, PROFILES_DIR=folder, REDIS_PREFIX="page") as running:
+        yield running
 
 
 @pytest.mark.parametrize("cause", ["cancel", "reload"])
