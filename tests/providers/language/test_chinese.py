@@ -71,6 +71,8 @@ def test_what_a_character_does_is_read(text, concept):
         ("他说：“我才不想要呢。”", "refusal"),
         ("他说：“千万别摸那根电线。”", "blocking"),
         ("他说：“你再偷鱼，我就揍你！”", "quarrel"),
+        ("猪闻着味儿跑了过来。", "going"),
+        ("他提着水进来了。", "going"),
         ("Tom在2024年往山顶上冲。", "going"),
     ],
 )
