@@ -168,7 +168,7 @@ class RobotProtocol:
             finally:
                 self._moving.discard(watch)
 
-    def ack(self, caller: Caller, command_id: str, **report: object) -> bool:
+    def ack(self, caller: Caller, command_id: str, **report: Any) -> bool:
         """False if this robot holds no such command or step."""
         if not caller.agent and (passage := _PASSAGE.fullmatch(command_id)):
             command_id, report["passage"] = passage[1], int(passage[2])

@@ -156,10 +156,10 @@ class Scripts:
         for in_time in (name != "stop", False):
             sent = clocks.steady_time()
             timing = self._topology.clock(slot).arguments(sent, in_time=in_time)
-            given = (len(keys), *keys, _encode(arguments | timing))
+            given: Sequence[Argument] = (len(keys), *keys, _encode(arguments | timing))
             reply, events, notes, now = json.loads(self._evaluate(slot, source, digest, given))
             self._topology.clock(slot).note(now, sent)
-            if "late" not in reply:
+            if "clock_in_doubt" not in reply:
                 break
         if notes:
             self._recent.add(str(arguments["robot"]), notes)

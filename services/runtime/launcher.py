@@ -22,6 +22,7 @@ from services.delivery.policy import Policy
 from services.delivery.store import Store
 from services.model import Refusal, SetupError
 from services.runtime.children import Child
+from services.runtime.data_access import start_private_redis
 from services.runtime.folder import DataFolder
 from services.runtime.network import local_url
 from services.runtime.port import listen
@@ -112,7 +113,7 @@ def launch(settings: Settings, *, any_port: bool = False) -> Iterator[RunningSer
             address, port = listener.getsockname()[:2]
             if redis:
                 stack.callback(redis.stop)
-                redis.start()
+                start_private_redis(redis, settings)
                 url = redis.url
             assert url
             had_key = _has_key(url, settings)

@@ -108,3 +108,18 @@ def test_serve_starts_after_a_power_cut_and_says_what_it_did(tmp_path):
         [copy] = (serve.data / "copies").iterdir()
         assert "last 4096 bytes were cut off" in serve.stderr
         assert str(copy) in serve.stderr
+
+
+def test_robots_are_stopped_if_whole_changes_lay_behind_the_damage(tmp_path):
+    with Serve(tmp_path) as serve:
+        serve.remember_something()
+        log = newest_log(serve.data / "redis")
+        sound = log.stat().st_size
+        serve.request("POST", "/v1/robots/r1/stop", json={})
+        serve.stop()
+        with log.open("r+b") as file:
+            file.seek(sound)
+            file.write(bytes(20))
+        serve.start()
+        assert "latest changes are lost" in serve.stderr
+        assert serve.request("GET", "/v1/robots/r1").json()["restored"]

@@ -11,7 +11,9 @@ local channel = table.remove(KEYS)
 local messages, published, notes = {}, {}, {}
 
 -- The clock may have jumped. The caller finds out, and then calls again.
-if args.latest and now > args.latest then return cjson.encode({{late = true}, {}, {}, now}) end
+if args.latest and now > args.latest then
+  return cjson.encode({{clock_in_doubt = true}, {}, {}, now})
+end
 
 -- Tells the listeners of this script's channel, or of another one.
 local function announce(event, other)
