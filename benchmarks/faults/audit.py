@@ -61,6 +61,8 @@ def _untruths(command, performed):
         yield f"cued twice: {name} had the cues {cues}"
     if command["state"] in ("queued", "running"):
         yield f"never ended: {name}"
+    if command.get("plan_lost"):
+        performed = performed[: len(planned)]
     if command["state"] == "done" and performed != planned:
         yield f"done but not performed: {name} did {performed} of {planned}"
     elif performed != planned[: len(performed)]:

@@ -199,6 +199,8 @@ class FaultRun:
             self._insist(f"{url}/commands/{one}") or {"command_id": one, "state": "lost"}
             for one in ids
         ]
+        for command in commands:  # A failover took the segments that were planned last.
+            command["plan_lost"] = self._loses_writes and command.get("complete") is False
         self.outcome.ends.update(command["state"] for command in commands)
         self.outcome.steps += robot.stdout.count(" step=")
         self.outcome.lines += robot.stdout.count(" say=")

@@ -39,6 +39,8 @@ local REPORTS = {step = true, progress = true, presence = true, running = true, 
                  cue = true}
 -- Each is read once, so that all code changes the same table.
 local loaded, queue = {}, nil
+-- The commands to write at the end. A record is written once, however often it was changed.
+local changed = {}
 
 local function load_robot()
   local flat, robot = call('HGETALL', keys.robot), {id = args.robot, key = keys.robot}
@@ -102,8 +104,16 @@ local function save(record, changes, flat)
     end
   end
   if record.key then return call('HSET', record.key, unpack(flat)) end
-  loaded[record.id] = record
-  call('HSET', keys.commands, record.id, cjson.encode(record), unpack(flat))
+  if flat[1] then call('HSET', keys.commands, unpack(flat)) end
+  -- A new one at once, so that no error can leave an id in the queue without its record.
+  if not loaded[record.id] then call('HSET', keys.commands, record.id, cjson.encode(record)) end
+  loaded[record.id], changed[record.id] = record, record
+end
+
+local reply_with = conclude
+local function conclude(reply)
+  for id, command in pairs(changed) do call('HSET', keys.commands, id, cjson.encode(command)) end
+  return reply_with(reply)
 end
 
 -- A command's name in its shard's indexes.
@@ -138,7 +148,7 @@ end
 -- Lists an ended command among those that the sweep bounds by age, count and bytes.
 local function add_to_history(command)
   local function size(suffix) return call('HSTRLEN', keys.commands, command.id .. suffix) end
-  local bytes = size('') + size(':plan') + size(':sequence')
+  local bytes = #cjson.encode(command) + size(':plan') + size(':sequence')
   for number = 1, command.events or 0 do bytes = bytes + size(':' .. number) end
   call('HINCRBY', keys.totals, 'history_bytes', bytes - (part(command, 'bytes') or 0))
   save(command, {bytes = bytes})
@@ -159,12 +169,13 @@ local function forget_command(id)
     drop_parts(command, part_names())
     call('HDEL', keys.commands, id, command.once or id)
   end
-  loaded[id] = nil
+  loaded[id], changed[id] = nil, nil
   call('ZREM', keys.history, id)
 end
 
 local function forget_robot()
   for _, id in ipairs(call('ZRANGE', keys.history, 0, -1)) do take_from_history(id) end
+  changed = {}
   call('UNLINK', keys.robot, keys.history, keys.commands)
   for _, index in ipairs({keys.robots, keys.strangers, keys.due}) do
     call('ZREM', index, args.robot)
