@@ -101,6 +101,12 @@ def _check_redis(settings: Settings) -> Findings:
     info = inspect_redis(url)
     yield "ok", f"Version {info.get('redis_version')} answers at {redis_address(url)}."
     yield from _check_rights(url, settings, clustered=bool(info.get("cluster_enabled")))
+    location = locate(url)
+    if (replicas := info.get("connected_slaves", 0)) < location.wait_replicas:
+        remedy = "Add one, or lower wait_replicas in REDIS_URL."
+        yield "FAIL", f"A primary has {replicas} replicas, so every write is refused. {remedy}"
+    elif location.kind != "single" and not replicas:
+        yield "warn", "A primary has no replica to take its place when it dies. Add one."
     policy = info.get("maxmemory_policy", "noeviction")
     if policy != "noeviction":
         remedy = "In its redis.conf, set: maxmemory-policy noeviction"

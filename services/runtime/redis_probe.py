@@ -78,9 +78,10 @@ def inspect_redis(url: str) -> dict[str, Any]:
             raise SetupError(f"{where} is a cluster. Start REDIS_URL with redis+cluster://.")
         if info.get("role") == "slave":
             raise SetupError(f"{where} is a replica with no primary. Name a primary in REDIS_URL.")
-    return min(
+    weakest = min(
         infos, key=lambda one: (one.get("maxmemory_policy") == "noeviction", one.get("aof_enabled"))
     )
+    return weakest | {"connected_slaves": min(one.get("connected_slaves", 0) for one in infos)}
 
 
 def check_version(label: str, version: str) -> None:

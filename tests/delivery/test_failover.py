@@ -9,7 +9,9 @@ import pytest
 
 from services.delivery.keys import Keys
 from services.model import SetupError
+from services.runtime.checks import checks_for
 from services.runtime.redis_probe import inspect_redis
+from services.settings import Settings
 from tests.support.processes import wait_until
 from tests.support.redis_groups import RedisCluster, RedisSentinel, start_redis
 from tests.support.service import RedisServer, Service, agent
@@ -208,6 +210,15 @@ def test_a_worker_hears_a_robot_only_while_it_has_a_watcher(on_cluster):
     assert not any(subscribers(server, robot) for server in cluster.servers)
     assert held_poll_hears_a_stop(service, cluster, robot, lambda: None)
     wait_until(lambda: not any(subscribers(server, robot) for server in cluster.servers))
+
+
+@pytest.mark.parametrize(
+    ("query", "words"), [("", "has no replica"), ("?wait_replicas=1", "every write is refused")]
+)
+def test_doctor_misses_the_replicas(on_cluster, query, words):
+    checks = dict(checks_for(Settings(redis_url=on_cluster[0].url + query)))
+    [fine, missed] = checks["redis"]()
+    assert (fine[0], words in missed[1]) == ("ok", True)
 
 
 def test_a_url_of_the_wrong_kind_gets_the_right_one(on_cluster):

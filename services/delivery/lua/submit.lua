@@ -38,13 +38,12 @@ return with_robot(function(robot)
   end
 
   register(robot)
-  local command = {id = args.id}
   call('HINCRBY', keys.totals, 'submitted', 1)
   local number = call('HINCRBY', keys.totals, 'numbered', 1)
+  local command = {id = args.id, robot = robot.id, number = number, state = 'queued', results = '',
+                   created_at = now, planned_at = now, once = once, lease = args.leased and 1 or 0}
+  args.command.job = args.job
   save(command, args.command)
-  save(command, {robot = robot.id, number = number, state = 'queued', results = '',
-                 created_at = now, planned_at = now, once = once, job = args.job,
-                 lease = args.leased and 1 or 0})
   if once then call('HSET', keys.commands, once, command.id) end
   enqueue(command.id)
   call('ZADD', keys.history, number, command.id)
