@@ -74,7 +74,7 @@ class StoryFacts(BaseModel):
     """What the library knows of a story besides its content."""
 
     story_id: str = Field(pattern=STORY_ID_PATTERN, description="The story's id.")
-    version: int = Field(ge=1, description="Rises with each save.")
+    version: int = Field(ge=1, le=10**9, description="Rises with each save.")
     origin: Origin = Field(description="Saved by a teacher, handed in by a pupil, or shipped.")
     created_at: str | None = Field(description="When it was first saved; null if it is shipped.")
     updated_at: str | None = Field(description="When it was last saved; null if it is shipped.")
