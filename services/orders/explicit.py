@@ -56,6 +56,7 @@ def plan_from_edit(
     moves = moves_of(segments, plan.performance)
     if plan.kind == "stop" and moves:
         raise Refusal("invalid_plan", "The plan's kind is stop, but it has actions.")
+    kept |= plan.model_dump(include={"characters", "characters_source", "lines"})
     return sequence_plan(moves, segments, profile, limits, kind=plan.kind, **kept)
 
 

@@ -62,6 +62,10 @@ class Error(BaseModel):
     stop_pending: bool | None = Field(
         None, description="Only for a stop that Redis did not store: the service keeps it."
     )
+    characters: list[str] | None = Field(
+        None, description="Only for `unknown_character`: the names that the story has."
+    )
+    robot_id: str | None = Field(None, description="Only for a show: whose part was refused.")
 
 
 def render(refusal: Refusal, path: str = "") -> tuple[bytes, int, list[tuple[str, str]]]:

@@ -157,3 +157,11 @@ def test_a_story_that_is_queued_costs_no_call_for_its_characters(model):
     releases = list(with_model(model, {"who": []}).stories.releases(PlanRequest(FABLE, DUOS)))
     assert "who" not in {call.kind for call in model.calls}
     assert [one.name for one in releases[0].who.characters] == ["Fox", "Crow"]
+
+
+def test_the_service_answers_an_unknown_name_with_those_that_it_found(start_service):
+    service = start_service()
+    sent = service.post("/v1/plans", {"text": FABLE}).json()
+    sent["lines"][0]["character"] = "Wolf"
+    reply = service.post("/v1/plans", {"plan": sent})
+    assert (reply.status_code, reply.json()["characters"]) == (422, ["Fox", "Crow"])
