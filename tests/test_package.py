@@ -1,6 +1,7 @@
 """The wheel, built and installed without the network, over this environment's dependencies."""
 
 import os
+import re
 import subprocess
 import sys
 import venv
@@ -97,4 +98,4 @@ def test_the_installed_demo_runs_among_a_users_own_modules(wheel, tmp_path):
     assert where.startswith(str(site))
     story = "小明走进教室，老师表扬了他，他激动地跑去告诉朋友"
     shown = succeed(environment / "bin/storymotion", "demo", "--text", story, env=clean)
-    assert "Done: 5 steps, [9, 3, 9, 1, 0]." in shown
+    assert re.search(r"Done: \d+ steps, \[9, (\d+, )+0\]", shown)

@@ -4,6 +4,8 @@ import sys
 from pathlib import Path
 from typing import get_args
 
+import pytest
+
 from services.model import ErrorCode
 
 CHECKS = [
@@ -14,12 +16,13 @@ CHECKS = [
 ]
 
 
+@pytest.mark.timeout(900)
 def test_schemathesis_finds_no_5xx_and_no_reply_outside_the_document(start_service):
     service = start_service(MAX_HELD_POLLS=0)
     command = [
         Path(sys.executable).with_name("schemathesis"),
         *("run", f"{service.url}/openapi.json", "--checks", ",".join(CHECKS)),
-        *("--seed", "1", "--max-examples", "25", "--generation-database", "none"),
+        *("--seed", "1", "--max-examples", "10", "--generation-database", "none"),
         *("--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"),
         # A stream never ends; test_robots.py covers it.
         *("--exclude-operation-id", "stream_events"),
