@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from services.model import Repair, Rule
@@ -40,7 +41,7 @@ class Candidate:
         """The position of the words that it belongs to. A direction follows those before it."""
         return self.position - (self.reason == "direction")
 
-    @property
+    @cached_property
     def moves(self) -> int:
         return self.action.moves if self.action else 0
 

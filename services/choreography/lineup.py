@@ -136,7 +136,7 @@ class Lineup:
 
     def _gives_way(self, rule: Rule, involved: list[int]) -> int | None:
         """None leaves it to the placer, which may put a bridge between two that matter."""
-        actions = {self.slots[slot].action.id for slot in involved if self.slots[slot].action}
+        actions = {action.id for slot in involved if (action := self.slots[slot].action)}
         if rule == "continuity" and len(actions) == 1 < len(involved):
             return self._least(involved)
         optional = [slot for slot in involved if not self.slots[slot].is_stated]
@@ -197,6 +197,6 @@ class Lineup:
         return False
 
     def _leaves_stage(self) -> bool:
-        stage, moves = self._rulebook.stage, (self.slots[slot].moves for slot in self._kept)
+        stage, moves = self._rulebook.stage, [self.slots[slot].moves for slot in self._kept]
         places = accumulate(moves, initial=self._outset.place)
-        return stage is not None and any(abs(place) > stage for place in places)
+        return stage is not None and max(map(abs, places)) > stage

@@ -10,8 +10,7 @@ from typing import get_args
 from providers.base import Gesture, GestureReason
 from providers.language.normalize import fold
 from services.choreography.candidates import Candidate, Proposal
-from services.choreography.canonical import Canonical
-from services.choreography.story import Story
+from services.choreography.story import Passage, Story
 from services.model import Repair, Rule
 from services.profiles import Action, Profile
 
@@ -77,9 +76,7 @@ class ProposalReader:
                 placed.append(replace(guessed, position=max(guessed.position, latest)))
         return placed
 
-    def _at_its_words(
-        self, action: Action, gesture: Gesture, passage: Canonical
-    ) -> Candidate | None:
+    def _at_its_words(self, action: Action, gesture: Gesture, passage: Passage) -> Candidate | None:
         if not (words := passage.locate(gesture.span)):
             return None
         reason = gesture.reason if gesture.reason in get_args(GestureReason) else "implied"
@@ -88,8 +85,9 @@ class ProposalReader:
             for spare in gesture.spares
             if (other := self._find(spare.action)) and not self._fault(other, 0)
         )
+        start, end = words
         return self._story.candidate(
-            action, *words, reason, gesture.weight, tuple(filter(None, spares))
+            action, start, end, reason, gesture.weight, tuple(filter(None, spares))
         )
 
     def _find(self, value: object) -> Action | None:
