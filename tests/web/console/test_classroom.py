@@ -46,7 +46,7 @@ def press(console, name, story):
 
 def english_in(part):
     shown = part.inner_text()
-    return set(re.findall(r"[A-Za-z]{3,}", re.sub(r"robot-\w+|http\S+|DuoS", "", shown)))
+    return set(re.findall(r"[A-Za-z]{3,}", re.sub(r"robot-\w+|http\S+|VOICE_PROVIDER", "", shown)))
 
 
 def test_a_story_goes_from_a_pupils_phone_to_the_robot(
