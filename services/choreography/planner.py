@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
 from providers.base import Provider
@@ -42,7 +42,9 @@ class Release:
     directed: Directed
     checkpoint: str
     degraded_cause: str | None  # the story's first, up to here
-    who: StoryCharacters | None = None  # None in a show, which has read them already
+    who: StoryCharacters | None = field(
+        default=None, compare=False
+    )  # None in a show, which has read them already
 
 
 class StoryPlanner:
