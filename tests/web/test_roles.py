@@ -14,7 +14,14 @@ from tests.support.school import TEACHERS_KEY, Pupil, refusal
 from tests.support.service import Service
 
 OPEN = {
-    "anyone": {"health", "cleanup", "get_audio", "get_serial_table", "download_agent"},
+    "anyone": {
+        "health",
+        "cleanup",
+        "get_audio",
+        "get_serial_table",
+        "get_topics",
+        "download_agent",
+    },
     "robot": {"poll", "ack"},
     "pupil": {
         *("create_plan", "read_document", "list_profiles", "describe_service"),
