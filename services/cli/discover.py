@@ -35,7 +35,6 @@ _SERVER_SECONDS = 60
 @click.option("--name", help="The profile's name. By default the file's, or else `home`.")
 @click.option(
     "--output",
-    "-o",
     type=click.Path(dir_okay=False, path_type=Path),
     help="A new file to write, in place of stdout.",
 )

@@ -119,7 +119,9 @@ def test_the_command_only_listens_and_never_overwrites(tmp_path, monkeypatch):
             device.say(topic, json.dumps(config), retain=True)
         command = [*STORYMOTION, "discover", "--broker", broker.address, "--seconds", "0"]
         first, second = (
-            subprocess.run([*command, "-o", "profiles/flat.toml"], capture_output=True, text=True)
+            subprocess.run(
+                [*command, "--output", "profiles/flat.toml"], capture_output=True, text=True
+            )
             for _ in range(2)
         )
         assert [heard[0] for heard in device.heard] == list(SAMPLES)

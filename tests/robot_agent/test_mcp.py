@@ -33,7 +33,7 @@ class Workshop:
             )
             self._http.wait_ready(self._listens)
         file = folder / "shop.toml"
-        discover = [*STORYMOTION, "discover", "--server", self.address, "-o", file]
+        discover = [*STORYMOTION, "discover", "--server", self.address, "--output", file]
         subprocess.run(discover, check=True, cwd=folder, env=os.environ | {"PYTHONPATH": str(ROOT)})
         self.discovered = load_catalog(folder).get("shop")
         text = file.read_text("utf-8").replace("enabled = false", "enabled = true")
