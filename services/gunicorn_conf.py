@@ -75,24 +75,36 @@ def on_starting(server: Any) -> None:
 
 def _import_for_all_workers() -> None:
     """What the master holds when it forks, the workers share. Each still builds its own app."""
-    from gevent import monkey
+    from gevent import config, monkey
 
-    # Not patch_all, which each worker calls: the master needs its own signals, forks and queue.
-    monkey.patch_time()
-    monkey.patch_thread()
-    monkey.patch_socket()
-    monkey.patch_select()
-    monkey.patch_selectors()
-    monkey.patch_ssl()
+    config.track_greenlet_tree = False  # Or each connection keeps a trace of what started it.
+    # The master's own loop needs these four as they are. `post_fork` patches them.
+    monkey.patch_all(os=False, signal=False, subprocess=False, queue=False)
     gc.disable()  # A collection leaves holes in pages, which each worker would fill and so copy.
     import services.web  # noqa: F401
-    from providers.language.lexicon import lexicon
-    from services.orders.stops import is_stop
+    from providers.language.scan import Scan
+    from services.orders.vocabulary import grammar_for
+    from services.profiles import load_catalog
 
-    lexicon()
-    is_stop("停")
+    Scan("A cat came home. 小猫回家了。")
+    grammar_for(load_catalog().get("duos"))  # Most of its rules serve every profile.
     gc.freeze()
     gc.enable()
+
+
+def post_fork(server: Any, worker: Any) -> None:
+    """Patches the rest. The worker's `patch_all` is declined: a second one harms forks."""
+    from gevent import events, monkey
+
+    def decline(event: object) -> None:
+        if isinstance(event, events.GeventWillPatchAllEvent):
+            raise events.DoNotPatch
+
+    monkey.patch_os()
+    monkey.patch_subprocess()
+    monkey.patch_signal()
+    monkey.patch_queue()
+    events.subscribers.append(decline)
 
 
 def post_worker_init(worker: Any) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import sys
 from importlib import import_module
@@ -29,6 +30,7 @@ SUBCOMMANDS = {
 }
 # These call a model. Only gevent can time out a reply that keeps arriving slowly.
 _PLANNING = {"plan", "preview", "worker", "doctor", "eval"}
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class _LazyGroup(click.Group):
@@ -38,11 +40,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in SUBCOMMANDS:
             return None
-        # Imports make many objects and no garbage, so collecting among them only takes time.
-        gc.disable()
         command: click.Command = import_module(f"services.cli.{cmd_name}").command
-        gc.freeze()
-        gc.enable()
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -65,6 +63,9 @@ def storymotion() -> None:
 
 
 def main() -> None:
+    # Imports make many objects and no garbage, so collecting among them only takes time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # So does collecting at the end.
     if _PLANNING.intersection(sys.argv[1:2]):
         from gevent import monkey
 

@@ -25,28 +25,30 @@ _LETTER = "A-Za-zÀ-ɏɑɡ\u0300-\u030c"
 _SOUND = rf"[{_LETTER}ㄅ-ㄩ˙][{_LETTER}ㄅ-ㄩˉˊˇˋ˙0-6 \u3000'’·,，.。!！?？:/-]{{0,300}}"
 _HAS_HAN = re.compile(f"[{HAN}]")
 _HAS_SOUND = re.compile(f"[{_LETTER}ㄅ-ㄩ]")
-_BRACKETED = re.compile(
+# These stay text until they are used: each takes milliseconds to compile, and few texts need it.
+_BRACKETED = (
     rf" ?[(（\[【〔{{《<] ?(?:(?:拼音|[读讀]作?音?|音|念)[:：]?)?"
     rf"(?P<sound>{_SOUND})[)）\]】〕}}》>](?: (?=[{HAN}]))?"
 )
 # Ruby as Markdown editors write it: {熊|xióng}, [熊]{xióng}, [熊]^(xióng) and ｜熊《xióng》.
-_RUBY = re.compile(
-    rf"[{{\[｜](?P<base>[{HAN}]+)(?:\||\]\^?[({{]|《|\}}\()(?P<sound>{_SOUND}(?:\|{_SOUND})*)[}})》]"
+_RUBY = (
+    rf"[{{\[｜](?P<base>[{HAN}]+)(?:\||\]\^?[({{]|《|\}}\()"
+    rf"(?P<sound>{_SOUND}(?:\|{_SOUND})*)[}})》]"
 )
-_BARE = re.compile(
+_BARE = (
     rf"(?<=[{HAN}])(?P<space> ?)"
     rf"(?P<sound>[{_LETTER}]+[1-5]?(?:[ '’]?(?<![{_LETTER}])[{_LETTER}]+[1-5]?)*"
     rf"|[ㄅ-ㄩˊˇˋ˙]+)(?: (?=[{HAN}]))?"
 )
 _LINE = re.compile(r".*\S.*\n?")
-_SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}，。！？])[ \t\u3000]+(?=[{HAN}，。！？])")
+_SPACE_IN_CHINESE = rf"(?<=[{HAN}，。！？])[ \t\u3000]+(?=[{HAN}，。！？])"
 
 
 def without_pinyin(traced: Traced) -> Traced:
     if not (_HAS_HAN.search(traced.text) and _HAS_SOUND.search(traced.text)):
         return traced
     edits: list[Edit] = []
-    for ruby in _RUBY.finditer(traced.text):
+    for ruby in re.finditer(_RUBY, traced.text):
         if _is_toned(ruby["sound"]) or _is_toneless(ruby["sound"]):
             edits += Edit(ruby.start(), ruby.start("base")), Edit(ruby.end("base"), ruby.end())
     traced = traced.edited(edits)
@@ -64,14 +66,15 @@ def _whole_lines(text: str) -> Iterator[Edit]:
             yield Edit(*line.span())
             for near in beside:
                 yield from (
-                    Edit(*gap.span()) for gap in _SPACE_IN_CHINESE.finditer(text, *near.span())
+                    Edit(*gap.span())
+                    for gap in re.compile(_SPACE_IN_CHINESE).finditer(text, *near.span())
                 )
 
 
 def _in_brackets(text: str) -> Iterator[Edit]:
     brackets = [
         found
-        for found in _BRACKETED.finditer(text)
+        for found in re.finditer(_BRACKETED, text)
         if _HAS_HAN.search(text, max(0, found.start() - 3), found.end() + 1)
     ]
     toned = [found for found in brackets if _is_toned(found["sound"])]
@@ -88,7 +91,7 @@ def _in_brackets(text: str) -> Iterator[Edit]:
 
 def _bare(text: str) -> Iterator[Edit]:
     """As in 小xiǎo熊xióng, which is what copying from a page with ruby gives."""
-    runs = [found for found in _BARE.finditer(text) if not found["sound"][0].isupper()]
+    runs = [found for found in re.finditer(_BARE, text) if not found["sound"][0].isupper()]
     toned = [found for found in runs if _is_toned(found["sound"])]
     if len(toned) < 2:
         return (Edit(*found.span()) for found in toned if not found["space"])

@@ -23,24 +23,19 @@ _NAME = (
     rf"{_CAPITALISED}(?:(?: and| &|,)? {_CAPITALISED}){{0,3}}(?: ?\d\d?)?"
     rf"|[{HAN}](?:[{HAN}、·]{{0,9}}|[ \u3000]{{1,2}}[{HAN}])[A-Z\d]?|[a-z]{{1,12}}"
 )
-_LINE_START = r"^[ \t\u3000]*"
-_WITH_COLON = re.compile(
+_LINE_START = r"(?m:^)[ \t\u3000]*"
+# The labels stay text until they are used: each takes milliseconds to compile.
+_WITH_COLON = (
     rf"(?:{_LINE_START}|(?<=[.!?。！？…)）\]】])[ \u3000]?)"
     rf"(?P<name>{_NAME})[ \u3000]?(?:{BRACKET} ?)?"
-    r"(?P<mark>[:：︰](?!//)(?<!\d.(?=\d))[ \t\u3000]*)",
-    re.MULTILINE,
+    r"(?P<mark>[:：︰](?!//)(?<!\d.(?=\d))[ \t\u3000]*)"
 )
 _COLON = re.compile("[:：︰]")
-_ON_OWN_LINE = re.compile(
-    rf"{_LINE_START}(?P<name>{_NAME})(?: ?{BRACKET})?(?P<mark>[ \t]*)$(?=\s*\S)", re.MULTILINE
+_ON_OWN_LINE = rf"{_LINE_START}(?P<name>{_NAME})(?: ?{BRACKET})?(?P<mark>[ \t]*)(?=\n\s*\S)"
+_WITH_FULL_STOP = (
+    rf"{_LINE_START}(?P<name>[A-Z]{{2,20}}(?: [A-Z]{{2,20}})?)(?: ?{BRACKET})?(?P<mark>\.\s)"
 )
-_WITH_FULL_STOP = re.compile(
-    rf"{_LINE_START}(?P<name>[A-Z]{{2,20}}(?: [A-Z]{{2,20}})?)(?: ?{BRACKET})?(?P<mark>\.\s)",
-    re.MULTILINE,
-)
-_IN_BRACKETS = re.compile(
-    rf"{_LINE_START}[\[【](?P<name>{_NAME})(?P<mark>[\]】][:：]? *)(?=\S)", re.MULTILINE
-)
+_IN_BRACKETS = rf"{_LINE_START}[\[【](?P<name>{_NAME})(?P<mark>[\]】][:：]? *)(?=\S)"
 _ROLE = re.compile(r"[甲乙丙丁合齐齊男女师師生众眾A-DＡ-Ｄ]|旁白|主持人.?|(?i:narrator)")
 # Words that head a line in prose, in orders, or in a script's front page.
 _HEADING = re.compile(
@@ -97,8 +92,9 @@ def find_labels(text: str, is_order: Callable[[str], bool]) -> list[Label]:
             or (one_line and _is_short(label.speaker))
         ]
         return [label for label in labels if not is_order(label.speaker)]
-    for pattern in (_ON_OWN_LINE, _WITH_FULL_STOP, _IN_BRACKETS):
-        if labels := _without_colon(text, pattern, is_order):
+    for pattern, marks in ((_ON_OWN_LINE, "\n"), (_WITH_FULL_STOP, "."), (_IN_BRACKETS, "]】")):
+        may_match = any(mark in text for mark in marks)
+        if may_match and (labels := _without_colon(text, pattern, is_order)):
             return labels
     return []
 
@@ -113,7 +109,7 @@ def _with_colon(text: str) -> Iterator[Label]:
     if not _COLON.search(text):
         return
     labelled_line = -1
-    for found in _WITH_COLON.finditer(text):
+    for found in re.finditer(_WITH_COLON, text):
         line = text.rfind("\n", 0, found.start("name")) + 1
         opens_line = found.start() == line or bool(
             _IS_BRACKET.fullmatch(text[line : found.start()].strip())
@@ -148,12 +144,12 @@ def _is_script(text: str, labels: list[Label]) -> bool:
     return mostly and (directed or len(sure) > 1)
 
 
-def _without_colon(
-    text: str, pattern: re.Pattern[str], is_order: Callable[[str], bool]
-) -> list[Label]:
+def _without_colon(text: str, pattern: str, is_order: Callable[[str], bool]) -> list[Label]:
     """A title or a line of verse looks the same, so it takes more to be sure."""
     found = [
-        one for one in pattern.finditer(text) if _is_name(one["name"]) and not one["name"].islower()
+        one
+        for one in re.finditer(pattern, text)
+        if _is_name(one["name"]) and not one["name"].islower()
     ]
     name_lines = {one.start() for one in found}
     found = [

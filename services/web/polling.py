@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import select
-from functools import partial
+from functools import lru_cache, partial
 from time import monotonic
 from urllib.parse import parse_qsl
 
@@ -84,14 +84,8 @@ class Polling:
     def _version_2(
         self, caller: Caller, query: PollQuery, environ: Environ, headers: list[tuple[str, str]]
     ) -> bytes:
-        announcement = Announcement(
-            protocol="v2",
-            profile=self._catalog.get(query.profile).name if query.profile else None,
-            skills=_names(query.skills),
-            sensors=_names(query.sensors),
-            kinds=_names(query.kinds),
-            speaker=query.speaker or None,
-        )
+        profile = self._catalog.get(query.profile).name if query.profile else None
+        announcement = _announced(profile, query.skills, query.sensors, query.kinds, query.speaker)
         wait = min(query.wait, MAX_POLL_WAIT_SECONDS)
         if wait >= _LONG_WAIT_SECONDS:
             wait -= (monotonic() + wait) % _TICK_SECONDS
@@ -103,6 +97,20 @@ class Polling:
                 caller, announcement, seen=query.seen, wait=wait, hung_up=partial(_hung_up, environ)
             )
         return json.dumps(assignment).encode()
+
+
+@lru_cache(maxsize=256)  # A fleet has few kinds of robot, so their held polls share these.
+def _announced(
+    profile: str | None, skills: str | None, sensors: str | None, kinds: str | None, speaker: bool
+) -> Announcement:
+    return Announcement(
+        protocol="v2",
+        profile=profile,
+        skills=_names(skills),
+        sensors=_names(sensors),
+        kinds=_names(kinds),
+        speaker=speaker or None,
+    )
 
 
 def _names(listed: str | None) -> list[str] | None:
