@@ -146,7 +146,7 @@ class FaultRun:
         chance = random.Random(self.seed)
         victims = ["web worker", "planner", "redis", "planner", "web worker", "whole service"]
         if self.store == "cluster":
-            victims = [one for victim in victims for one in ("slot", victim)]
+            victims = ["slot", *victims[:4], "slot", *victims[4:]]
         for victim in itertools.cycle(victims):
             if self._sent.wait(chance.uniform(0, 2 * self.pause)):
                 return

@@ -28,7 +28,7 @@ def test_with_short_outages_alone_every_command_is_done(tmp_path):
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize(("store", "more"), [("sentinel", set()), ("cluster", {"slot"})])
 def test_no_promise_breaks_while_primaries_die_and_slots_move(tmp_path, store, more):
-    outcome = FaultRun(tmp_path, commands=60, robots=4, pause=1, store=store).run()
+    outcome = FaultRun(tmp_path, commands=80, robots=4, pause=1, store=store).run()
     assert outcome.violations == []
     assert outcome.ends["done"] > 0
     assert set(outcome.kills) >= PARTS | more
