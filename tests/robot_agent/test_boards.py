@@ -44,9 +44,11 @@ def test_the_zipapp_is_the_same_bytes_in_another_process():
     assert built.stdout == build_zipapp()
 
 
-def test_the_agent_reads_no_wall_clock():
+def test_the_agent_times_nothing_by_the_wall_clock():
     for source in (ROOT / "robot_agent").rglob("*.py"):
         text = source.read_text("utf-8")
+        if source.name == "link.py":  # The difference tells that the machine has slept.
+            text = text.replace("time.time() - time.monotonic()", "")
         assert "time.time(" not in text and "datetime" not in text, source
 
 
