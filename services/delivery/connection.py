@@ -7,13 +7,13 @@ service never catches up. Here a longer turn makes a larger batch, whose writes 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import monotonic
 from typing import Any
 
 import gevent
+import hiredis
 from gevent.event import AsyncResult
-from hiredis import pack_command
 from redis import ConnectionPool, RedisError, ResponseError
 from redis.exceptions import AskError, MovedError, TryAgainError
 from redis.exceptions import TimeoutError as RedisTimeoutError
@@ -26,6 +26,7 @@ _REPLICA_PATIENCE_MS = 700  # Twice this is still less than a stop waits.
 _MOVE_PATIENCE_SECONDS = 1
 
 Argument = str | bytes | int | float
+_pack: Callable[..., bytes] = hiredis.pack_command  # Its own type allows only one argument.
 
 
 class Link:
@@ -81,7 +82,7 @@ class SharedConnection:
     def call(self, *command: Argument) -> Any:
         result: AsyncResult[Any] = AsyncResult()
         # Here, so that a bad argument fails only its own call. redis-py's packer is slower.
-        self._waiting.append((pack_command(command), result))
+        self._waiting.append((_pack(command), result))
         if not self._sending:
             self._sending = True
             gevent.spawn_raw(self._send_all)
@@ -115,7 +116,7 @@ class SharedConnection:
     def _replicated(self, commands: Sequence[bytes]) -> list[Any]:
         if not self._wait_replicas:
             return self._exchange(commands)
-        wait = pack_command(("WAIT", self._wait_replicas, _REPLICA_PATIENCE_MS))
+        wait = _pack(("WAIT", self._wait_replicas, _REPLICA_PATIENCE_MS))
         *replies, copies = self._exchange([*commands, wait])
         if isinstance(copies, int) and copies >= self._wait_replicas:
             return replies
