@@ -119,6 +119,9 @@ def post_worker_init(worker: Any) -> None:
     sys.setswitchinterval(0.0005)
     for listener in worker.sockets:
         worker.wsgi.extensions["storymotion.listening"](str(listener.getsockname()[0]))
+    # Told of other workers, it accepts one connection in each turn of its loop. When robots arrive
+    # in thousands the turns grow long, and a stop would wait behind them all.
+    worker.cfg.set("workers", 1)
     connections.manage(worker)
     collect_in_small_steps()
 
