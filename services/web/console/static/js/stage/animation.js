@@ -3,7 +3,7 @@
 import { h, render } from "../core/dom.js";
 import { clockText } from "../core/language.js";
 import { afterRender, onUpdate, state, update } from "../core/state.js";
-import { robotMoment, stagedMoment } from "./moment.js";
+import { liveShow, robotMoment, stagedMoment } from "./moment.js";
 import { advance } from "./player.js";
 import { scene } from "./scene.js";
 
@@ -27,7 +27,7 @@ export function animate() {
     asked = false;
     advance(Math.min(LONGEST_FRAME_SECONDS, (now - (before ?? now)) / 1000));
     before = state.playing ? now : null;
-    if (state.playing || state.live) ask();
+    if (state.playing || state.live || liveShow()) ask();
     draw();
   }
   onUpdate(ask);
@@ -60,8 +60,9 @@ function scrollCaption() {
 function paint(id, moment) {
   const host = document.getElementById(id);
   if (!host || !moment.profile) return;
-  const { profile, action, time, emotion, place, reach } = moment;
-  const picture = [state.language, profile.name, action?.id, time, emotion, place, reach].join();
+  const look = ({ profile, action, time, place, reach, roles, speaking }) =>
+    [profile.name, action?.id, time, place, reach, roles, speaking];
+  const picture = [state.language, moment.emotion, (moment.figures ?? [moment]).map(look)].join();
   if (painted.get(host) !== picture) render(host, scene(moment));
   painted.set(host, picture);
 }

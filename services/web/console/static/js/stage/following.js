@@ -1,4 +1,4 @@
-// Follows a robot through a performance with words, and says those that the robot does not.
+// Follows a robot or a show through a performance with words, and says those that no robot does.
 // The service's cues say when each step starts. The page never goes on by its own clock.
 
 import { now, wait } from "../core/clock.js";
@@ -14,51 +14,77 @@ const LATE_SECONDS = 1.5;
 const PATIENCE_SECONDS = 2;
 const LINES_REMEMBERED = 100;
 
-// {id, plan, handled, ended, line, beat}. The last two are {index, since}, for the latest of each.
-let followed = null;
-let silence = new AbortController();
 let queue = Promise.resolve();
 
-export const latestCues = (commandId) => (followed?.id === commandId ? followed : {});
+class Follower {
+  // {id, plan, handled, ended, line, beat}. The last two are {index, since}, for the latest of each.
+  #followed = null;
+  #silence = new AbortController();
 
-/** Takes each fresh copy of the running command. */
-export function follow({ command_id: id, plan, progress }) {
-  if (followed?.id !== id) {
-    if (!followed?.ended) stopFollowing();
-    followed = { id, handled: new Set(), ended: false };
-    if (isNarrator() && !state.robot?.announced?.speaker) fetchAhead(scoreOf(plan).lines);
+  latestCues(id) {
+    return this.#followed?.id === id ? this.#followed : {};
   }
-  followed.plan = plan;
-  for (const cue of progress.cues ?? []) takeCue(id, cue);
-}
 
-/** Returns false if the command has to be read again first. */
-export function takeCue(commandId, cue) {
-  if (followed?.id !== commandId || !followed.plan.performance?.steps[cue.index]) return false;
-  if (!followed.ended && !followed.handled.has(cue.index)) {
-    followed.handled.add(cue.index);
-    begin(followed, cue, silence.signal);
+  /** Takes each fresh copy of what is running. `hasSpeaker`: the page will have nothing to say. */
+  follow(id, plan, cues, hasSpeaker = false) {
+    if (this.#followed?.id !== id) {
+      if (!this.#followed?.ended) this.stop();
+      this.#followed = { id, handled: new Set(), ended: false };
+      if (isNarrator() && !hasSpeaker) fetchAhead(scoreOf(plan).lines);
+    }
+    this.#followed.plan = plan;
+    for (const cue of cues ?? []) this.takeCue(id, cue);
   }
-  return true;
+
+  /** Returns false if the command has to be read again first. */
+  takeCue(id, cue) {
+    const followed = this.#followed;
+    if (followed?.id !== id || !followed.plan.performance?.steps[cue.index]) return false;
+    if (!followed.ended && !followed.handled.has(cue.index)) {
+      followed.handled.add(cue.index);
+      begin(followed, cue, this.#silence.signal);
+    }
+    return true;
+  }
+
+  /** What is done has its last line finished. */
+  noteState(id, latest) {
+    if (this.#followed?.id !== id || ["queued", "running"].includes(latest)) return;
+    if (latest === "done") this.#followed.ended = true;
+    else if (!this.#followed.ended) this.stop();
+  }
+
+  /** Falls silent, and stays so for the rest of this performance. */
+  stop() {
+    if (this.#followed) this.#followed.ended = true;
+    this.#silence.abort();
+    this.#silence = new AbortController();
+  }
+
+  forget() {
+    this.stop();
+    this.#followed = null;
+  }
 }
 
-/** A command that is done has its last line finished. */
-export function noteState(commandId, commandState) {
-  if (followed?.id !== commandId || ["queued", "running"].includes(commandState)) return;
-  if (commandState === "done") followed.ended = true;
-  else if (!followed.ended) stopFollowing();
-}
+const [robotFollower, showFollower] = [new Follower(), new Follower()];
 
-/** Falls silent, and stays so for the rest of this command. */
+export { showFollower };
+
+export const latestCues = (commandId) => robotFollower.latestCues(commandId);
+
+export const follow = ({ command_id: id, plan, progress }) =>
+  robotFollower.follow(id, plan, progress.cues, state.robot?.announced?.speaker);
+
+export const takeCue = (commandId, cue) => robotFollower.takeCue(commandId, cue);
+
+export const noteState = (commandId, latest) => robotFollower.noteState(commandId, latest);
+
+export const forgetFollowed = () => robotFollower.forget();
+
 export function stopFollowing() {
-  if (followed) followed.ended = true;
-  silence.abort();
-  silence = new AbortController();
-}
-
-export function forgetFollowed() {
-  stopFollowing();
-  followed = null;
+  robotFollower.stop();
+  showFollower.stop();
 }
 
 // Only one tab holds the stream, so only one speaks.

@@ -11,10 +11,14 @@ const MOVEMENTS = {
   locomotion: (beat) => `translate(0 ${-4 * Math.abs(beat)})`,
 };
 
+/** About how wide a bold text is at 15 px. */
+export const widthOf = (text) =>
+  [...text].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 15 : 9.5), 0);
+
 export function generic(action, time, emotion, label) {
   const strength = action ? Math.max(0, Math.min(1, time * 4, (action.seconds - time) * 4)) : 0;
   const movement = MOVEMENTS[action?.class]?.(strength * Math.sin(time * 7), strength);
-  const width = 24 + [...label].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 15 : 9.5), 0);
+  const width = 24 + widthOf(label);
   return h(
     "g",
     { class: "generic" },

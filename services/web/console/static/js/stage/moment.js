@@ -1,20 +1,35 @@
-// What is on stage now: the rehearsal's moment, or the selected robot's.
+// What is on stage now: the rehearsal's moment, a show's, or the selected robot's.
 
 import { now } from "../core/clock.js";
 import { actionOf, profileNamed } from "../core/profiles.js";
 import { state } from "../core/state.js";
-import { latestCues } from "./following.js";
-import { playerTime } from "./player.js";
+import { isActive } from "../robots/labels.js";
+import { performedAt, rehearsedAt } from "./ensemble.js";
+import { latestCues, showFollower } from "./following.js";
+import { playerTime, rehearsedPlan } from "./player.js";
 import { endOf, nodeAt, scoreOf, underWayAt } from "./score.js";
 
 let lastReport = { mark: null, at: 0 };
 
-export const showsRobot = () => Boolean(state.live) && !state.rehearsing;
+/** The show that is under way, once its plan is known. */
+export const liveShow = () => (state.show?.ensemble && isActive(state.show) ? state.show : null);
 
-export const stagedPlan = () => (showsRobot() ? state.live.plan : state.plan);
+/** Whether the stage follows real robots: a show's, or else the selected one. */
+export const showsRobot = () => Boolean(liveShow() ?? state.live) && !state.rehearsing;
+
+export const stagedPlan = () =>
+  showsRobot() ? (liveShow()?.ensemble ?? state.live.plan) : rehearsedPlan();
 
 export function stagedMoment() {
+  const [show, { ensemble, playing }] = [liveShow(), state];
+  if (showsRobot() && show) {
+    return momentOf(show.ensemble, performedAt(show, showFollower.latestCues(show.show_id).line));
+  }
   if (showsRobot()) return robotMoment();
+  if (ensemble) {
+    if (playerTime() || playing) return momentOf(ensemble, rehearsedAt(ensemble, playerTime()));
+    return { profile: scoreOf(ensemble).profile, figures: rehearsedAt(ensemble, null).figures };
+  }
   if (!state.plan) return { profile: profileNamed(state.profileName) };
   const moment = momentAt(state.plan, playerTime());
   return moment.clock || state.playing ? moment : { profile: moment.profile, reach: moment.reach };
@@ -77,7 +92,7 @@ function momentAt(plan, clock) {
 const placeOf = (beat, moving) => (beat?.place ?? 0) + (moving ? 0 : (beat?.action?.moves ?? 0));
 
 /** `beat` and `line` come back as their positions in the score. */
-function momentOf(plan, { clock, beat, time, place, line }) {
+function momentOf(plan, { clock, beat, time, place, line, figures }) {
   const { profile, reach, beats, lines, passages } = scoreOf(plan);
   const passage = passages.findLast(({ at }) => at < clock) ?? passages[0];
   const segment = (lines.length ? line : beat)?.segment ?? passage?.segment;
@@ -88,6 +103,7 @@ function momentOf(plan, { clock, beat, time, place, line }) {
     time,
     place,
     segment,
+    figures,
     action: beat?.action,
     node: beat?.node,
     emotion: (plan.segments[segment] ?? plan).emotion,

@@ -17,8 +17,11 @@ let voiced = null;
 
 export const playerTime = () => time;
 
+/** The studio's plan, or while it is being cast, what the cast makes of it. */
+export const rehearsedPlan = () => state.ensemble ?? state.plan;
+
 export function play() {
-  if (time >= scoreOf(state.plan).seconds) time = 0;
+  if (time >= scoreOf(rehearsedPlan()).seconds) time = 0;
   update({ playing: true, rehearsing: true });
 }
 
@@ -40,7 +43,7 @@ export function rewind() {
 
 export function advance(elapsed) {
   if (!state.playing) return;
-  const { lines, seconds } = scoreOf(state.plan);
+  const { lines, seconds } = scoreOf(rehearsedPlan());
   const ahead = lines.filter((line) => line.at > time && line.seconds > 0);
   voice(underWayAt(lines, time), ahead);
   if (voiced?.phase === "loading") return;
@@ -51,9 +54,10 @@ export function advance(elapsed) {
 }
 
 function voice(line, ahead) {
-  const { speed: rate, soundOn, voiceTrouble, live } = state;
-  // A robot that is telling its story has the voice.
-  const taken = live && scoreOf(live.plan).lines.length > 0;
+  const { speed: rate, soundOn, voiceTrouble, live, show } = state;
+  // A robot or a show that is telling its story has the voice.
+  const told = [live?.plan, show?.state === "running" && show.ensemble];
+  const taken = told.some((plan) => plan && scoreOf(plan).lines.length > 0);
   if (!line || !soundOn || voiceTrouble === "blocked" || rate > FASTEST_SPEECH || taken) {
     return fallSilent();
   }

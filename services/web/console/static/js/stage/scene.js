@@ -1,6 +1,7 @@
 import { h } from "../core/dom.js";
-import { nameOf, t } from "../core/language.js";
-import { generic } from "./generic.js";
+import { listText, nameOf, t } from "../core/language.js";
+import { roleName } from "../cast/choices.js";
+import { generic, widthOf } from "./generic.js";
 import { humanoid } from "./humanoid.js";
 import { hasMotion, poseAt, travelled } from "./poses.js";
 
@@ -9,14 +10,58 @@ const HEIGHT = 300;
 const FLOOR = 254;
 const MARGIN = 85;
 const MOST_MARKS = 7;
+const FULL_SIZE = 1.12;
+// The room that a figure of full size needs, with its arms out.
+const FIGURE_WIDTH = 170;
 
-/** One picture of the stage. `place` is where the action began, in moves from the start, and
- * `reach` is the furthest that the robot gets. */
-export function scene({ profile, action, time = 0, emotion = "calm", place = 0, reach = 0 }) {
+/** One picture of the stage: of one robot, or of a show's `figures`. `place` is where the action
+ * began, in moves from the start, and `reach` is the furthest that the robot gets. */
+export function scene(moment) {
+  const { action, figures, emotion = "calm" } = moment;
+  const doing = (one) => (one.action ? nameOf(one.action) : t("stage.idle"));
+  return h(
+    "svg",
+    {
+      class: "scene",
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      preserveAspectRatio: "xMidYMax meet",
+      role: "img",
+      "aria-label": figures?.map((one) => `${titleOf(one)}: ${doing(one)}`).join("; ") ?? doing(moment),
+      "data-emotion": emotion,
+      "data-action": action?.name,
+    },
+    h("rect", { class: "floor", x: -2 * WIDTH, y: FLOOR - 26, width: 5 * WIDTH, height: HEIGHT }),
+    figures ? sideBySide(figures, emotion) : alone(moment, emotion),
+  );
+}
+
+const titleOf = ({ roles }) => listText(roles.map(roleName));
+
+const placeNow = ({ action, time = 0, place = 0 }) =>
+  place + (action ? action.moves * travelled(action, time) : 0);
+
+function performer({ profile, action, time = 0 }, emotion, x, size, lit = true) {
+  const drawable = profile.figure === "duos" && (!action || hasMotion(action));
+  return h(
+    "g",
+    { class: "performer", transform: `translate(${x.toFixed(1)} ${FLOOR}) scale(${size / FULL_SIZE})` },
+    lit && h("path", { class: "beam", d: `M-10 ${-700 / size}h20L104 2H-104z` }),
+    lit && h("ellipse", { class: "pool", rx: 104, ry: 17, cy: 2 }),
+    h("ellipse", { class: "shadow", rx: 44, ry: 7, cy: 2 }),
+    h(
+      "g",
+      { transform: `scale(${FULL_SIZE})` },
+      drawable
+        ? humanoid(poseAt(action, time), emotion)
+        : generic(action, time, emotion, action ? nameOf(action) : ""),
+    ),
+  );
+}
+
+function alone(moment, emotion) {
+  const { profile, reach = 0 } = moment;
   const extent = Math.max(Math.min(profile.stage ?? 0, MOST_MARKS), reach, 2);
   const xOf = (moves) => WIDTH / 2 + (moves * (WIDTH / 2 - MARGIN)) / extent;
-  const now = place + (action ? action.moves * travelled(action, time) : 0);
-  const drawable = profile.figure === "duos" && (!action || hasMotion(action));
   const places = Array.from({ length: 2 * extent + 1 }, (_, index) => index - extent);
   const mark = (moves) =>
     h(
@@ -28,32 +73,48 @@ export function scene({ profile, action, time = 0, emotion = "calm", place = 0, 
       h("ellipse", { rx: 13, ry: 3.5, cy: 2 }),
       h("text", { y: 31 }, moves ? `${moves > 0 ? "+" : "−"}${Math.abs(moves)}` : t("stage.start")),
     );
-  return h(
-    "svg",
-    {
-      class: "scene",
-      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-      preserveAspectRatio: "xMidYMax meet",
-      role: "img",
-      "aria-label": action ? nameOf(action) : t("stage.idle"),
-      "data-emotion": emotion,
-      "data-action": action?.name,
-    },
-    h("rect", { class: "floor", x: -2 * WIDTH, y: FLOOR - 26, width: 5 * WIDTH, height: HEIGHT }),
+  return [
     places.filter((moves) => moves % Math.ceil(extent / MOST_MARKS) === 0).map(mark),
-    h(
+    performer(moment, emotion, xOf(placeNow(moment)), FULL_SIZE),
+  ];
+}
+
+/** Each figure keeps to its own strip of the floor. The light is on those who move or speak. */
+function sideBySide(figures, emotion) {
+  const strip = WIDTH / figures.length;
+  const size = FULL_SIZE * Math.min(1, strip / FIGURE_WIDTH);
+  return figures.map((figure, index) => {
+    const middle = strip * (index + 0.5);
+    const x = middle + (placeNow(figure) * strip * 0.25) / Math.max(figure.reach, 2);
+    const lit = Boolean(figure.action) || figure.speaking;
+    return h(
       "g",
-      { class: "performer", transform: `translate(${xOf(now).toFixed(1)} ${FLOOR})` },
-      h("path", { class: "beam", d: "M-10-700h20L104 2H-104z" }),
-      h("ellipse", { class: "pool", rx: 104, ry: 17, cy: 2 }),
-      h("ellipse", { class: "shadow", rx: 44, ry: 7, cy: 2 }),
-      h(
-        "g",
-        { transform: "scale(1.12)" },
-        drawable
-          ? humanoid(poseAt(action, time), emotion)
-          : generic(action, time, emotion, action ? nameOf(action) : ""),
-      ),
-    ),
+      {
+        class: "figure",
+        "data-figure": index % 6,
+        "data-model": figure.profile.name,
+        "data-action": figure.action?.name,
+        "data-speaking": figure.speaking,
+      },
+      performer(figure, lit ? emotion : "calm", x, size, lit),
+      namePlate(titleOf(figure), middle, strip),
+    );
+  });
+}
+
+/** A name that is too long for its strip is set smaller, and then cut. */
+function namePlate(title, x, strip) {
+  const [largest, smallest, padding] = [1.4, 0.9, 16];
+  const room = strip - padding - 6;
+  const letters = [...title];
+  const shown = () => letters.join("") + (letters.join("") === title ? "" : "…");
+  while (letters.length > 1 && widthOf(shown()) * smallest > room) letters.pop();
+  const size = Math.min(largest, room / widthOf(shown()));
+  const width = widthOf(shown()) * size + padding;
+  return h(
+    "g",
+    { class: "name", transform: `translate(${x} ${FLOOR + 27})` },
+    h("rect", { x: -width / 2, y: -15, width, height: 30, rx: 15 }),
+    h("text", { transform: `scale(${size.toFixed(2)})`, y: 5 }, shown()),
   );
 }

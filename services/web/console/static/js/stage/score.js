@@ -11,8 +11,9 @@ const scores = new WeakMap();
 
 /** {profile, beats, lines, passages, seconds, reach}. Segments are counted from 0.
  * A beat is what the body does: {action, at, seconds, place}, with a routine's `node`, or a move's
- * `index` among the steps, `segment`, `span` and `reason`. A line is a `say` step with its `index`
- * and `segment`. A passage is {segment, at}, for each segment that takes time. */
+ * `index` among the steps, `segment`, `span`, `reason`, `role` and `character`.
+ * A line is a `say` step with its `index` and `segment`. A passage is {segment, at}, for each segment that takes time.
+ * A show's score also has `figures`: {robotId, roles, profile, beats, reach} for each robot. */
 export function scoreOf(plan) {
   if (!scores.has(plan)) scores.set(plan, layOut(plan));
   return scores.get(plan);
@@ -27,15 +28,13 @@ export const underWayAt = (steps, time) =>
   steps.findLast((step) => step.seconds > 0 && step.at <= time && time < endOf(step));
 
 function layOut(plan) {
-  const profile = profileNamed(plan.profile) ?? { actions: [], forbidden_neighbours: [] };
+  const profile = modelOf(plan);
   const steps = plan.performance?.steps ?? [];
-  const beats = plan.routine ? routineBeats(plan.routine, profile) : moveBeats(steps, profile);
-  let [place, reach] = [0, 0];
-  for (const beat of beats) {
-    beat.place = place;
-    place += beat.action?.moves ?? 0;
-    reach = Math.max(reach, Math.abs(place));
-  }
+  const figures = plan.parts?.map((part) => figureOf(part, steps));
+  const beats =
+    figures?.flatMap((figure) => figure.beats).sort((a, b) => a.index - b.index) ??
+    (plan.routine ? routineBeats(plan.routine, profile) : moveBeats(steps, profile));
+  const reach = figures ? 0 : placeBeats(beats);
   const lines = linesOf(steps).map((line) => ({ ...line, segment: segmentOf(plan, line) }));
   const passages = plan.segments.flatMap((_, segment) => {
     const isOwn = (step) => step.segment === segment && step.reason !== "rest";
@@ -43,7 +42,26 @@ function layOut(plan) {
     return first ? [{ segment, at: first.at }] : [];
   });
   const seconds = plan.routine ? Math.max(0, ...beats.map(endOf)) : plan.performance?.seconds;
-  return { profile, beats, lines, passages, seconds: seconds ?? 0, reach };
+  return { profile, beats, lines, passages, seconds: seconds ?? 0, reach, figures };
+}
+
+const modelOf = (plan) => profileNamed(plan.profile) ?? { actions: [], forbidden_neighbours: [] };
+
+/** Notes where each of one robot's beats begins, and returns the furthest that it gets. */
+function placeBeats(beats) {
+  let [place, reach] = [0, 0];
+  for (const beat of beats) {
+    beat.place = place;
+    place += beat.action?.moves ?? 0;
+    reach = Math.max(reach, Math.abs(place));
+  }
+  return reach;
+}
+
+function figureOf({ robot_id: robotId, roles, plan }, steps) {
+  const profile = modelOf(plan);
+  const beats = moveBeats(steps, profile).filter(({ role }) => roles.includes(role));
+  return { robotId, roles, profile, beats, reach: placeBeats(beats) };
 }
 
 function segmentOf({ segments }, line) {
@@ -52,9 +70,9 @@ function segmentOf({ segments }, line) {
 }
 
 function moveBeats(steps, profile) {
-  return steps.flatMap(({ kind, action, at, seconds, segment, span, reason }, index) => {
+  return steps.flatMap(({ kind, action, at, seconds, segment, span, reason, role, character }, index) => {
     const beat = { at, seconds, index, span, reason, segment: segment ? segment - 1 : undefined };
-    return kind === "move" ? [{ ...beat, action: actionOf(profile, action) }] : [];
+    return kind === "move" ? [{ ...beat, role, character, action: actionOf(profile, action) }] : [];
   });
 }
 

@@ -1,7 +1,9 @@
 // The plan that is shown: making it, loading it and editing it.
 
+import { setChoices } from "../cast/choices.js";
+import { keepOwners, ownersOf, withOwners } from "../cast/owners.js";
 import { call, isAbort } from "../core/api.js";
-import { InputError } from "../core/notices.js";
+import { InputError, notify } from "../core/notices.js";
 import { actionOf, profileNamed, restOf } from "../core/profiles.js";
 import { afterRender, state, update } from "../core/state.js";
 import { inTab } from "../core/storage.js";
@@ -60,7 +62,8 @@ export async function timeAgain() {
   const { signal } = (timing = new AbortController());
   update({ timingError: null });
   try {
-    keep({ plan: await timed(state.plan, signal) });
+    const { plan } = state;
+    keep({ plan: withOwners(await timed(plan, signal), ownersOf(plan)) });
   } catch (error) {
     if (!isAbort(error)) update({ timingError: error });
   }
@@ -69,7 +72,22 @@ export async function timeAgain() {
 export function showPlan(plan, plannedFrom = null) {
   request?.abort();
   keepAndTime({ plan, plannedFrom, edits: [], planError: null, planning: false, palette: null });
-  update({ rehearsing: true });
+  update({ rehearsing: true, naming: null });
+}
+
+/** Whether a person has changed the plan's actions or its characters. */
+export const isEdited = (plan) =>
+  plan.characters_source === "operator" || plan.segments.some(({ source }) => source === "operator");
+
+/** A new plan takes the place of a person's work, which a notice offers to bring back. */
+function replacePlan(made, from) {
+  const { plan, plannedFrom, edits, cast, standIns } = state;
+  showPlan(made, from);
+  if (!plan || !isEdited(plan)) return;
+  notify("plan.replaced", {}, () => {
+    keepAndTime({ plan, plannedFrom, edits });
+    setChoices({ cast, standIns });
+  });
 }
 
 export function restorePlan() {
@@ -100,20 +118,23 @@ export async function makePlan(mode = state.mode) {
   const { signal } = (request = new AbortController());
   update({ planning: true, planError: null });
   try {
-    showPlan(await call("POST", "v1/plans", { body, signal, timeout: PLAN_TIMEOUT_SECONDS }), from);
+    replacePlan(await call("POST", "v1/plans", { body, signal, timeout: PLAN_TIMEOUT_SECONDS }), from);
   } catch (error) {
     return isAbort(error) || update({ planning: false, planError: error });
   }
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  if (!calm && scoreOf(state.plan).seconds) play();
+  if (!calm && !state.casting && scoreOf(state.plan).seconds) play();
   return afterRender(() => document.getElementById("watch")?.scrollIntoView({ block: "nearest" }));
 }
 
-/** `change` alters the lists of actions, one for each segment, in place. */
+/** `change` alters the lists of {id, owner}, one for each segment, in place. */
 export function editActions(change) {
   const before = state.plan;
-  const lists = before.segments.map((segment) => [...segment.actions]);
-  change(lists);
+  const owned = before.segments.map(({ actions }, number) =>
+    actions.map((id, index) => ({ id, owner: ownersOf(before)[number][index] })),
+  );
+  change(owned);
+  const [lists, owners] = ["id", "owner"].map((name) => owned.map((row) => row.map((one) => one[name])));
   const segments = before.segments.map((segment, index) => {
     const actions = lists[index];
     if (String(actions) === String(segment.actions)) return segment;
@@ -121,9 +142,17 @@ export function editActions(change) {
   });
   const sequence = [...lists.flat(), restOf(profileNamed(before.profile)).id];
   const plan = { ...before, segments, action_sequence: sequence };
-  keepAndTime({ plan, edits: [...state.edits, before] });
+  editPlan(keepOwners(plan, owners));
+}
+
+/** `onUndo` takes back whatever else changed with it, while the edited plan is still shown. */
+export function editPlan(plan, onUndo) {
+  keep({ plan, edits: [...state.edits, { plan: state.plan, onUndo }] });
+  timeAgain();
 }
 
 export function undoEdit() {
-  keepAndTime({ plan: state.edits.at(-1), edits: state.edits.slice(0, -1) });
+  const { plan, onUndo } = state.edits.at(-1);
+  onUndo?.();
+  keepAndTime({ plan, edits: state.edits.slice(0, -1), naming: null });
 }

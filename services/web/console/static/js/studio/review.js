@@ -1,10 +1,12 @@
+import { castView } from "../cast/view.js";
 import { h } from "../core/dom.js";
 import { clockText, nameOf, t, wordFor } from "../core/language.js";
 import { problem } from "../core/notices.js";
 import { profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, note } from "../core/widgets.js";
-import { showsRobot } from "../stage/moment.js";
+import { focus, onceButton } from "../library/requests.js";
+import { showsRobot, stagedPlan } from "../stage/moment.js";
 import { scoreOf } from "../stage/score.js";
 import { outlineView, runningOutline } from "./outline.js";
 import { savePlanFile } from "./plan-file.js";
@@ -34,9 +36,21 @@ function cautions(plan) {
 const gist = ({ profile, outline, segments }) =>
   JSON.stringify([profile, outline, segments.map(({ text, actions }) => [text, actions])]);
 
+/** A show has other beats and lines than the plan that it was cast from. Their words match them. */
+function positionIn(plan, ensemble) {
+  const { segment, beat, line } = state.onStage;
+  const [own, staged] = [scoreOf(plan), scoreOf(ensemble)];
+  if (plan.segments[segment]?.text !== ensemble.segments[segment]?.text) return {};
+  const at = (list, step) =>
+    list.findIndex(({ span }) => span && step?.span && span[0] <= step.span[0] && step.span[0] < span[1]);
+  return { segment, beat: at(own.beats, staged.beats[beat]), line: at(own.lines, staged.lines[line]) };
+}
+
 function content(plan) {
-  const running = showsRobot() && gist(state.live.plan) === gist(plan);
-  const position = running || !showsRobot() ? state.onStage : {};
+  const staged = stagedPlan();
+  const running = showsRobot() && !staged.parts && gist(staged) === gist(plan);
+  const own = running || !showsRobot() ? state.onStage : {};
+  const position = staged.parts ? positionIn(plan, staged) : own;
   if (plan.routine) {
     return [
       running ? runningOutline(state.live) : outlineView(plan, position),
@@ -64,6 +78,11 @@ function untimedView(error) {
   return h("div", { id: "untimed", class: "stack" }, note("warn", t("plan.untimed"), retry), problem(error));
 }
 
+function undo() {
+  undoEdit();
+  if (!state.edits.length) focus("save-plan");
+}
+
 export function reviewView() {
   const { plan } = state;
   if (!plan) {
@@ -80,8 +99,8 @@ export function reviewView() {
       "div",
       { class: "heading" },
       h("h2", null, t("plan.title")),
-      state.edits.length > 0 && button(t("undo"), undoEdit, { class: "quiet" }),
-      button(t("plan.save"), () => savePlanFile(plan), { class: "quiet" }),
+      state.edits.length > 0 && onceButton("undo", t("undo"), undo, { class: "quiet" }),
+      button(t("plan.save"), () => savePlanFile(plan), { id: "save-plan", class: "quiet" }),
     ),
     h(
       "p",
@@ -93,7 +112,8 @@ export function reviewView() {
     isOutdated() && note("info", t("plan.outdated"), button(t("plan.again"), makePlan)),
     plan.degraded && note("warn degraded", [t("plan.degraded"), cause]),
     state.timingError && untimedView(state.timingError),
-    isTimed(plan) && cautions(plan),
+    isTimed(plan) && !state.ensemble && cautions(plan),
+    castView(),
     content(plan),
     ordersHint(plan),
   );

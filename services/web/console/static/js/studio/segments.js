@@ -1,12 +1,13 @@
 // Each segment: its words, who chose its actions, what was repaired, and the means to edit it.
 
+import { gestureOwner, linesView } from "../cast/owner-view.js";
 import { h } from "../core/dom.js";
 import { localized, nameOf, secondsText, t, wordFor } from "../core/language.js";
 import { actionName, actionOf, gesturesOf, profileNamed } from "../core/profiles.js";
 import { afterRender, state, update } from "../core/state.js";
 import { button, icon, iconButton } from "../core/widgets.js";
 import { reasonText, wordsView } from "../stage/passage.js";
-import { seek } from "../stage/player.js";
+import { rehearsedPlan, seek } from "../stage/player.js";
 import { scoreOf } from "../stage/score.js";
 import { editActions, sourceOf } from "./plan.js";
 
@@ -30,7 +31,7 @@ function remove(segment, index) {
 }
 
 function add(segment, id) {
-  editActions((lists) => lists[segment].push(id));
+  editActions((lists) => lists[segment].push({ id }));
   update({ palette: null });
   focusOn(`add-${segment}`);
 }
@@ -53,6 +54,7 @@ function chip(action, segment, index, beat, current) {
     h(
       "div",
       null,
+      gestureOwner(segment, index, name, beat?.reason),
       h("b", { title: localized(action, "meaning") }, name),
       h("small", null, secondsText(beat?.seconds ?? action.seconds)),
       why && h("span", { class: "why" }, why),
@@ -94,7 +96,8 @@ function repairLine({ rule, change, action, detail }) {
 export function segmentsView(position) {
   const { plan } = state;
   const profile = profileNamed(plan.profile);
-  const { beats, passages } = scoreOf(plan);
+  const { beats } = scoreOf(plan);
+  const { passages } = scoreOf(rehearsedPlan());
   const item = (segment, number) => {
     const own = beats.filter((beat) => beat.segment === number);
     const passage = passages.find((one) => one.segment === number);
@@ -135,6 +138,7 @@ export function segmentsView(position) {
             : t("edit.still"),
         ),
       ),
+      linesView(number),
       h(
         "ul",
         { class: "chips" },

@@ -1,3 +1,5 @@
+import { isCasting } from "../cast/choices.js";
+import { runView } from "../cast/show-view.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { problem } from "../core/notices.js";
@@ -42,6 +44,7 @@ function obstacle(robot, plan) {
 export function sendView() {
   if (!state.service.robots) return h("p", { class: "hint send" }, t("send.previewOnly"));
   if (state.service.role === "pupil") return handInView();
+  if (isCasting()) return runView();
   const { robot, plan, sending, sendError, sentId, commands, live } = state;
   if (!robot) return null;
   const command = commands?.find((one) => one.command_id === sentId);

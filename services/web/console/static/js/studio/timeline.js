@@ -65,12 +65,18 @@ export function timelineView(plan) {
       },
       h("span", null, action && nameOf(action)),
     );
+  const row = ({ beats }, index) =>
+    h(
+      "div",
+      { class: "beats", "data-figure": Boolean(score.figures) && index % 6 },
+      beats.map((beat) => block(beat, score.beats.indexOf(beat))),
+    );
   return h(
     "div",
-    { class: "timeline" },
+    { class: "timeline", vars: { rows: score.figures?.length ?? 1 } },
     plan.kind === "story" && score.passages.length > 0 && arc(plan, score),
     score.lines.length > 0 && h("div", { class: "lines" }, score.lines.map(bar)),
-    h("div", { class: "beats" }, score.beats.map(block)),
+    (score.figures ?? [score]).map(row),
     h("input", {
       id: "seek",
       type: "range",

@@ -1,3 +1,5 @@
+import { roleName } from "../cast/choices.js";
+import { showView } from "../cast/show-view.js";
 import { h } from "../core/dom.js";
 import { clockText, localized, nameOf, t } from "../core/language.js";
 import { profileNamed } from "../core/profiles.js";
@@ -5,9 +7,9 @@ import { state, update } from "../core/state.js";
 import { button, iconButton, select, toggleButton } from "../core/widgets.js";
 import { robotName } from "../robots/labels.js";
 import { stage } from "../stage/animation.js";
-import { showsRobot, stagedPlan } from "../stage/moment.js";
+import { liveShow, showsRobot, stagedPlan } from "../stage/moment.js";
 import { passageView, reasonText } from "../stage/passage.js";
-import { pause, play } from "../stage/player.js";
+import { pause, play, rehearsedPlan } from "../stage/player.js";
 import { scoreOf } from "../stage/score.js";
 import { soundButton, voiceNote } from "../voice/view.js";
 import { isTimed, sourceOf } from "./plan.js";
@@ -30,10 +32,15 @@ function theatre(plan) {
   const profile = profileNamed(plan?.profile ?? state.profileName);
   const beat = plan && scoreOf(plan).beats[state.onStage.beat];
   const why = plan?.kind === "story" && beat?.reason && reasonText(plan, beat, sourceOf(plan));
-  const drawn = profile?.figure === "duos";
+  const isShow = Boolean(plan?.parts);
+  const drawn = isShow || profile?.figure === "duos";
+  const live = isShow ? t("show.live") : t("stage.live", { name: robotName(state.robotId) });
   const whose = showsRobot()
-    ? h("span", { class: "tag live" }, t("stage.live", { name: robotName(state.robotId) }))
-    : h("span", { class: "tag" }, t("stage.rehearsal"));
+    ? h("span", { class: isShow && state.showLost ? "tag" : "tag live" }, live)
+    : h("span", { class: "tag" }, t(state.dealing ? "cast.dealing" : "stage.rehearsal"));
+  const action = beat?.action && nameOf(beat.action);
+  const doing = isShow && action ? t("cast.does", { name: roleName(beat.role), action }) : action;
+  const speaker = isShow && scoreOf(plan).lines[state.onStage.line]?.character;
   return h(
     "div",
     { class: "theatre" },
@@ -43,9 +50,10 @@ function theatre(plan) {
       { class: "tags" },
       whose,
       !drawn && h("span", { class: "tag" }, t("stage.generic")),
-      beat?.action &&
+      speaker && h("span", { class: "tag" }, t("cast.says", { name: speaker })),
+      doing &&
         (drawn || why) &&
-        h("span", { class: "tag action" }, nameOf(beat.action), why && h("small", null, why)),
+        h("span", { class: "tag action" }, doing, why && h("small", null, why)),
     ),
     h("p", { id: "caption", tabindex: 0 }, h("span", null, caption(plan))),
   );
@@ -64,14 +72,16 @@ function transport(seconds) {
     iconButton(toggle, t(`player.${toggle}`), playing ? pause : play, {
       id: "play",
       class: "round",
-      disabled: !plan || !scoreOf(plan).seconds || !isTimed(plan),
+      disabled: !plan || !scoreOf(rehearsedPlan()).seconds || !isTimed(plan) || state.dealing,
     }),
     h(
       "span",
       { class: "time" },
       seconds > 0 && [h("span", { id: "clock", island: true }), ` / ${clockText(seconds)}`],
     ),
-    live && !showsRobot() && button(t("player.follow"), follow, { class: "quiet" }),
+    (live || liveShow()) &&
+      !showsRobot() &&
+      button(t(liveShow() ? "show.follow" : "player.follow"), follow, { class: "quiet" }),
     select(SPEEDS, state.speed, (speed) => update({ speed: Number(speed) }), {
       id: "speed",
       "aria-label": t("player.speed"),
@@ -93,5 +103,6 @@ export function watchView() {
     transport(seconds),
     plan && voiceNote(plan),
     sendView(),
+    showView("play"),
   );
 }

@@ -8,6 +8,7 @@ import { soundAt } from "./sounds.js";
 // Some of the browser's voices never report their start, or their end.
 const LONGEST_START_SECONDS = 3;
 const SLOWEST = 3;
+const PITCHES = [1.4, 0.7, 1.8, 0.4, 1.2, 0.85, 1.6, 0.55];
 const player = new Audio();
 let speaking = null;
 
@@ -68,8 +69,8 @@ function playSound(sound, line, { signal, from, rate, started }) {
   });
 }
 
-function sayInBrowser({ text, seconds, language }, { signal, from, rate, started }) {
-  const voice = voiceFor(language);
+function sayInBrowser({ text, seconds, language, voice: number = 0 }, { signal, from, rate, started }) {
+  const voice = voiceFor(language, number);
   if (!voice) return "missing";
   // The browser's voice cannot seek, so the words that are past are left out.
   const past = Math.floor((text.length * from) / seconds);
@@ -81,6 +82,7 @@ function sayInBrowser({ text, seconds, language }, { signal, from, rate, started
       voice,
       lang: voice.lang,
       rate,
+      pitch: pitchOf(number),
       onstart: () => {
         sounded = true;
         started();
@@ -96,12 +98,17 @@ function sayInBrowser({ text, seconds, language }, { signal, from, rate, started
   });
 }
 
-/** A voice on this device is best: it needs no Wi-Fi, and the story goes nowhere else. */
-function voiceFor(language) {
+/** A character's voice has a number: 0 is the narrator's, odd ones are higher and even ones lower. */
+const pitchOf = (number) => (number ? PITCHES[(number - 1) % PITCHES.length] : 1);
+
+/** A voice on this device is best: it needs no Wi-Fi, and the story goes nowhere else. Online
+ * voices may ignore the pitch, so where there are only those, each character takes another. */
+function voiceFor(language, number) {
   // Voices for Hong Kong speak Cantonese.
   const speaksIt = ({ lang }) => lang.startsWith(language) && !/^zh.HK/.test(lang);
   const merit = (voice) =>
     4 * voice.localService + 2 * voice.default + /^(zh.CN|en.US)/.test(voice.lang);
   const voices = window.speechSynthesis?.getVoices().filter(speaksIt) ?? [];
-  return voices.sort((a, b) => merit(b) - merit(a))[0];
+  voices.sort((a, b) => merit(b) - merit(a));
+  return voices[voices[0]?.localService ? 0 : number % voices.length];
 }
