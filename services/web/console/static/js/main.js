@@ -1,3 +1,4 @@
+import { watchShows } from "./cast/show.js";
 import { loadKeys } from "./classroom/keys.js";
 import { h, render } from "./core/dom.js";
 import { t } from "./core/language.js";
@@ -88,5 +89,7 @@ firstContact.then(() => {
   if (!state.service.robots) return;
   watchFleet();
   watchLibrary(loadKeys);
-  if (!isPupil()) resumePageRobot();
+  if (isPupil()) return;
+  resumePageRobot();
+  watchShows();
 });

@@ -7,7 +7,7 @@ import { state, update } from "../core/state.js";
 import { inTab } from "../core/storage.js";
 
 export const NARRATOR = "narrator";
-const NARRATORS = /^((the )?narrator|旁白|[叙敘]述者)$/;
+const NARRATORS = /^((narrator|storyteller|narration) ?\d?|旁白|解说员?|叙述者|画外音)$/;
 const USUAL_FIGURES = 4;
 
 update({ casting: false, cast: {}, standIns: {}, ...inTab.get("casting") });

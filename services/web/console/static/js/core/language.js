@@ -1,3 +1,4 @@
+import cast from "../words/cast.js";
 import common from "../words/common.js";
 import docs from "../words/docs.js";
 import errors from "../words/errors.js";
@@ -9,7 +10,7 @@ import { inBrowser } from "./storage.js";
 
 // Each entry is [English, Chinese].
 export const WORDS = new Map(
-  [common, docs, errors, library, robots, studio].flatMap((words) => Object.entries(words)),
+  [cast, common, docs, errors, library, robots, studio].flatMap((words) => Object.entries(words)),
 );
 
 function show(language) {

@@ -1,19 +1,20 @@
 // The library's story that the studio holds: opening it, saving it, and whether it has changed.
 
+import { setChoices } from "../cast/choices.js";
 import { call } from "../core/api.js";
 import { InputError, notify } from "../core/notices.js";
 import { profileNamed } from "../core/profiles.js";
 import { onUpdate, state, update } from "../core/state.js";
 import { inTab } from "../core/storage.js";
 import { onTextReplaced, setText } from "../studio/opening.js";
-import { inputs, isOutdated, makePlan, showPlan, timeAgain } from "../studio/plan.js";
+import { inputs, isEdited, isOutdated, makePlan, showPlan, timeAgain } from "../studio/plan.js";
 import { SAMPLES } from "../studio/samples.js";
 import { postOnce, storyPath } from "./requests.js";
 
 const SAVE_TIMEOUT_SECONDS = 40;
 
 // `held` has the story's id, version, title and stage, and in `saved` how the studio was then.
-update({ held: inTab.get("held"), cast: inTab.get("held")?.cast ?? {} });
+update({ held: inTab.get("held") });
 // What is typed in the form that saves it. Null while that is closed or untouched.
 update({ saving: inTab.get("saving") });
 
@@ -23,21 +24,24 @@ export function setForm(saving) {
 }
 
 function hold(story, saved) {
-  const { story_id, version, title, author, origin, stage, cast = {} } = story ?? {};
-  const held = story && { story_id, version, title, author, origin, stage, cast, saved };
+  const { story_id, version, title, author, origin, stage } = story ?? {};
+  const held = story && { story_id, version, title, author, origin, stage, saved };
   inTab.set("held", held);
-  update({ held, cast });
+  update({ held });
 }
 
 export const letGo = () => hold(null);
 
 // An emptied box, a sample or a file begins another story, which must not be saved over this one.
-onUpdate(() => state.held && !state.text.trim() && letGo());
-onTextReplaced(letGo);
+function beginAnother() {
+  letGo();
+  setChoices({ casting: false, cast: {}, standIns: {} });
+}
 
-const hasOwnMoves = (plan) => plan.segments.some(({ source }) => source === "operator");
+onUpdate(() => state.held && !state.text.trim() && beginAnother());
+onTextReplaced(beginAnother);
 
-export const hasEdits = () => state.plan && (state.edits.length > 0 || hasOwnMoves(state.plan));
+export const hasEdits = () => state.plan && (state.edits.length > 0 || isEdited(state.plan));
 
 /** The shown plan, if it was made from the text and the settings as they are. */
 export const currentPlan = () => (state.plannedFrom && !isOutdated() ? state.plan : null);
@@ -61,7 +65,7 @@ export function hasUnsavedWork() {
 export async function open(storyId) {
   const story = await call("GET", storyPath(storyId));
   const { plan } = story;
-  const edited = plan && hasOwnMoves(plan);
+  const edited = plan && isEdited(plan);
   const kept = plan && (edited ? profileNamed(plan.profile) : plan.profile === state.profileName);
   setText(story.text);
   setForm(null);
@@ -70,9 +74,10 @@ export async function open(storyId) {
     maxSeconds: String(story.max_seconds ?? ""),
     returnToStart: story.return_to_start,
     narrate: story.narrate,
-    cast: story.cast,
     ...(kept && { profileName: plan.profile }),
   });
+  const casting = state.service.role === "teacher" && Object.keys(story.cast).length > 0;
+  setChoices({ casting, cast: story.cast, standIns: {} });
   location.hash = "studio";
   if (kept) {
     showPlan(plan, inputs());
@@ -105,6 +110,6 @@ export async function save({ title, author }, over) {
   const story = await (over
     ? call("PUT", storyPath(state.held.story_id), options)
     : postOnce("v1/stories", body));
-  hold({ ...story, cast: state.cast }, saved);
+  hold(story, saved);
   return story;
 }

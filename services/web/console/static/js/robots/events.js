@@ -5,7 +5,7 @@ import { state } from "../core/state.js";
 import { soleTab } from "../core/tabs.js";
 
 // The service sends a comment every ten seconds.
-const SILENCE_SECONDS = 25;
+export const SILENCE_SECONDS = 25;
 let stream = null;
 let follow = () => {};
 
@@ -37,7 +37,7 @@ export function followEvents(robotId, onEvent) {
   follow();
 }
 
-async function readEvents(reply, renew, onEvent) {
+export async function readEvents(reply, renew, onEvent) {
   const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (let part = await reader.read(); !part.done; part = await reader.read()) {

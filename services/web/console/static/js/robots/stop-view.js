@@ -12,7 +12,8 @@ const MOST_NAMES = 3;
 
 export function stopButtons() {
   if (!state.robotId) return null;
-  const name = robotName(state.robotId);
+  const selected = robotName(state.robotId);
+  const name = state.showRobots.length > 0 ? t("show.stop", { name: selected }) : selected;
   const label = [icon("stop"), h("span", null, t("stop"), h("small", null, name))];
   const keys = (shortcut) => ({ title: shortcut, "aria-keyshortcuts": shortcut });
   return h(

@@ -75,7 +75,8 @@ function mostUrgentFirst(robots) {
   return robots.sort((a, b) => urgency(b) - urgency(a)).map(({ id }) => id);
 }
 
-export const stopSelected = () => stop([state.robotId]);
+/** A show ends with the first of its robots to be stopped, but each is told, in case one stop is lost. */
+export const stopSelected = () => stop([...new Set([state.robotId, ...state.showRobots])]);
 
 export function stopAll() {
   const known = listedRobots().filter((one) => one.known !== false || one.id === state.pageRobotId);

@@ -1,5 +1,6 @@
 // Text and plans that come from a file or a sample, in place of what was there.
 
+import { setChoices } from "../cast/choices.js";
 import { attempt, notify } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { inBrowser } from "../core/storage.js";
@@ -22,11 +23,15 @@ const replacedListeners = [];
 export const onTextReplaced = (listener) => replacedListeners.push(listener);
 
 export function replaceText(text, guessedFile) {
-  const before = state.text;
+  const { text: before, casting, cast, standIns } = state;
   for (const listener of replacedListeners) listener();
   setText(text, guessedFile);
   const ownWords = before.trim() && !SAMPLES.some((sample) => sample.text.includes(before));
-  if (ownWords && before !== text) notify("write.replaced", {}, () => setText(before));
+  if (!ownWords || before === text) return;
+  notify("write.replaced", {}, () => {
+    setText(before);
+    setChoices({ casting, cast, standIns });
+  });
 }
 
 /** Only the file that was opened last counts. */

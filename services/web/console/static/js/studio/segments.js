@@ -61,7 +61,10 @@ function chip(action, segment, index, beat, current) {
     ),
     mover("earlier", -1, segment === 0 && index === 0),
     mover("later", 1, last),
-    iconButton("close", t("edit.remove", { name }), () => remove(segment, index)),
+    iconButton("close", t("edit.remove", { name }), null, {
+      // A double click's second half lands on the next action's button.
+      onclick: (event) => event.detail > 1 || remove(segment, index),
+    }),
   );
 }
 
