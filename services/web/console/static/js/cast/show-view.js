@@ -5,7 +5,7 @@ import { WORDS, inChinese, listText, nameOf, t } from "../core/language.js";
 import { state, update } from "../core/state.js";
 import { button, icon, iconButton, note } from "../core/widgets.js";
 import { act, focus, onceButton, refusal, troubleAt } from "../library/requests.js";
-import { isActive, robotName, stateBadge } from "../robots/labels.js";
+import { isActive, mayStillMove, robotName, stateBadge } from "../robots/labels.js";
 import { resume } from "../robots/stop.js";
 import { scoreOf } from "../stage/score.js";
 import { isOutdated, makePlan } from "../studio/plan.js";
@@ -27,7 +27,10 @@ export function showRefusal(error, nameFor = robotName, ...extra) {
 
 /** [the state that colours it, its words] */
 function doing(show, member) {
-  if (!isActive(member) || !isActive(show)) return null;
+  const robot = state.robots.find(({ id }) => id === member.robot_id);
+  const halting = robot?.halt?.command_id === member.command_id && mayStillMove(robot);
+  if (halting || (isActive(member) && !isActive(show))) return ["unconfirmed", t("show.halting")];
+  if (!isActive(member)) return null;
   if (show.state === "queued") return member.ready ? ["done", t("show.ready")] : ["queued", t("show.notReady")];
   const beat = show.ensemble && scoreOf(show.ensemble).beats.find(({ index }) => index === member.current);
   if (!beat?.action) return ["queued", t("show.waiting")];

@@ -51,7 +51,7 @@ export const dismissShow = () => update({ show: null });
 function take(summary) {
   const { show } = state;
   // A reply may be overtaken by the stream.
-  if (show?.show_id !== summary.show_id || (show.ensemble && !isActive(show))) return;
+  if (show?.show_id !== summary.show_id || (isActive(summary) && !isActive(show))) return;
   const { plan, ...news } = summary;
   const ensemble = show.ensemble ?? (plan && ensembleOf(plan));
   const active = isActive(summary);
@@ -87,11 +87,11 @@ async function follow({ id, robotIds }) {
   const { signal } = (following = new AbortController());
   const show = { show_id: id, state: "queued", members: [] };
   update({ show, showRobots: robotIds, showLost: false, rehearsing: state.playing });
-  const goesOn = () => !signal.aborted && state.show && isActive(state.show);
+  const goesOn = () => !signal.aborted && state.show && [state.show, ...state.show.members].some(isActive);
   while (goesOn()) {
     try {
       take(await call("GET", showPath(id), { signal }));
-      if (goesOn() && holdsStream()) await listen(id, signal);
+      if (goesOn() && isActive(state.show) && holdsStream()) await listen(id, signal);
     } catch (error) {
       if (!error.code) throw error;
       if (error.code === "not_found") {

@@ -42,15 +42,16 @@ const placeNow = ({ action, time = 0, place = 0 }) =>
 
 function performer({ profile, action, time = 0 }, emotion, x, size, lit = true) {
   const drawable = profile.figure === "duos" && (!action || hasMotion(action));
+  const pool = 93 * size;
   return h(
     "g",
-    { class: "performer", transform: `translate(${x.toFixed(1)} ${FLOOR}) scale(${size / FULL_SIZE})` },
-    lit && h("path", { class: "beam", d: `M-10 ${-700 / size}h20L104 2H-104z` }),
-    lit && h("ellipse", { class: "pool", rx: 104, ry: 17, cy: 2 }),
-    h("ellipse", { class: "shadow", rx: 44, ry: 7, cy: 2 }),
+    { class: "performer", transform: `translate(${x.toFixed(1)} ${FLOOR})` },
+    lit && h("path", { class: "beam", d: `M-10-700h20L${pool} 2H${-pool}z` }),
+    lit && h("ellipse", { class: "pool", rx: pool, ry: 15 * size, cy: 2 }),
+    h("ellipse", { class: "shadow", rx: 39 * size, ry: 6 * size, cy: 2 }),
     h(
       "g",
-      { transform: `scale(${FULL_SIZE})` },
+      { transform: `scale(${size})` },
       drawable
         ? humanoid(poseAt(action, time), emotion)
         : generic(action, time, emotion, action ? nameOf(action) : ""),

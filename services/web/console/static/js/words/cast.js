@@ -85,6 +85,7 @@ export default {
   "show.ready": ["Ready", "已就绪"],
   "show.notReady": ["Not ready yet", "尚未就绪"],
   "show.waiting": ["Waiting for its cue", "候场中"],
+  "show.halting": ["May still be moving", "可能还在动"],
   "show.moving": ["Moving: {action}", "正在做：{action}"],
   "show.moves": ["{done} of {steps} moves", "已完成 {done} 个动作，共 {steps} 个"],
   "show.ended.cancelled": ["The show was cancelled.", "演出已被取消。"],
