@@ -1,4 +1,3 @@
-import { castView } from "../cast/view.js";
 import { h } from "../core/dom.js";
 import { clockText, nameOf, t, wordFor } from "../core/language.js";
 import { problem } from "../core/notices.js";
@@ -113,7 +112,6 @@ export function reviewView() {
     plan.degraded && note("warn degraded", [t("plan.degraded"), cause]),
     state.timingError && untimedView(state.timingError),
     isTimed(plan) && !state.ensemble && cautions(plan),
-    castView(),
     content(plan),
     ordersHint(plan),
   );
