@@ -34,9 +34,12 @@ DUOS = CATALOG.get("duos")
 
 
 @pytest.fixture(scope="module")
-def provider():
-    with closing(SemanticProvider(MODEL)) as provider:
+def provider(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:  # so that the child is this process's own
+        patch.setattr("tempfile.tempdir", str(tmp_path_factory.mktemp("model")))
+        provider = SemanticProvider(MODEL)
         provider.wait_until_loaded()
+    with closing(provider):
         yield provider
 
 
@@ -195,7 +198,7 @@ def test_a_folder_without_a_model_is_named_with_the_remedy(tmp_path):
         empty.wait_until_loaded()
 
 
-def test_the_child_ends_when_its_parent_is_killed():
+def test_the_child_ends_when_its_parent_is_killed(tmp_path):
     script = """
         import sys, time
         from providers.semantic import SemanticProvider
@@ -208,7 +211,8 @@ def test_the_child_ends_when_its_parent_is_killed():
             return process.status() == psutil.STATUS_ZOMBIE
         return True
 
-    with start_script(script, MODEL) as parent:
+    # A temporary folder of its own, or it would join another test's child.
+    with start_script(script, MODEL, env={"TMPDIR": str(tmp_path)}) as parent:
         try:
             (child,) = wait_for(psutil.Process(parent.pid).children)
             wait_for(lambda: child.num_threads() > 1)
