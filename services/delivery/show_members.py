@@ -1,0 +1,70 @@
+"""The commands by which a show holds its robots. Each call touches one robot."""
+
+from __future__ import annotations
+
+import time
+from typing import NamedTuple
+
+from services.delivery.content import Content
+from services.delivery.show_records import ShowMember
+from services.delivery.store import Store
+from services.model import CommandState
+
+
+class Report(NamedTuple):
+    """What a member's command says of it. The defaults are for a command that does not exist."""
+
+    state: CommandState = "failed"
+    detail: str = "The robot was deleted, or the service was interrupted before it had the robot."
+    dismissed: bool = False  # the show ended it, and not the other way round
+    ready: bool = False  # the robot has polled while it held the command
+    classic: bool = False
+    done: int = 0  # moves that are finished
+    shown: int = 0  # own steps that have had their cue
+    line: int = 0  # the latest line that it has begun, by its number among the own steps
+    line_over: int = 0  # the same for the latest that it has finished
+    aloud: bool = False  # whether the latest line is heard
+
+
+class Allowance(NamedTuple):
+    """How far a member may go."""
+
+    shown: int  # its own steps
+    allowed: int  # the moves among them
+    last_line: int  # the number of the last line among them, or 0
+
+
+class Members:
+    """Takes, cues, reads and dismisses the members of shows."""
+
+    def __init__(self, store: Store) -> None:
+        self._run = store.scripts.run
+        self._silence = store.policy.member_silence
+
+    def take(
+        self, show_id: str, member: ShowMember, content: Content, title: str, received_at: float
+    ) -> bool:
+        """False if the robot has another command. Raises Refusal if it was stopped."""
+        unstarted = dict.fromkeys(("given", "given_at", "words_end", *Allowance._fields), 0)
+        command = {"show": show_id, "title": title, "ttl": self._silence, "pinned": 0, "paced": 1}
+        reply = self._run(
+            "submit",
+            robot=member.robot_id,
+            id=member.command_id,
+            command=content | unstarted | command,
+            age_ms=int((time.monotonic() - received_at) * 1000),
+        )
+        return "id" in reply
+
+    def read(self, member: ShowMember) -> Report:
+        return self._call(member)
+
+    def cue(self, member: ShowMember, allowance: Allowance) -> Report:
+        return self._call(member, cue=allowance._asdict())
+
+    def dismiss(self, member: ShowMember, detail: str) -> Report:
+        return self._call(member, dismiss=detail)
+
+    def _call(self, member: ShowMember, **arguments: object) -> Report:
+        reply = self._run("show_member", robot=member.robot_id, id=member.command_id, **arguments)
+        return Report(**{"detail": ""} | reply) if reply else Report()

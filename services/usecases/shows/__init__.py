@@ -1,0 +1,1 @@
+"""Shows: starting one, giving its cues, and ending it."""

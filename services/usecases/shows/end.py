@@ -1,0 +1,38 @@
+"""Ending a show for all its members. Anyone may do it, any number of times."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from services.delivery.show_members import Report
+from services.delivery.show_records import ShowMember, ShowSummary
+from services.delivery.shows import Shows
+from services.delivery.together import together
+
+
+def cancel_show(shows: Shows, show_id: str) -> ShowSummary:
+    """One that has ended keeps its end."""
+    _, closed = shows.summary(show_id)
+    if not closed:
+        shows.end(show_id, "cancelled", "Cancelled on request.")
+        wind_up(shows, show_id)
+    return shows.summary(show_id)[0]
+
+
+def wind_up(shows: Shows, show_id: str) -> None:
+    """After a show's end."""
+    show, _ = shows.summary(show_id)
+    shows.close(show_id, dismiss(shows, show.members, f"The show ended. {show.detail or ''}"))
+
+
+def dismiss(shows: Shows, members: Sequence[ShowMember], detail: str) -> list[ShowMember]:
+    """Cancels their commands, each on its own, so that one outage holds up no other."""
+    reports = together(lambda member: shows.members.dismiss(member, detail.strip()), members)
+    return [with_report(*pair, None) for pair in zip(members, reports, strict=True)]
+
+
+def with_report(member: ShowMember, report: Report, current: int | None) -> ShowMember:
+    progress = {"state": report.state, "ready": report.ready, "done": report.done}
+    return member.model_copy(
+        update=progress | {"detail": report.detail or None, "current": current}
+    )
