@@ -8,7 +8,7 @@ from typing import Callable, NamedTuple
 from robot_agent.conductor import Cue, Playing
 from robot_agent.drivers.base import DriverError
 from robot_agent.jobs import Job, JobQueue
-from robot_agent.journal import Journal
+from robot_agent.journal import Journal, Record
 from robot_agent.reporter import Reporter
 from robot_agent.speaker import Speaker
 
@@ -67,13 +67,17 @@ class Storyteller:
         except OSError as error:
             raise DriverError(f"the journal cannot be written: {error.strerror}") from None
 
+        ack: Record = {"command_id": job.command_id, "index": index}
+
         def report(aloud: bool) -> None:
-            ack = {"command_id": job.command_id, "result": "started"}
-            self._reporter.send({**ack, "index": index, "aloud": aloud})
+            ack["aloud"] = aloud
+            self._reporter.send({**ack, "result": "started"})
 
         def say() -> None:
             self._speaker.show(job.command_id, index, cue, job.halt)
             self._speaker.say(cue, wav, job.halt, report)
+            if cue.get("report_end") and not job.halt.is_set():  # Another robot waits for it.
+                self._reporter.send({**ack, "result": "done"})
 
         return Playing(cue, self._speaker.seconds(cue, wav), say)
 

@@ -23,12 +23,14 @@ from services.usecases.text_planner import TextPlanner
 
 if TYPE_CHECKING:
     from services.delivery.pupil_keys import PupilKeys
+    from services.delivery.shows import Shows
     from services.delivery.store import Store
     from services.usecases.library.library import Library
     from services.usecases.library.perform import StoryPerformer
     from services.usecases.planning_worker import PlanningWorker
     from services.usecases.preview import Previewer
     from services.usecases.record_speech import SpeechRecorder
+    from services.usecases.shows.start import ShowStarter
     from services.usecases.submit import Submitter
 
 
@@ -101,7 +103,7 @@ def build_recorder(settings: Settings, store: Store | None = None) -> SpeechReco
 
 def build_store(settings: Settings, profiles: Iterable[Profile] = ()) -> Store:
     from services.delivery.editions import edition_of
-    from services.delivery.policy import Policy
+    from services.delivery.policy import MEMBER_WAIT_SECONDS, Policy
     from services.delivery.store import Store
 
     if not (url := reveal(settings.redis_url)):
@@ -111,6 +113,7 @@ def build_store(settings: Settings, profiles: Iterable[Profile] = ()) -> Store:
         default_profile=settings.default_profile,
         require_tokens=settings.require_robot_tokens,
         grace=round(settings.ack_grace_seconds * 1000),
+        member_silence=round((MEMBER_WAIT_SECONDS + settings.ack_grace_seconds / 2) * 1000),
         backlog=settings.max_planning_backlog,
         history_size=settings.history_max_commands,
         history_bytes=settings.history_max_megabytes * 2**20,
@@ -141,6 +144,8 @@ class Fleet:
     library: Library
     story_performer: StoryPerformer
     pupil_keys: PupilKeys
+    shows: Shows
+    show_starter: ShowStarter
 
 
 def build_planning(settings: Settings, store: Store | None = None) -> Planning:
@@ -166,6 +171,7 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     from services.usecases.library.library import Library
     from services.usecases.library.perform import StoryPerformer
     from services.usecases.planning_worker import PlanningWorker
+    from services.usecases.shows.start import ShowStarter
     from services.usecases.submit import Submitter
 
     store = build_store(settings, build_catalog(settings))
@@ -174,11 +180,14 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     parts = (store, planning.text_planner, planning.catalog, planning.previewer.cache)
     worker = PlanningWorker(*parts)
     submitter, library = Submitter(*parts, worker), Library(Stories(store))
+    starter = ShowStarter(store, planning.catalog, planning.previewer)
     return planning, Fleet(
         store,
         worker,
         submitter,
         library,
-        StoryPerformer(library, store, planning.catalog, submitter),
+        StoryPerformer(library, store, planning.catalog, submitter, starter),
         PupilKeys(store),
+        starter.shows,
+        starter,
     )

@@ -67,7 +67,7 @@ class Commands:
                 **content,
                 "ttl": round(options.ttl_seconds * 1000),
                 "pinned": int(options.pinned),
-                "title": _title(text),
+                "title": title_of(text),
             },
             replace=options.replace,
             stop=content["kind"] == "stop",
@@ -112,7 +112,7 @@ class Commands:
         return [CommandSummary(**_summary(stored)) for stored in reply["commands"]]
 
 
-def _title(text: str) -> str:
+def title_of(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= _TITLE_CHARACTERS else line[:_TITLE_CHARACTERS] + "…"
 
@@ -136,6 +136,7 @@ def _summary(stored: dict[str, Any]) -> dict[str, Any]:
         "detail": stored.get("detail") or None,
         "action_sequence": json.loads(stored["sequence"]),
         "ended_at": stored.get("ended_at"),
+        "show_id": stored.get("show"),
         "progress": Progress(
             steps=steps,
             done=results.count("d"),

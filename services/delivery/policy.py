@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 FORMAT_VERSION = 2
 MAX_POLL_WAIT_SECONDS = 30
+MEMBER_WAIT_SECONDS = 5  # the same for a member of a show, whose polls show that it is there
 
 _DAY = 86_400_000
 
@@ -41,6 +42,15 @@ class Policy:
     classic_lead: int = 1_000
     # How far ahead a line is cued while its robot stands still.
     cue_lead: int = 10_000
+    # Another worker leads a show once its leader has been silent for this long.
+    show_lease: int = 3_000
+    # A member that no leader has looked at for this long is let go.
+    leader_patience: int = 60_000
+    # A member that has not polled or reported for this long is gone. It polls every 5 s, and a lost
+    # poll takes 9 s to time out.
+    member_silence: int = 20_000
+    # A member's polls are noted only this often.
+    member_refresh: int = 2_000
     # Every write is synced to disk, so presence is noted only this often.
     presence_refresh: int = 25_000
     # A robot counts as online for this long: the refresh, the longest poll, and some slack.

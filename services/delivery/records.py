@@ -84,6 +84,7 @@ class CommandSummary(BaseModel):
     progress: Progress = Field(description="How far the robot has come.")
     created_at: Time = Field(description="When it was submitted.")
     ended_at: Time | None = Field(description="When it ended; null until then.")
+    show_id: str | None = Field(default=None, description="The show that it is a part in, if any.")
 
 
 class Command(CommandSummary):

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from services.delivery.digests import digest
 from services.delivery.listener import REPORTS, Listener, Watch
 from services.delivery.outage import FROZEN, Outage
+from services.delivery.policy import MEMBER_WAIT_SECONDS
 from services.delivery.records import Announcement, iso_time
 from services.delivery.scripts import Scripts
 from services.delivery.stops import Stops
@@ -31,6 +32,7 @@ class _Polled(NamedTuple):
     again_in: float  # the seconds after which it changes without any event
     admitted: bool  # the caller runs the robot
     awaited: str | None  # the agent that has to answer, or not, before there is a reply
+    in_show: bool  # its command is a part in a show
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,8 @@ class RobotProtocol:
         if "given" in stored:
             command["complete"] &= stored["given"] == len(command["steps"])
             del command["steps"][stored["given"] :]
+        if "shown" in stored and "performance" in stored:
+            del command["performance"][stored["shown"] :]
         assignment = {"stopped": reply["stopped"], "command": command or None}
         version = hashlib.blake2b(json.dumps(assignment).encode(), digest_size=8).hexdigest()
         if command:
@@ -112,6 +116,7 @@ class RobotProtocol:
             reply.get("again_in", math.inf) / 1000,
             "contested" not in reply,
             None if reply.get("idle") else reply.get("holder"),
+            "shown" in stored,
         )
 
     def _poll_in_turn(
@@ -145,7 +150,10 @@ class RobotProtocol:
         with self._listener.watch(caller.robot_id, ignore=REPORTS) as watch:
             try:
                 self._stops.await_settled()
-                assignment, again_in, admitted, _ = self._poll_in_turn(caller, announcement, watch)
+                polled = self._poll_in_turn(caller, announcement, watch)
+                assignment, again_in, admitted, _, in_show = polled
+                if in_show:
+                    deadline = min(deadline, monotonic() + MEMBER_WAIT_SECONDS)
                 while assignment["version"] == seen and (left := deadline - monotonic()) > 0:
                     if assignment["command"]:
                         self._moving.add(watch)
@@ -157,7 +165,7 @@ class RobotProtocol:
                     if hung_up():
                         break
                     polled = self._poll_in_turn(caller, announcement, watch, admitted)
-                    assignment, again_in, admitted, _ = polled
+                    assignment, again_in, admitted, *_ = polled
                 return assignment
             except Outage:
                 if not (stops := self._stops.pending.of(caller.robot_id)):

@@ -23,6 +23,7 @@ ErrorCode = Literal[
     "library_full",
     "too_many_keys",
     "robot_id_in_use",
+    "cast_unavailable",
     "command_cancelled",
     "request_timeout",
     "body_too_large",

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from gevent.lock import BoundedSemaphore
 
+from services.choreography.casting_request import ShowRequest
 from services.model import Plan, Refusal
+from services.model.show import ShowPlan
+from services.profiles import Catalog
 from services.profiles.request import PlanRequest
 from services.usecases.plan_cache import PlanCache
+from services.usecases.plan_show import plan_show
 from services.usecases.text_planner import TextPlanner
 
 
@@ -19,16 +23,23 @@ class Previewer:
         self._room = BoundedSemaphore(backlog)
 
     def make(self, request: PlanRequest) -> Plan:
-        if self._room.locked():
-            raise Refusal(
-                "overloaded",
-                "Too many stories are being planned (MAX_PLANNING_BACKLOG).",
-                retry_after=5,
-            )
-        with self._room:
+        with self._room_or_refusal():
             deadline = self._text_planner.deadline()
             plan = self._text_planner.route(request, deadline) or self.cache.get(request)
             if plan is None:
                 plan = self._text_planner.plan_story(request, deadline)
                 self.cache.put(request, plan)
             return plan
+
+    def show(self, request: ShowRequest, catalog: Catalog) -> ShowPlan:
+        with self._room_or_refusal():
+            return plan_show(self._text_planner, catalog, request)
+
+    def _room_or_refusal(self) -> BoundedSemaphore:
+        if self._room.locked():
+            raise Refusal(
+                "overloaded",
+                "Too many stories are being planned (MAX_PLANNING_BACKLOG).",
+                retry_after=5,
+            )
+        return self._room

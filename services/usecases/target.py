@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from services.delivery.records import Robot
 from services.model import Limits
@@ -17,6 +17,12 @@ class Target:
     robot: Robot
     profile: Profile
     limits: Limits
+
+    def kept_to_stage(self) -> Target:
+        """Edits and orders are held only to a stage that was set. A pupil's are held to any."""
+        if self.limits.stage != "profile":
+            return self
+        return replace(self, limits=self.limits.model_copy(update={"stage": self.profile.stage}))
 
 
 def target_for(robot: Robot, catalog: Catalog, profile: str | None, asked: Limits) -> Target:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from http import HTTPStatus
 from socket import socket
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -24,6 +25,7 @@ ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "robot_stopped": (409, "The robot is stopped, until it is resumed."),
     "stale_stop": (409, "The robot has been stopped again since that stop_id."),
     "robot_id_in_use": (409, "Another agent runs the robot with this id."),
+    "cast_unavailable": (409, "A robot of the show is busy, stopped or away. `robots` says which."),
     "story_changed": (409, "The story has been saved again since that version."),
     "story_is_shipped": (409, "A shipped story cannot be changed or deleted. Copy it."),
     "ambiguous_story": (409, "Several stories have those words in their titles."),
@@ -66,6 +68,9 @@ class Error(BaseModel):
         None, description="Only for `unknown_character`: the names that the story has."
     )
     robot_id: str | None = Field(None, description="Only for a show: whose part was refused.")
+    robots: dict[str, Literal["busy", "stopped", "away"]] | None = Field(
+        None, description="Only for `cast_unavailable`: who is missing, and why."
+    )
 
 
 def render(refusal: Refusal, path: str = "") -> tuple[bytes, int, list[tuple[str, str]]]:

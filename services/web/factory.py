@@ -36,13 +36,15 @@ from services.web.views import (
     library,
     plans,
     robots,
+    shows,
 )
 from services.wiring import Fleet, Planning, build_planning, build_service
 
-_PLANNING_ROUTES = (plans.routes, documents.routes, audio.routes)
+_PLANNING_ROUTES = (plans.routes, shows.planning_routes, documents.routes, audio.routes)
 _FLEET_ROUTES = (
     commands.routes,
     robots.routes,
+    shows.routes,
     library.routes,
     keys.routes,
     agents.routes,
@@ -63,6 +65,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     is_stop("停")  # Loads its words, so that the first stop does not wait for them.
     app = _assemble(planning, fleet, (*_PLANNING_ROUTES, *_FLEET_ROUTES))
     start_background(fleet.store, fleet.worker, settings.planner_slots)
+    gevent.spawn(fleet.show_starter.leaders.run)
     gevent.spawn(app.extensions[EXTENSION].load.run)
     return app
 

@@ -83,8 +83,25 @@ local function hand_out(robot, command, owner)
   return command
 end
 
+-- A member of a show may wait for its cue for any time, as long as it and its leader are there.
+local function member_deadline(command)
+  local silent = math.max(command.heard_at or command.handed_at, command.reported_at or 0)
+    + policy.member_silence
+  local late = math.huge
+  if holds_passage(command) or command.last_line > (command.line or 0) then
+    late = math.max(command.given_at, command.reported_at or 0) + held_moves(command) + policy.grace
+    if command.owner == 'classic' then silent = late end -- It does not poll while it moves.
+  end
+  local leaderless = (command.led_at or command.created_at) + policy.leader_patience
+  local deadline = math.min(silent, late, leaderless)
+  if deadline == leaderless then return deadline, 'failed', 'The service stopped leading its show.' end
+  return deadline, 'unconfirmed',
+    deadline == late and 'It did not report on its step in time.' or 'It fell silent.'
+end
+
 -- When a running command ends unless something happens first, and how.
 local function running_deadline(command)
+  if command.show then return member_deadline(command) end
   local duration, count = work_left(command)
   local last_news = math.max(command.reported_at or command.handed_at, command.planned_at)
   if command.paced == 1 then

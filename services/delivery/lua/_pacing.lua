@@ -11,6 +11,13 @@
 --   command.origin      when the score's time 0 is; it moves when the robot is late or early
 --   command.words_end   when the words and pauses that were cued are over
 --   command.given       how many moves the robot has been handed; given_at, when it last got some
+-- A member of a show is paced too, but by the show's leader: see show_member.lua.
+--   command.show        the show's id
+--   command.shown       how many of its own steps have had their cue; `allowed` of them are moves
+--   command.last_line   the number among them of its last line; `line` and `line_over`, of the
+--                       last that it has begun and finished; `aloud`, whether that one is heard
+--   command.heard_at    its latest new poll; led_at, about when its leader last looked
+--   command.dismissed   1 if the show ended it
 
 local function moves_done(command)
   return #command.results:match('^d*')
@@ -67,10 +74,19 @@ local function start_of(step, state, done)
   return math.max(now, free and state.words_end or state.origin + step.at)
 end
 
+local function pace_member(command, polling)
+  -- Classic firmware acks a passage as a whole, so one in its hands must not grow.
+  local free = polling and not (command.owner == 'classic' and holds_passage(command))
+  if free and command.allowed > command.given then
+    save(command, {given = command.allowed, given_at = now})
+  end
+end
+
 -- Cues the steps whose time is known, and hands a robot that is `polling` the passage that is due.
 -- Returns when to ask again, if only time has to pass.
 local function pace(robot, command, polling)
   if command.paced ~= 1 or command.state ~= 'running' then return end
+  if command.show then return pace_member(command, polling) end
   if command.cued == command.score_steps then return command.words_end end
   local score, done, classic = read_score(command), moves_done(command), command.owner == 'classic'
   local state = {cued = command.cued, given = command.given, origin = command.origin,

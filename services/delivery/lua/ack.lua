@@ -59,6 +59,20 @@ local function note_line_start(robot, command)
   return true
 end
 
+-- A member of a show has begun or finished a line. False if that has had no cue.
+local function note_member_line(robot, command)
+  local line = args.index + 1
+  if command.state ~= 'running' then return true end
+  if line > command.last_line then return false end
+  local over = args.result == 'done' and line or command.line_over or 0
+  if line > (command.line or 0) or over > (command.line_over or 0) then
+    save(command, {line = math.max(line, command.line or 0), line_over = over, aloud = args.aloud})
+    note_report(robot, command)
+    publish(robot, {type = 'progress', command_id = command.id, state = command.state})
+  end
+  return true
+end
+
 -- False if classic firmware was never handed such a passage.
 local function note_passage(robot, command)
   if not args.passage or args.passage > command.given then return false end
@@ -141,7 +155,8 @@ return with_robot(function(robot)
     end
     return {found = true}
   end
-  if not args.step then return {found = note_line_start(robot, command)} end
+  if not args.step and command.show then return {found = note_member_line(robot, command)} end
+  if not args.step then return {found = args.result == 'started' and note_line_start(robot, command)} end
   -- An agent that halts while it waits for the planner names the step that it was waiting for.
   local awaited = ENDS[args.result] and command.complete ~= 1 and 1 or 0
   if args.step > #cjson.decode(command.durations) + awaited then return {found = false} end

@@ -29,6 +29,13 @@ local function confirm_if_never_received(robot)
   end
 end
 
+-- Only a new request shows that a member is there: a held one outlasts a robot's power.
+local function note_member(robot, command)
+  if args.admitted or now - (command.heard_at or 0) < policy.member_refresh then return end
+  if not command.heard_at then publish(robot, {type = 'presence'}) end
+  save(command, {heard_at = now})
+end
+
 local function current_command(robot)
   while true do
     local command = first_command(robot)
@@ -59,6 +66,7 @@ return with_robot(function(robot)
   confirm_if_never_received(robot)
   local command = current_command(robot)
   if not command then return reply end
+  if command.show then note_member(robot, command) end
   local given_before = command.given
   local again = pace(robot, command, true)
   reply.again_in = again and again > now and again - now or nil
@@ -70,6 +78,11 @@ return with_robot(function(robot)
   reply.command = {id = command.id, expires_in = math.max(0, command.expires_at - now)}
   if command.paced == 1 then
     reply.command.done, reply.command.given = moves_done(command), command.given
+  end
+  if command.show and not classic then
+    -- Its first cue may be far off, and is fresh whenever it comes.
+    reply.command.expires_in, reply.command.shown = policy.leader_patience, command.shown
+    reply.command.performance = part(command, 'performance')
   end
   local names = classic and {'sequence', 'emotion', 'created_at'}
     or {'steps', 'routine', 'rest', 'profile', 'complete', command.paced == 0 and 'performance' or nil}

@@ -12,7 +12,7 @@
 --   model_ms         how long a model took to read the text; a stop in that time refuses it
 --   age_ms           how long ago the request came; a stop since then refuses it
 --   backlog_elsewhere  with `job`: how many stories the other shards have to plan
--- Returns: id, and with `job` the shard's count of jobs; or refused
+-- Returns: id, and with `job` the shard's count of jobs; or refused; or for a show, busy
 return with_robot(function(robot)
   local once = args.idempotency_key and 'once:' .. args.idempotency_key
   local earlier = once and call('HGET', keys.commands, once)
@@ -26,6 +26,7 @@ return with_robot(function(robot)
     if args.age_ms and now - args.age_ms < stopped_at and stopped_at <= now then
       return {refused = 'command_cancelled'}
     end
+    if args.command.show and queued_ids()[1] then return {busy = true} end
     if not args.replace and #queued_ids() >= policy.queue_size then
       return {refused = 'queue_full'}
     end

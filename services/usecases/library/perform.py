@@ -15,6 +15,7 @@ from services.model.stories import SavedStory
 from services.orders.stops import is_stop
 from services.profiles import Catalog
 from services.usecases.library.library import Library, now
+from services.usecases.shows.start import ShowOrder, ShowStarter
 from services.usecases.stop import record_stop, stop_if_asked
 from services.usecases.submit import Submitter
 from services.usecases.target import Target, target_for
@@ -27,12 +28,18 @@ class StoryPerformer:
     """Queues a saved story on a robot, through the same check as any other command."""
 
     def __init__(
-        self, library: Library, store: Store, catalog: Catalog, submitter: Submitter
+        self,
+        library: Library,
+        store: Store,
+        catalog: Catalog,
+        submitter: Submitter,
+        starter: ShowStarter,
     ) -> None:
         self._library = library
         self._store = store
         self._catalog = catalog
         self._submitter = submitter
+        self._starter = starter
 
     def perform(self, story: SavedStory, options: QueueOptions) -> str:
         """Returns the command's id. `Library.find` gives the story for an id or a title's words."""
@@ -46,19 +53,41 @@ class StoryPerformer:
         if stop or options.received_at is None:  # Its own stop must not overtake it.
             options = replace(options, received_at=time.monotonic())
         command_id = self._queue(story, self._target(story, robot), options)
+        self._note_performed(story)
+        return command_id
+
+    def perform_cast(self, story: SavedStory, idempotency_key: str | None) -> str:
+        """Starts a show with the story's own cast, and returns its id."""
+        order = ShowOrder(
+            story.cast,
+            story.text,
+            story.plan,
+            story.narrate,
+            story.limits(),
+            story.origin == "pupil",
+        )
+        starter = self._starter
+        starter.stop_if_asked(order)
+        if earlier := starter.earlier(idempotency_key):
+            return earlier
+        try:
+            show_id = starter.start(order, idempotency_key)
+        except Refusal as refusal:
+            if not story.plan or story.is_edited() or refusal.code not in _DOES_NOT_FIT:
+                raise
+            show_id = starter.start(replace(order, plan=None), idempotency_key)
+        self._note_performed(story)
+        return show_id
+
+    def _note_performed(self, story: SavedStory) -> None:
         if story.origin != "shipped":
             with suppress(Outage):  # It is queued, which the caller must learn.
                 self._library.stories.note_performed(story.story_id, now())
-        return command_id
 
     def _target(self, story: SavedStory, robot: Robot) -> Target:
         """The robot's own model holds, whichever the story was written for."""
         target = target_for(robot, self._catalog, None, story.limits())
-        if story.origin == "pupil" and target.limits.stage == "profile":
-            # Edits and orders are held only to a stage that was set. A pupil's are held to any.
-            limits = target.limits.model_copy(update={"stage": target.profile.stage})
-            return replace(target, limits=limits)
-        return target
+        return target.kept_to_stage() if story.origin == "pupil" else target
 
     def _queue(self, story: SavedStory, target: Target, options: QueueOptions) -> str:
         if story.plan:

@@ -101,7 +101,9 @@ class Leader:
         self._members, self._stored = members, stored
         state = self._shows.advance(self._id, self._token, place, fresh, list(members.values()))
         if state in ACTIVE_STATES and not self._culprit():
-            self._send_cues(one for one, may in prompter.allowances.items() if may != before.get(one))
+            self._send_cues(
+                one for one, may in prompter.allowances.items() if may != before.get(one)
+            )
         return state
 
     def _send_cues(self, robot_ids: Iterable[str]) -> None:
@@ -115,7 +117,9 @@ class Leader:
 
     def _culprit(self) -> tuple[str, Report] | None:
         """A member whose command has ended early; by choice, one that the show did not end."""
-        ended = [one for one in self._reports.items() if one[1].state not in (*ACTIVE_STATES, "done")]
+        ended = [
+            one for one in self._reports.items() if one[1].state not in (*ACTIVE_STATES, "done")
+        ]
         for robot_id, read_at in self._read_at.items():
             unread = monotonic() - read_at
             if robot_id not in self._reports and unread > self._store.policy.leader_patience / 2000:

@@ -113,7 +113,7 @@ class Prompter:
         return started
 
     def _due(self, beat: Beat) -> float:
-        """A gesture keeps its place in its line. Any other step keeps its distance from the last."""
+        """A gesture keeps its place in its line. Any other step keeps its gap to the last."""
         begun = [(one.beat, one.began) for one in self._playing.values() if one.began is not None]
         for other, began in begun:
             if other.kind == "say":

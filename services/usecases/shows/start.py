@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from services.choreography.casting_request import Member, ShowRequest
@@ -20,6 +20,7 @@ from services.model import ACTIVE_STATES, Limits, Plan, Refusal
 from services.model.show import Part, ShowPlan
 from services.orders.stops import is_stop
 from services.profiles import Catalog
+from services.usecases.preview import Previewer
 from services.usecases.shows.end import dismiss
 from services.usecases.shows.leaders import Leaders, new_token
 from services.usecases.target import Target, target_for
@@ -44,14 +45,12 @@ class ShowOrder:
 class ShowStarter:
     """Starts shows, and hands each to a leader."""
 
-    def __init__(
-        self, store: Store, catalog: Catalog, plan: Callable[[ShowRequest], ShowPlan]
-    ) -> None:
+    def __init__(self, store: Store, catalog: Catalog, previewer: Previewer) -> None:
         self.shows = Shows(store)
         self.leaders = Leaders(store, self.shows)
         self._store = store
         self._catalog = catalog
-        self._plan = plan
+        self._previewer = previewer
 
     def earlier(self, idempotency_key: str | None) -> str | None:
         """The show that this key has made, if any."""
@@ -81,9 +80,8 @@ class ShowStarter:
         received_at = time.monotonic()
         robot_ids = sorted(set(order.cast.values()))
         targets = {one.id: self._target(one, order) for one in self._free_robots(robot_ids)}
-        plan = self._plan(
-            order.request({id_: Member(id_, t.profile, t.limits) for id_, t in targets.items()})
-        )
+        cast = {name: Member(name, one.profile, one.limits) for name, one in targets.items()}
+        plan = self._previewer.show(order.request(cast), self._catalog)
         self._free_robots(robot_ids)  # Planning may have taken a while.
         speakers = {robot_id for robot_id, one in targets.items() if _can_speak(one.robot)}
         members = [_member(part) for part in plan.parts]
@@ -106,7 +104,7 @@ class ShowStarter:
         title: str,
         received_at: float,
     ) -> None:
-        """No show waits for a robot, and all take theirs in one order, so one of two rivals wins."""
+        """No show waits for a robot, and all take theirs in one order, so one rival wins."""
         try:
             self.shows.enlist(show_id)
             for member in sorted(members, key=lambda one: one.robot_id):

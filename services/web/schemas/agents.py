@@ -84,7 +84,7 @@ class AgentCommand(BaseModel):
         None,
         description="A story's words, pauses and moves, for an agent that keeps the time. Each has "
         "`kind`, `at` and `seconds`; a move has its `step`; words have `text`, `audio` and "
-        "`estimated`. It only grows.",
+        "`estimated`. It only grows. Words with `report_end` get a `done` with their `index`.",
     )
     rest: RobotStep = Field(description="What to perform after a halt.")
 
@@ -121,7 +121,7 @@ class AckBody(BaseModel):
         None, max_length=200, description="Where a routine is, as a path in its tree."
     )
     index: int | None = Field(
-        None, ge=0, le=1_000_000, description="The words or pause that started, in `performance`."
+        None, ge=0, le=1_000_000, description="The words or pause reported on, in `performance`."
     )
     aloud: bool | None = Field(None, description="Whether the robot says those words aloud.")
 
@@ -134,8 +134,8 @@ class AckBody(BaseModel):
 
     @model_validator(mode="after")
     def _an_agent_reports_on_a_step(self) -> AckBody:
-        starts_a_line = self.index is not None and self.result == "started"
-        if self.agent and not (self.step and self.result) and not starts_a_line:
+        is_on_a_line = self.index is not None and self.result in ("started", "done")
+        if self.agent and not (self.step and self.result) and not is_on_a_line:
             raise ValueError("an ack with `agent` needs `step` and `result`")
         return self
 

@@ -58,7 +58,9 @@ class CopyBody(BaseModel):
 class PerformBody(BaseModel):
     """Where and how a story is performed. The story's own settings hold."""
 
-    robot_id: Id | None = Field(None, description="By default DEFAULT_CLIENT_ID.")
+    robot_id: Id | None = Field(
+        None, description="By default the story's cast, or DEFAULT_CLIENT_ID."
+    )
     version: int | None = Field(None, ge=1, description=_SEEN)
     queue: Literal["append", "replace"] = Field(
         "append", description="`replace` first cancels the robot's other commands."

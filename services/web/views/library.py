@@ -24,6 +24,7 @@ from services.web.schemas.library import (
     VersionQuery,
 )
 from services.web.schemas.robots import Success
+from services.web.schemas.shows import ShowReceipt
 from services.web.views.refusals import QUEUEING, SEQUENCE, TEXT
 
 routes = Routes("Library")
@@ -111,13 +112,13 @@ def copy_story(story_id: str, body: CopyBody) -> SavedStory:
     _STORY + "/perform",
     status=202,
     errors=(
-        *(*TEXT, *SEQUENCE, *QUEUEING),
+        *(*TEXT, *SEQUENCE, *QUEUEING, "cast_unavailable", "unknown_character"),
         *("not_found", "story_changed", "invalid_plan", "needs_agent", "command_cancelled"),
     ),
     headers=_ONCE,
 )
-def perform_story(story_id: str, body: PerformBody) -> StoryReceipt:
-    """Queue a story on a robot.
+def perform_story(story_id: str, body: PerformBody) -> StoryReceipt | ShowReceipt:
+    """Queue a story on a robot, or without `robot_id` start a show with its cast, if it has one.
 
     Its saved plan is performed. If that does not fit the robot, the text is planned anew, unless
     the plan was edited: edits are refused, never dropped.
@@ -134,6 +135,9 @@ def perform_story(story_id: str, body: PerformBody) -> StoryReceipt:
     story = fleet().library.get(user(), story_id)
     if body.version not in (None, story.version):
         raise story_changed()
+    if story.cast and not body.robot_id:
+        show_id = fleet().story_performer.perform_cast(story, options.idempotency_key)
+        return ShowReceipt(show_id=show_id, state="queued")
     command_id = fleet().story_performer.perform(story, options)
     return StoryReceipt(
         command_id=command_id, state="queued", robot_id=options.robot_id, story_id=story_id

@@ -23,11 +23,11 @@ from services.web.schemas.robots import (
     Success,
     TokenReply,
 )
+from services.web.views.streams import HEARTBEAT, HEARTBEAT_SECONDS, event_stream, message
 
 routes = Routes("Robots")
 
 _ROBOT = "/v1/robots/{robot_id}"
-_HEARTBEAT_SECONDS = 10
 
 
 @routes.add("GET", "/v1/robots", who="pupil")
@@ -111,14 +111,8 @@ def stream_events(robot_id: str) -> Response:
     been missed. Every other event is named by its type, and its data is an Event.
     """
     store, load = fleet().store, context().load
-    if not load.may_hold:
-        raise Refusal("overloaded", "Too many streams are open (MAX_HELD_POLLS).", retry_after=5)
     store.robots.get(robot_id)  # An outage gets its 503 before the stream begins.
-    return Response(
-        _events(store, load, robot_id),
-        mimetype="text/event-stream",
-        headers={"X-Accel-Buffering": "no"},
-    )
+    return event_stream(load, _events(store, load, robot_id))
 
 
 def _events(store: Store, load: Load, robot_id: str) -> Iterator[str]:
@@ -129,9 +123,9 @@ def _events(store: Store, load: Load, robot_id: str) -> Iterator[str]:
         while True:
             while watch.events:
                 event = Event.model_validate_json(watch.events.popleft())
-                yield f"event: {event.type}\ndata: {event.model_dump_json(exclude_none=True)}\n\n"
+                yield message(event.type, event.model_dump_json(exclude_none=True))
             if watch.missed:
                 watch.missed = False
-                yield f"event: snapshot\ndata: {store.robots.get(robot_id).model_dump_json()}\n\n"
-            elif not watch.wait(_HEARTBEAT_SECONDS):
-                yield ": still here\n\n"
+                yield message("snapshot", store.robots.get(robot_id).model_dump_json())
+            elif not watch.wait(HEARTBEAT_SECONDS):
+                yield HEARTBEAT

@@ -161,8 +161,8 @@ export class Agent {
       standStill: () => this.#standStill(signal),
       // Before a line is said, so that a reload does not say it again.
       remember: () => recorded(this.#journal.write({ current: placeOf(job) })),
-      reportStart: (index, aloud) =>
-        this.#report(job, { step: undefined, result: "started", index, aloud }),
+      reportLine: (result, index, aloud) =>
+        this.#report(job, { step: undefined, result, index, aloud }),
       move: async ({ step, seconds }) => {
         job.begun = step;
         if (!recorded(this.#report(job, { result: "started" }))) return;

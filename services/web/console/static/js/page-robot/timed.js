@@ -37,7 +37,9 @@ export async function performTimed(job, robot) {
     } else if (robot.remember()) {
       const { sounding, over } = sayOrPause(steps, index, signal);
       const aloud = await sounding;
-      if (!signal.aborted) robot.reportStart(index, aloud);
+      if (!signal.aborted) robot.reportLine("started", index, aloud);
+      // In a show, another robot waits for the line's end.
+      if (step.report_end) over.then(() => signal.aborted || robot.reportLine("done", index, aloud));
       origin = Math.max(origin, now() - step.at);
       begun.push({ end, over });
     }

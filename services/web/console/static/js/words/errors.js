@@ -56,6 +56,10 @@ export default {
     "The robot has been stopped again meanwhile. Check that it is safe, then resume.",
     "机器人刚刚又被停止了一次。请确认安全后再恢复。",
   ],
+  "error.cast_unavailable": [
+    "A show needs all of its robots, and some are busy, stopped or away.",
+    "演出需要所有机器人都到场，但有的正忙、已急停或不在线。",
+  ],
   "error.robot_id_in_use": [
     "Another agent already runs the robot with this id.",
     "已有另一个 agent 在使用这个机器人 ID。",

@@ -1,0 +1,122 @@
+"""Whole shows with real robots of every kind, and with workers that die."""
+
+import re
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from services.delivery.policy import Policy
+from services.delivery.store import Store
+from services.usecases.hold_old_work import hold_old_work
+from tests.release.saved import released_agent
+from tests.support.processes import Process, wait_until
+from tests.support.redis_groups import RedisCluster
+from tests.support.service import Service, agent
+from tests.support.troupe import (
+    FABLE,
+    Puppet,
+    await_end,
+    await_online,
+    events,
+    new_id,
+    start_show,
+)
+
+FAST = ("--speed", "100")
+
+
+def performed(robot):
+    return [int(action) for action in re.findall(r"action=(\d+)", robot.stdout)]
+
+
+@pytest.fixture(params=["single", "cluster"])
+def any_service(request, tmp_path):
+    if request.param == "single":
+        yield request.getfixturevalue("service")
+        return
+    with RedisCluster(tmp_path / "redis") as redis, Service(tmp_path / "web", redis.url) as web:
+        yield web
+
+
+def test_todays_agent_the_released_one_and_classic_firmware_play_together(any_service, tmp_path):
+    web, cast = any_service, {name: new_id(name) for name in ("Mia", "Tom", "Ann")}
+    firmware = [sys.executable, "-m", "benchmarks.faults.classic_firmware", web.url, cast["Ann"]]
+    robots = [
+        agent(tmp_path / "mia", web.url, cast["Mia"], *FAST),
+        released_agent(tmp_path / "tom", web.url, cast["Tom"], *FAST),
+        Process(firmware, tmp_path / "ann"),
+    ]
+    with ExitStack() as stack:
+        for robot in robots:
+            stack.enter_context(robot)
+        await_online(web, *cast.values())
+
+        show = await_end(web, start_show(web, cast, FABLE + " Ann bowed. Mia bowed. Ann waved."))
+
+    assert [one["state"] for one in (show, *show["members"])] == ["done"] * 4
+    parts = [part["plan"]["action_sequence"] for part in show["plan"]["parts"]]
+    assert [performed(robot) for robot in robots] == parts
+    assert min(map(len, parts)) >= 3
+
+
+def test_each_line_is_said_once_by_its_robot_or_else_left_to_followers(service, tmp_path):
+    mia, tom = new_id("mia"), new_id("tom")
+    speaking = agent(tmp_path / "mia", service.url, mia, *FAST, "--player", "true")
+    text = "Mia: Hello. (waves)\nTom: Hi. (bows)\nMia: Bye."
+    with speaking, agent(tmp_path / "tom", service.url, tom, *FAST) as silent:
+        await_online(service, mia, tom)
+        show_id = start_show(service, {"Mia": mia, "Tom": tom}, text, narrate=True)
+        heard = list(events(service.get(f"/v1/shows/{show_id}/events", stream=True)))
+
+    assert heard[-1][1]["state"] == "done"
+    assert re.findall("text=(.*)", speaking.stdout) == ["Hello.", "Bye."]
+    assert "text=" not in silent.stdout
+    cues = [data["index"] for name, data in heard if name == "cue"]
+    assert cues == list(range(cues[0], heard[-1][1]["progress"]["steps"]))
+
+
+def test_another_worker_goes_on_where_a_dead_one_was(start_service):
+    first, second = start_service(), start_service()
+    mia, tom = Puppet(second, "mia"), Puppet(second, "tom")
+    show_id = start_show(first, {"Mia": mia.id, "Tom": tom.id})
+    tom.poll()
+    mia.ack(mia.await_steps(1), step=1)
+    held = tom.await_steps(1)
+
+    first.kill()
+    tom.ack(held, step=1)
+
+    for robot in (mia, tom):
+        command = robot.await_steps(2)
+        assert len(command["steps"]) == 2
+        robot.ack(command, step=2)
+    for robot in (mia, tom):
+        robot.ack(robot.await_steps(3), step=3)
+    assert await_end(second, show_id)["state"] == "done"
+
+
+def test_a_stop_ends_the_show_although_its_leader_is_dead(start_service):
+    first, second = start_service(), start_service()
+    mia, tom = Puppet(second, "mia"), Puppet(second, "tom")
+    show_id = start_show(first, {"Mia": mia.id, "Tom": tom.id})
+    tom.poll()
+    mia.await_steps(1)
+
+    first.kill()
+    second.post(f"/v1/robots/{tom.id}/stop")
+
+    wait_until(lambda: mia.poll() is None)
+    assert await_end(second, show_id)["ended_by"] == tom.id
+
+
+def test_a_restore_ends_a_running_show(start_service, redis_server):
+    service = start_service()
+    mia, tom = Puppet(service, "mia"), Puppet(service, "tom")
+    show_id = start_show(service, {"Mia": mia.id, "Tom": tom.id})
+
+    hold_old_work(Store(redis_server.url, Policy(namespace=service.env["REDIS_PREFIX"])))
+
+    show = await_end(service, show_id)
+    assert (show["state"], show["ended_by"]) == ("cancelled", None)
+    assert "restored" in show["detail"]
