@@ -27,7 +27,9 @@ _MOSTLY = 0.6
 def may_address_robot(reader: Reader) -> bool:
     """A quick look for the signs of a story, which spares most stories any further reading."""
     return not _QUOTED_SPEECH.search(reader.text) and not any(
-        reader.matcher.find("story_sign", start) for start in range(len(reader.words))
+        reader.matcher.find("story_sign", start)
+        for start in range(len(reader.words))
+        if reader.words[start - 1 : start + 1] != ["其", "他"]  # "other", not "he"
     )
 
 

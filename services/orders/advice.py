@@ -7,10 +7,12 @@ from difflib import SequenceMatcher
 
 from services.model import Refusal
 from services.model.steps import spoken
-from services.orders.matcher import Matcher
+from services.orders.matcher import Grammar, Matcher
+from services.orders.mentions import how_to_enable, rooms_of
 from services.orders.orders import Order, quoted
-from services.orders.tokens import PAUSE, Tokens
-from services.orders.vocabulary import guessing_grammar, known_words
+from services.orders.targets import home_of, label
+from services.orders.tokens import PAUSE, Tokens, literal
+from services.orders.vocabulary import guessing_grammar, known_words, room_guessing_grammar
 from services.profiles import Action, Profile
 from services.profiles.devices import Sensor, Skill
 from services.profiles.request import PlanRequest
@@ -27,25 +29,69 @@ def cannot_do(order: Order, request: PlanRequest, note: str = "") -> Refusal:
         note,
         _explanation(order.phrase[:_LONGEST_EXPLAINED], request.profile),
         abilities(request),
-        _AS_A_STORY,
+        _AS_A_STORY if has_actions(request.profile) else "",
     )
     return Refusal("unsupported_command", " ".join(filter(None, said)))
 
 
+def no_story(request: PlanRequest) -> Refusal:
+    said = (
+        "The text is no order that the robot knows, and it cannot act a story: "
+        f"the profile {request.profile.name} has devices, but no actions.",
+        disabled_in(request.text[:_LONGEST_EXPLAINED], request.profile),
+        abilities(request),
+    )
+    return Refusal("unsupported_command", " ".join(filter(None, said)))
+
+
+def has_actions(profile: Profile) -> bool:
+    """A profile of devices alone has only a rest, which is sent nowhere."""
+    return len(profile.actions) > 1 or profile.rest.send != " "
+
+
 def abilities(request: PlanRequest) -> str:
-    profile = request.profile
-    actions = [one for one in profile.actions if one.id not in request.limits.disabled_actions]
-    reads = f" It can read: {_listed(profile.sensors)}." if profile.sensors else ""
-    return f"It can do: {_listed([*actions, *profile.skills])}.{reads}"
+    profile, off = request.profile, request.limits.disabled_actions
+    actions = [one for one in profile.actions if one.id not in off and has_actions(profile)]
+    lists = {"do": _listed([*actions, *profile.skills]), "read": _listed(profile.sensors)}
+    said = [f"It can {verb}: {things}." for verb, things in lists.items() if things]
+    if profile.disabled:
+        said.append(f"These need enabled = true in the profile: {', '.join(profile.disabled)}.")
+    return " ".join(said)
+
+
+def disabled_in(phrase: str, profile: Profile) -> str:
+    """How to enable what the phrase names, if that is disabled."""
+    words = f" {literal(phrase)} "
+    named = [
+        one.name
+        for one in profile.disabled_devices
+        if any(f" {literal(name)} " in words for name in one.names)
+    ]
+    return f"{how_to_enable(named, home_of(profile))}." if named else ""
+
+
+def unknown_room(phrase: str, profile: Profile) -> str:
+    """Names the words that would make the phrase an order, if they were a room."""
+    if not ((profile.skills or profile.sensors) and home_of(profile).rooms):
+        return ""
+    tokens = Tokens(phrase[:_LONGEST_EXPLAINED])
+    if not (guess := _unknown_device(tokens, room_guessing_grammar(profile))):
+        return ""
+    if known_words(profile).issuperset(tokens.words[guess[1] : guess[2]]) and phrase.isascii():
+        return ""
+    unknown = quoted(tokens.written(*guess[1:]))
+    return f"It knows no room or device called {unknown}. {rooms_of(home_of(profile))}."
 
 
 def _listed(things: Iterable[Action | Skill | Sensor]) -> str:
-    return ", ".join(f"{spoken(one.name)} ({one.name_zh})" for one in things)
+    return ", ".join(label(one.name, one.name_zh) for one in things)
 
 
 def _explanation(phrase: str, profile: Profile) -> str:
+    if cause := disabled_in(phrase, profile) or unknown_room(phrase, profile):
+        return cause
     tokens = Tokens(phrase)
-    if guess := _unknown_device(tokens, profile):
+    if guess := _unknown_device(tokens, guessing_grammar(profile)):
         kind, start, end = guess
         devices = profile.sensors if kind == "sensor" else _skills(profile, kind)
         names = [spoken(name) for one in devices for name in one.names]
@@ -58,7 +104,8 @@ def _explanation(phrase: str, profile: Profile) -> str:
         first, last = tokens.span(start, end)
         meant = quoted(phrase[:first] + nearest + phrase[last:])
         return f"It does not know {quoted(rest)}. The nearest that it can do is {meant}."
-    names = [spoken(name) for one in profile.actions for name in (one.name, one.name_zh)]
+    actions = profile.actions if has_actions(profile) else ()
+    names = [spoken(name) for one in actions for name in (one.name, one.name_zh)]
     names += [spoken(name) for one in profile.skills for name in one.names]
     names += [spoken(name) for one in profile.sensors for name in one.names]
     known = known_words(profile)
@@ -76,9 +123,9 @@ def _explanation(phrase: str, profile: Profile) -> str:
     return " ".join(said + [f'The nearest that it knows is "{nearest}".'] * bool(nearest))
 
 
-def _unknown_device(tokens: Tokens, profile: Profile) -> tuple[str, int, int] | None:
+def _unknown_device(tokens: Tokens, grammar: Grammar) -> tuple[str, int, int] | None:
     """The fewest words that would make the phrase an order, if they were a device's name."""
-    matcher = Matcher(guessing_grammar(profile), tokens.words)
+    matcher = Matcher(grammar, tokens.words)
     guesses = [
         (captures["device"], captures["word"], captures.get("last", captures)["word"] + 1)
         for end, captures in matcher.find("guessed_order", 0)

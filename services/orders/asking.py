@@ -10,10 +10,12 @@ from providers.base import Answer, CommandRequest, Match, Provider, ProviderErro
 from providers.threadpool import run_short_work
 from services.model import Refusal
 from services.orders import values
-from services.orders.advice import cannot_do
+from services.orders.advice import cannot_do, disabled_in, has_actions, unknown_room
 from services.orders.matcher import Matcher
+from services.orders.mentions import check_choice
 from services.orders.orders import UNKNOWN, Order
 from services.orders.patterns import Captures
+from services.orders.targets import home_of
 from services.orders.tokens import Tokens
 from services.orders.units import convert
 from services.orders.vocabulary import grammar_for
@@ -51,6 +53,8 @@ class PhraseQuestions:
         phrase = _Phrase(order.phrase, self._profile)
         if run_short_work(phrase.is_beyond_one_skill):
             raise self._refusal(order)
+        if run_short_work(lambda: self._names_what_is_missing(order.phrase)):
+            raise self._refusal(order)
         answer = self._answer(order)
         if answer.value is None or not answer.sure:
             failed = f"The rules do not know it, and the model failed: {answer.failure}"
@@ -62,6 +66,7 @@ class PhraseQuestions:
         if isinstance(chosen, Action):
             captures = phrase.for_action(chosen)
         elif chosen:
+            check_choice(order, chosen.name, answer.value.arguments, home_of(self._profile))
             captures = phrase.for_skill(
                 chosen, values.checked(order, chosen, answer.value.arguments)
             )
@@ -69,6 +74,10 @@ class PhraseQuestions:
             raise self._refusal(order)
         kind = "move" if isinstance(chosen, Action) else "skill"
         return replace(order, kind=kind, captures=captures, source=answer.source)
+
+    def _names_what_is_missing(self, phrase: str) -> bool:
+        """The model would pick the next best device for it."""
+        return bool(disabled_in(phrase, self._profile) or unknown_room(phrase, self._profile))
 
     def _answer(self, order: Order) -> Answer[Match | None]:
         if order.phrase not in self._answers:
@@ -79,6 +88,7 @@ class PhraseQuestions:
             cards = [
                 SkillCard(one.name, one.name_zh, one.meaning, one.meaning_zh)
                 for one in self._profile.actions
+                if has_actions(self._profile)
             ]
             cards += [skill.card() for skill in self._profile.skills]
             request = CommandRequest(

@@ -11,6 +11,7 @@ from services.orders.draft import Draft
 from services.orders.loops import Loops
 from services.orders.orders import ELSES, ENDS, Order
 from services.orders.phrasing import CLOSE, in_reading_order, with_following
+from services.orders.resolving import resolved
 from services.orders.scopes import Scopes
 from services.orders.unfolding import unfolded
 from services.orders.waits import Waits
@@ -21,6 +22,7 @@ _AFTERTHOUGHTS = ("again", "counted", "each", "total")
 
 
 def build(orders: list[Order], profile: Profile) -> list[Step]:
+    orders = resolved(orders, profile)
     draft = Draft(orders, profile)
     scopes, loops = draft.scopes, Loops(draft)
     branches = Branches(draft, loops, orders)

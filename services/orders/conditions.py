@@ -70,7 +70,8 @@ def named_sensors(order: Order, profile: Profile) -> list[str]:
     parts = [order.captures, *(order.captures[key] for key in _FURTHER if key in order.captures)]
     named = [part["sensor"] for part in parts if "sensor" in part]
     if not named and _OF_TEMPERATURE.search(order.phrase):
-        return [one.name for one in profile.sensors if "temperature" in one.names]
+        named = [one.name for one in profile.sensors if "temperature" in one.names]
+        return named if len(named) == 1 else []
     return named
 
 

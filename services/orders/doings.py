@@ -11,7 +11,6 @@ from services.orders.orders import Order, quoted
 from services.orders.patterns import Captures
 from services.orders.scopes import Scopes
 from services.profiles import Profile
-from services.profiles.check import skill_named
 
 _LISTED = ("second", "third")  # where the grammar puts the further things of "a, b and c"
 
@@ -31,7 +30,6 @@ class Doings:
             for skill in profile.skills
             if [parameter.type for parameter in skill.parameters] == ["boolean"]
         }
-        self._named: list[str] = []  # the switches that the text has named, the latest last
         self._last_order: list[Step] = []  # the steps of the latest move or skill
         # The first step of the orders that are joined with no pause, as in "wave and nod".
         self._group_start: Step | None = None
@@ -43,11 +41,7 @@ class Doings:
         self._last_order = [] if values.has_count(order) else [step]
 
     def skill(self, order: Order) -> None:
-        steps: list[Step] = []
-        for name in self._skill_names(order):
-            arguments = values.arguments(order, skill_named(name, self._profile))
-            steps.append(UseSkill(name=name, arguments=arguments, span=order.span))
-            self._named += [name] * (name in self._switches)
+        steps: list[Step] = list(order.captures["steps_to_take"])
         if "on_and_off" in order.captures:
             steps += self.switched_back(steps)
         times = values.times(order)
@@ -132,14 +126,6 @@ class Doings:
 
     def _switch(self, name: str, is_on: bool) -> Step:
         return UseSkill(name=name, arguments={self._switches[name]: is_on})
-
-    def _skill_names(self, order: Order) -> list[str]:
-        if "skill" in order.captures:
-            return list(dict.fromkeys(one["skill"] for one in _listed(order)))
-        choices = {"all": list(self._switches), "named": list(dict.fromkeys(self._named))}
-        if names := choices.get(order.captures.get("them", ""), self._named[-1:]):
-            return names
-        raise order.refusal("does not say what to switch.")
 
     def _since_opposite(self, step: Step, steps: Sequence[Step]) -> int:
         """How many of the last steps it takes to reach the one that switched the other way."""

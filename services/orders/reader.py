@@ -184,9 +184,7 @@ class Reader:
             return False
         if "bare" in piece.captures and piece.captures["compare"] == "==":
             return False
-        # 灯关了吗 asks about the light, and must not switch it.
-        may_ask = piece.kind == "skill" and not self._is_plain
-        if may_ask and self.matcher.find("question", piece.start):
+        if piece.kind == "skill" and not self._is_plain and self._asks_or_tells(piece):
             return False
         # The words of 跟我来, "follow me", are each a courtesy too.
         if piece.kind == "courtesy" and not self._is_plain:
@@ -201,6 +199,13 @@ class Reader:
             return not self._is_plain
         # "sit back" is not two orders, and "wave twice twice" has no one meaning.
         return self.words[piece.start : piece.end] != ["back"] and piece.kind != "counted"
+
+    def _asks_or_tells(self, piece: _Piece) -> bool:
+        """灯关了吗, "lamp off?" and 灯亮了 are about the light, and must not switch it."""
+        if any(self.matcher.find(rule, piece.start) for rule in ("question", "told")):
+            return True
+        has_no_verb = not piece.start and bool(self.matcher.find("switches", 0))
+        return has_no_verb and self.tokens.is_question_mark(piece.end)
 
     def _is_cut(self, position: int, last: _Piece | None) -> bool:
         """Whether an unknown phrase may start here. Not in mid-phrase: "walk | to the door"."""

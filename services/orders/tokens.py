@@ -64,6 +64,9 @@ class Tokens:
         marks = self._marks.get(index, "")
         return ".." not in marks and any(mark in marks for mark in ".。!?")
 
+    def is_question_mark(self, index: int) -> bool:
+        return "?" in self._marks.get(index, "")
+
     def is_colon(self, index: int) -> bool:
         return ":" in self._marks.get(index, "")
 

@@ -17,7 +17,7 @@ from services.profiles.devices import Parameter, Skill
 
 _COUNTS = ("times", "moves", "few", "couple")
 _STEPS = ("steps", "single_step", "pair_of_steps")
-_STATES = ("state", "state_zh", "state_alone", "state_verb", "on_and_off")
+_STATES = ("state", "state_zh", "state_alone", "state_verb", "on_and_off", "opening", "opening_zh")
 
 
 def has_count(order: Order) -> bool:
@@ -68,6 +68,11 @@ def quantity(captures: Captures) -> Quantity:
     return Quantity(value, captures.get("unit", captures.get("percent")))
 
 
+def state(captures: Captures) -> bool | None:
+    """Whether something is to be on. None if nothing is switched."""
+    return next((captures[key] == "on" for key in _STATES if key in captures), None)
+
+
 def arguments(order: Order, skill: Skill) -> dict[str, SlotValue]:
     if "arguments" in order.captures:
         return checked(order, skill, order.captures["arguments"])
@@ -84,7 +89,7 @@ def checked(order: Order, skill: Skill, given: Mapping[str, object]) -> dict[str
 def _argument(order: Order, parameter: Parameter) -> object:
     captures = order.captures.get(f":{parameter.name}", order.captures)
     if parameter.type == "boolean":
-        return any(captures.get(key) == "on" for key in _STATES)
+        return bool(state(captures))
     if parameter.type == "choice":
         return captures["choice"]
     given = quantity(captures)

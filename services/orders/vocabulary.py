@@ -16,6 +16,7 @@ from providers.language.normalize import HAN
 from providers.language.prepared import prepared
 from services.orders.matcher import Grammar
 from services.orders.patterns import Captures, Rule, compile_rule
+from services.orders.targets import common, home_of
 from services.orders.tokens import literal
 from services.orders.units import UNIT_PATTERNS
 from services.profiles import Action, Profile
@@ -27,18 +28,30 @@ _SPLIT_VERB = re.compile(r"(\w)~")
 _TWO_CHARACTERS = re.compile(f"^([{HAN}]) (?=[{HAN}]$)")
 _SLOT_RULES = {"boolean": "({state@%s}|{state_zh@%s})", "choice": "{choice@%s}"}
 _FILES = ("grammar.toml", "everyday.toml", "addressing.toml")
+_HOME_FILES = (*_FILES, "home.toml")
+# How a device is named, where %s is one of its words. The plain grammar has only the first.
+_MENTIONS = ("%s", "{rooms_before} %s", "%s {where}")
+_PART_MENTIONS = (
+    "[{rooms_before}] %s [的] {aspect} [{where}]",
+    "{aspect} (of|on|for) [the|my] ([{rooms_before}] %s|%s {where})",
+)
+_SENSOR_MENTIONS = ("{rooms_before} (现在|当前|目前) [的] %s",)
+_FLOORS = ("upstairs", "downstairs", "outside")  # rooms that need no "in"
 _ANY_NAME = "{word} [[{word@b} [{word@c} [{word@d} [{word@e}]]]] {word@last}]"
 
 
 @lru_cache(maxsize=64)
 def grammar_for(profile: Profile) -> Grammar:
-    return Grammar({**_shared_rules(_FILES), **_own_rules(profile)})
+    has_devices = profile.skills or profile.sensors or profile.disabled
+    shared = _shared_rules(_HOME_FILES if has_devices else _FILES)
+    return Grammar({**shared, **_own_rules(profile), **_device_rules(profile, plain=False)})
 
 
 @lru_cache(maxsize=64)
 def plain_grammar(profile: Profile) -> Grammar:
     """Without the looser wordings of everyday.toml."""
-    return Grammar({**_shared_rules(_FILES[:1]), **_own_rules(profile)})
+    shared = _shared_rules(_FILES[:1])
+    return Grammar({**shared, **_own_rules(profile), **_device_rules(profile, plain=True)})
 
 
 @lru_cache(maxsize=64)
@@ -49,6 +62,15 @@ def guessing_grammar(profile: Profile) -> Grammar:
         rules[kind] = compile_rule([(_ANY_NAME, {"device": kind})])
     rules["switches"] = compile_rule([("{one_switch}", {})])
     rules["guessed_order"] = compile_rule([("{use_skill}|{reading}|{if} {condition}", {})])
+    return Grammar(rules)
+
+
+@lru_cache(maxsize=64)
+def room_guessing_grammar(profile: Profile) -> Grammar:
+    """As `guessing_grammar`, for the name of a room."""
+    rules = dict(grammar_for(profile).rules)
+    rules["a_room"] = compile_rule([("{word} [[{word@b}] {word@last}]", {"device": "room"})])
+    rules["guessed_order"] = guessing_grammar(profile).rules["guessed_order"]
     return Grammar(rules)
 
 
@@ -88,28 +110,52 @@ def _own_rules(profile: Profile) -> dict[str, Rule]:
             for action, phrases in _shipped_phrases(profile.actions)
             if "doing" in phrases
         ],
-        "sensor": [(_any_of(one.names), {"sensor": one.name}) for one in profile.sensors],
-        "asks_temperature": [
-            ("{temperature_question}", {"sensor": one.name})
-            for one in profile.sensors
-            if "temperature" in one.names
-        ],
         "own_name": [(literal(profile.name), {})],
-        "switch": _skills_with(profile, "boolean"),
-        "dial": _skills_with(profile, "integer", "number"),
-        "picker": _skills_with(profile, "choice"),
         "choice": [
-            (_any_of((choice, *words)), {"choice": choice})
+            (_any_of((choice, *words, *common("choices").get(choice, ()))), {"choice": choice})
             for parameter in parameters
             for choice, words in parameter.choices.items()
         ],
-        "skill": [(one, {"skill": skill.name}) for skill in profile.skills for one in _says(skill)],
+        "skill": [
+            *((one, {"skill": skill.name}) for skill in profile.skills for one in _says(skill)),
+            ("{button}", {}),
+        ],
         "unit": [
             *((pattern, {"unit": unit}) for unit, pattern in UNIT_PATTERNS.items()),
             *((literal(unit), {"unit": unit}) for unit in own_units),
         ],
     }
     return {name: compile_rule(one for one in entries[name] if one[0]) for name in entries}
+
+
+def _device_rules(profile: Profile, *, plain: bool) -> dict[str, Rule]:
+    """These capture only what a device is `called`, since several may answer to one word."""
+    roles = ("switch", "dial", "picker", "sensor", "button", "cover")
+    if not (profile.skills or profile.sensors or profile.disabled):
+        return {name: Rule() for name in (*roles, "asks_temperature")}
+    home = home_of(profile)
+    words = {role: home.words(role) for role in roles}
+    opened = [one for one in home.targets if one.kinds & {"cover", "valve"}]
+    words["cover"] = sorted({word for one in opened for word in one.words})
+    words["button"] = sorted(
+        {word for one in home.targets if one.role == "button" for word in one.names}
+    )
+    more = {"dial": _PART_MENTIONS, "picker": _PART_MENTIONS, "sensor": _SENSOR_MENTIONS}
+    entries: dict[str, _Entries] = {
+        "a_room": [(word, {"a_room": room}) for word, room in home.room_of.items() if home.rooms],
+        "a_floor": [(one, {"a_room": home.room_of[one]}) for one in _FLOORS if home.rooms],
+        "aspect": [("|".join(one), {"aspect": key}) for key, one in common("quantities").items()],
+    }
+    for name in ("temperature", "humidity"):
+        entries[f"asks_{name}"] = [(f"{{{name}_question}}", {"called": name})] * (
+            name in words["sensor"]
+        )
+    for role in roles:
+        forms = _MENTIONS[:1] if plain else (*_MENTIONS, *more.get(role, ()))
+        own = {"pressed": True} if role == "button" else {}
+        entries[f"{role}_name"] = [(word, {"called": word}) for word in words[role]]
+        entries[role] = [(form.replace("%s", f"{{{role}_name}}"), own) for form in forms]
+    return {name: compile_rule(entries[name]) for name in entries}
 
 
 @cache
@@ -141,18 +187,7 @@ def _with_counts(pattern: str) -> str:
     return _SPLIT_VERB.sub(r"\1 [[一] \1|{amid}] ", pattern)
 
 
-def _skills_with(profile: Profile, *types: str) -> _Entries:
-    """Skills of one parameter, which the grammar can ask for by name: "turn on the fan"."""
-    return [
-        (_any_of(skill.names), {"skill": skill.name})
-        for skill in profile.skills
-        if len(skill.parameters) == 1 and skill.parameters[0].type in types
-    ]
-
-
 def _says(skill: Skill) -> Iterator[str]:
-    if not skill.parameters:
-        yield _any_of(skill.names)
     types = {parameter.name: parameter.type for parameter in skill.parameters}
     for order in skill.orders:
         words, names = (PLACEHOLDER.split(order)[start::2] for start in (0, 1))
@@ -161,3 +196,12 @@ def _says(skill: Skill) -> Iterator[str]:
             slot = _SLOT_RULES.get(types[name], "{quantity@%s}").replace("%s", f":{name}")
             pattern += f" {slot} " + ("[,] " if after else "") + literal(after)
         yield pattern
+    if len(types) > 1 and "string" not in types.values():
+        # By its parameters' names, as a tool is called: "move arm with x 3 and y 4".
+        slots = (
+            f"{literal(name)} [=|to|为] "
+            + _SLOT_RULES.get(kind, "{quantity@%s}").replace("%s", f":{name}")
+            for name, kind in types.items()
+        )
+        called = f"[call|run|调用] ({_any_of(skill.names)}) [with|,] "
+        yield called + " [,] [and] ".join(slots)

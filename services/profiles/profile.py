@@ -4,11 +4,20 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    StrictInt,
+    field_validator,
+    model_validator,
+)
 
 from providers.base import ActionCard, ActionClass, Emotion
 from providers.language.lexicon import concepts
@@ -112,6 +121,26 @@ class Profile(BaseModel):
         (), description="The skills and sensors that are left out, because `enabled` is false."
     )
     serial: Dialect | None = Field(None, description="What its serial board says and expects.")
+
+    _disabled_devices: tuple[Skill | Sensor, ...] = PrivateAttr(())
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _keep_disabled(cls, document: Any, handler: Callable[[Any], Profile]) -> Profile:
+        profile = handler(document)
+        if isinstance(document, dict):
+            profile._disabled_devices = tuple(
+                model.model_validate(one)
+                for key, model in (("skills", Skill), ("sensors", Sensor))
+                for one in document.get(key, ())
+                if isinstance(one, dict) and one.get("enabled") is False
+            )
+        return profile
+
+    @property
+    def disabled_devices(self) -> tuple[Skill | Sensor, ...]:
+        """Only so that an order which names one is refused with the cause."""
+        return self._disabled_devices
 
     @model_validator(mode="before")
     @classmethod

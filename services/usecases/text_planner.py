@@ -17,6 +17,7 @@ from services.choreography.retiming import with_words
 from services.documents.cleaning import clean
 from services.model import Limits, Plan
 from services.model.steps import walk
+from services.orders.advice import has_actions, no_story
 from services.orders.explicit import plan_from_edit
 from services.orders.plans import stop_plan
 from services.orders.router import plan_orders
@@ -49,7 +50,7 @@ class TextPlanner:
     def warm_up(self, profile: Profile) -> None:
         """Loads the lexicons and the grammar now, so that no story has to wait for them."""
         request = PlanRequest("A cat came home. 小猫回家了。", profile)
-        self.route(request, self.deadline())
+        self._orders(request, self.deadline())
         StoryPlanner(MockProvider()).plan(request)
 
     def deadline(self) -> float:
@@ -64,8 +65,12 @@ class TextPlanner:
 
     def plan_orders(self, request: PlanRequest, deadline: float) -> Plan | None:
         """As `route`, for a text that is known to be no cry to stop."""
-        if request.mode == "story":
-            return None
+        plan = None if request.mode == "story" else self._orders(request, deadline)
+        if plan is None and not has_actions(request.profile):
+            raise run_in_thread(len(request.text), lambda: no_story(request))
+        return plan
+
+    def _orders(self, request: PlanRequest, deadline: float) -> Plan | None:
         cleaned = run_in_thread(len(request.text), lambda: clean(request.text))
         plain = replace(request, text=cleaned.text)
         plan = plan_orders(plain, self.provider, deadline, self.routine_max_seconds)
