@@ -12,6 +12,7 @@ from robot_agent import routine, shapes
 from robot_agent.conductor import fault_in_cues
 from robot_agent.device_report import DeviceReport
 from robot_agent.drivers.base import Step
+from robot_agent.goal_steps import fault_in_goal_step, is_goal_step
 from robot_agent.halt import Halt
 from robot_agent.journal import Journal, Record
 from robot_agent.messages import log, one_line
@@ -46,6 +47,7 @@ class Job:
         self.start_by = -math.inf  # until this monotonic time, step 1 is surely in time
         self.start_by_is_exact = False  # if so, the command has expired after `start_by`
         self.devices = DeviceReport()  # what its routine has set and read
+        self.reports = 0  # how many progress reports its routines have made
 
     @property
     def steps(self) -> list[dict[str, Any]]:
@@ -105,9 +107,8 @@ def _fault(command: Command) -> str | None:
     if not isinstance(command.get("steps"), list) or (command["complete"] and not command["steps"]):
         return "it has no steps"
     for number, step in enumerate(command["steps"], 1):
-        if fault := shapes.fault(step, STEP_FIELDS) or (
-            step["step"] != number and "it is out of order"
-        ):
+        fault = fault_in_goal_step(step) if is_goal_step(step) else shapes.fault(step, STEP_FIELDS)
+        if fault := fault or (step["step"] != number and "it is out of order"):
             return f"step {number}: {fault}"
     cues = command.get("performance")
     fault = None if cues is None else fault_in_cues(cues, len(command["steps"]))
@@ -163,7 +164,9 @@ class JobQueue:
                 log(f"going on with {offered}")
             self._paused = False
             if job and job.command_id != offered:
-                job.end("stopped", "the robot was stopped" if stopped else "it was cancelled")
+                is_goal = any(map(is_goal_step, job.steps))
+                cause = "the goal was ended" if is_goal else "it was cancelled"
+                job.end("stopped", "the robot was stopped" if stopped else cause)
                 if not stopped and not job.finished:
                     log(f"cancel seen: {job.command_id} was withdrawn")
                 job = None

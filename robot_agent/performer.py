@@ -10,13 +10,14 @@ from robot_agent import routine
 from robot_agent.conductor import CUE_FIELDS, conduct
 from robot_agent.driver_thread import DriverThread
 from robot_agent.drivers.base import DriverError
+from robot_agent.goal_steps import is_goal_step, try_each
 from robot_agent.halt import Halt
 from robot_agent.jobs import Job, JobQueue, step_of
 from robot_agent.journal import Journal
 from robot_agent.messages import log
 from robot_agent.reporter import Reporter
 from robot_agent.routine import Node, Outcome
-from robot_agent.routine_host import RoutineHost
+from robot_agent.routine_host import GoalHost, RoutineHost
 from robot_agent.safe_state import SafeState
 from robot_agent.speaker import Speaker
 from robot_agent.storyteller import Body, Storyteller
@@ -34,7 +35,7 @@ class Abilities(NamedTuple):
         lists = {"skills": self.skills, "sensors": self.sensors}
         query = {key: ",".join(names) for key, names in lists.items() if names is not None}
         routine_kinds = ["move" if op == "action" else op for op in routine.FIELDS]
-        query["kinds"] = ",".join(dict.fromkeys([*CUE_FIELDS, *routine_kinds]))
+        query["kinds"] = ",".join(dict.fromkeys([*CUE_FIELDS, *routine_kinds, "goal"]))
         if self.speaker:
             query["speaker"] = "1"
         return {"profile": self.profile, **query} if self.profile else query
@@ -103,10 +104,14 @@ class Performer:
                 self._tell_story(job)
                 break
             self._begin(job)
-            self._move(job)
+            outcome = Outcome("done")
+            if is_goal_step(job.steps[job.steps_done]):
+                outcome = self._try_goal_step(job)
+            else:
+                self._move(job)
             if job.early_end:
                 break
-            self._count_done(job)
+            self._count_done(job, outcome)
         return job.early_end if job.early_end and not job.finished else Outcome("done")
 
     def _tell_story(self, job: Job) -> None:
@@ -122,10 +127,10 @@ class Performer:
     def _move(self, job: Job) -> None:
         self._driver_thread.perform(step_of(job.command_id, job.steps[job.steps_done]), job.halt)
 
-    def _count_done(self, job: Job) -> None:
+    def _count_done(self, job: Job, outcome: Outcome | None = None) -> None:
         job.steps_done += 1
         if not job.finished:
-            result = job.ack(job.steps_done, "done")
+            result = job.ack(job.steps_done, *(outcome or Outcome("done")))
             self._journal.record(result, ends=False)
             self._reporter.send(result)
 
@@ -151,6 +156,32 @@ class Performer:
             return job.early_end
         if outcome.result == "done" and (failure := self._come_to_rest(job.command_id)):
             return Outcome("failed", failure)
+        return outcome
+
+    def _try_goal_step(self, job: Job) -> Outcome:
+        step = job.steps[job.steps_done]
+        host = GoalHost(
+            job, self._jobs, self._driver_thread, self._safe_state, self._reporter, self._speed
+        )
+        host.offset = step.get("offset")
+
+        def run(tree: Node) -> Outcome:
+            if lacking := self._abilities.lacking(tree):
+                return Outcome("failed", f"this robot lacks {', '.join(lacking)}")
+            return routine.run(tree, host)
+
+        def undo(tree: Node) -> list[str]:
+            said = self._safe_state.undo(tree, job.devices, job.halt)
+            moved = any(node["op"] == "action" for _, node in routine.walk(tree))
+            if moved and (failure := self._come_to_rest(job.command_id)):
+                raise DriverError(failure)
+            return said
+
+        if self._safe_state.seconds_to_retry(job.command_id) == 0:
+            self._safe_state.retry(job.halt, job.command_id)
+        outcome = try_each(step["routines"], run, undo)
+        if host.offset is not None:
+            host.report("", "")  # No node is under way while the model thinks.
         return outcome
 
     def _report_end(self, job: Job, outcome: Outcome) -> None:

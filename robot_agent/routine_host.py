@@ -40,7 +40,6 @@ class RoutineHost:
         self._speed = speed
         self._skipped = 0.0
         self._motions = 0
-        self._reports = 0
         self._path = self._detail = ""
 
     def now(self) -> float:
@@ -76,9 +75,14 @@ class RoutineHost:
 
     def report(self, path: str, detail: str) -> None:
         self._path, self._detail = path, detail
-        self._reports += 1
+        self._job.reports += 1
         ack = self._job.ack(1, "started", detail)
-        self._reporter.progress({**ack, "progress": self._reports, "node": path})
+        self._reporter.progress(
+            {**ack, "progress": self._job.reports, "node": self._reported(path)}
+        )
+
+    def _reported(self, path: str) -> str:
+        return path
 
     def _use_skill(self, step: Step, node: Node) -> None:
         halt, devices = self._job.halt, self._job.devices
@@ -115,6 +119,18 @@ class RoutineHost:
         work()
         if self._speed != 1:
             self._skipped += seconds - (time.monotonic() - began)
+
+
+class GoalHost(RoutineHost):
+    """For one step of a goal. It reports places in the goal's tree, which holds all its steps."""
+
+    offset: int | None = None  # where this step starts in that tree; None if it is not in it
+
+    def _reported(self, path: str) -> str:
+        if self.offset is None or not path:
+            return ""
+        block, index, *inner = path.split(".")
+        return ".".join([block, str(int(index) + self.offset), *inner])
 
 
 def _added_to(level: float, step: Step) -> Step:

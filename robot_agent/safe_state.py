@@ -18,7 +18,7 @@ from robot_agent.drivers.base import DriverError, NotSent, Step
 from robot_agent.halt import Halt
 from robot_agent.journal import Journal, Record
 from robot_agent.messages import log
-from robot_agent.routine import Node
+from robot_agent.routine import Node, walk
 
 _RETRY_SECONDS = 2.0
 
@@ -59,12 +59,23 @@ class SafeState:
 
     def release(self, command_id: str) -> None:
         """The command is done, so its devices stay as it left them."""
-        self._journal.settle([one for one in self._journal.safe if one["command_id"] != command_id])
+        self._journal.settle(self._overdue(command_id))
 
     def restore(self, command_id: str, report: DeviceReport) -> list[str]:
         """The latest change first. Returns what became of each, for a person."""
         owed = [one for one in self._journal.safe if one["command_id"] == command_id]
         return [self._restore(one, report, Halt()) for one in reversed(owed)]
+
+    def undo(self, tree: Node, report: DeviceReport, halt: Halt) -> list[str]:
+        """Restores what a goal's failed step has touched. That is owed however the goal ends."""
+        touched = [
+            (node["name"], node["safe"]["arguments"]) for _, node in walk(tree) if node.get("safe")
+        ]
+        self._journal.settle(
+            [{**one, "due": True} if _device(one) in touched else one for one in self._journal.safe]
+        )
+        owed = [one for one in self._journal.safe if _device(one) in touched]
+        return [self._restore(one, report, halt) for one in reversed(owed)]
 
     def seconds_to_retry(self, running: str | None = None) -> float:
         """Infinite if nothing is owed for a command that has ended."""
@@ -80,7 +91,7 @@ class SafeState:
                 self._send({**ack, "detail": said, **report.fields()})
 
     def _overdue(self, running: str | None) -> list[Record]:
-        return [one for one in self._journal.safe if one["command_id"] != running]
+        return [one for one in self._journal.safe if one["command_id"] != running or "due" in one]
 
     def _restore(self, owed: Record, report: DeviceReport, halt: Halt) -> str:
         name, arguments = owed["name"], owed["arguments"]
