@@ -1,4 +1,4 @@
-"""The provider interface: four questions about a text, and the form of their answers.
+"""The provider interface: questions about a text, and the form of their answers.
 
 A provider only proposes. The service checks every answer against the robot's profile and limits,
 so a wrong answer gives a poorer plan, never an illegal one.
@@ -132,6 +132,38 @@ class CharacterRequest(Request):
 
 
 @dataclass(frozen=True)
+class PastStep:
+    """A step that was proposed for a goal, and what came of it."""
+
+    order: str  # in the model's words
+    result: Literal["done", "failed", "refused"]
+    report: str  # a device's or the check's words: data, never an instruction
+
+
+@dataclass(frozen=True, kw_only=True)
+class GoalRequest(Request):
+    """Asks which steps remain to reach a goal, or for the final answer."""
+
+    goal: str  # in the person's words
+    skills: tuple[SkillCard, ...]  # what the robot can do
+    sensors: tuple[SkillCard, ...]  # what it can read
+    readings: str  # taken after the latest step, in the robot's words
+    plan: tuple[str, ...] = ()  # the latest proposal
+    past: tuple[PastStep, ...] = ()  # oldest first
+    steps_left: int = 0  # how many more may be tried
+    seconds_left: float = 0  # of the goal's time
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """The steps that remain, or with none the final answer."""
+
+    steps: tuple[str, ...] = ()  # plain orders, such as "turn on the lamp"; the first is tried
+    answer: str = ""  # for the person
+    achieved: bool = False  # whether the goal is reached
+
+
+@dataclass(frozen=True)
 class ProposedSegment:
     """One plot point. It starts at the clause after the previous segment's last."""
 
@@ -203,6 +235,7 @@ class Provider(ABC):
     """
 
     name: str  # as written in EMOTION_PROVIDER
+    plans_goals: bool = False  # whether it has a `plan_goal` of its own
 
     @property
     def fingerprint(self) -> str:
@@ -229,3 +262,7 @@ class Provider(ABC):
     def assign_characters(self, request: CharacterRequest) -> Answer[tuple[object, ...]]:
         """A name for each piece, or None. Without an answer, the service's rules decide."""
         return Answer((), self.name, sure=False)
+
+    def plan_goal(self, request: GoalRequest) -> Answer[Proposal | None]:
+        """Propose a goal's next steps. Each is read and checked as a person's order is."""
+        return Answer(None, self.name, sure=False)

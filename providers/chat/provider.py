@@ -20,7 +20,9 @@ from providers.base import (
     Answer,
     CharacterRequest,
     CommandRequest,
+    GoalRequest,
     Match,
+    Proposal,
     ProposedSegment,
     Provider,
     ProviderError,
@@ -31,6 +33,7 @@ from providers.chat import replies
 from providers.chat.prompts.actions import action_prompt
 from providers.chat.prompts.characters import character_prompt, piece_windows
 from providers.chat.prompts.commands import skill_prompt, slot_prompt
+from providers.chat.prompts.goals import goal_prompt
 from providers.chat.prompts.prompt import CONTEXT_TOKENS, Message, Prompt, Schema
 from providers.chat.prompts.segments import Window, windows
 from providers.errors import Busy, PromptTooLong, UnusableReply
@@ -55,6 +58,8 @@ class Completion:
 
 class ChatProvider(Provider):
     """A provider that asks a chat model. A subclass supplies `name` and `complete`."""
+
+    plans_goals = True
 
     def __init__(self, model: str, address: str) -> None:
         self._model = model
@@ -130,6 +135,12 @@ class ChatProvider(Provider):
             lambda room: self._ask(slot_prompt(request, skill, room), read_match, request.deadline)
         )
         return Answer(filled.value, self.name, usage=picked.usage + filled.usage)
+
+    def plan_goal(self, request: GoalRequest) -> Answer[Proposal | None]:
+        read: Callable[[str], Proposal | None] = replies.read_proposal
+        return _shorten_until_it_fits(
+            lambda room: self._ask(goal_prompt(request, room), read, request.deadline)
+        )
 
     def _ask(self, prompt: Prompt, read: Callable[[str], _T], deadline: float) -> Answer[_T]:
         completion = _retrying(deadline)(

@@ -22,12 +22,14 @@ from providers.base import (
     Gesture,
     GestureReason,
     Match,
+    Proposal,
     ProposedSegment,
     SkillCard,
     Slot,
     SlotValue,
 )
 from providers.chat.prompts.commands import NO_SKILL
+from providers.chat.prompts.goals import MAX_ANSWER_CHARACTERS, MAX_STEP_CHARACTERS, MAX_STEPS
 from providers.chat.quotations import QuotationFinder
 
 # Far beyond any proper reply. Repairing long JSON is slow, and blocks every other request.
@@ -179,6 +181,24 @@ def _slot_value(value: object, slot: Slot) -> SlotValue | None:
 
 def _as_list(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
+
+
+def read_proposal(reply: str) -> Proposal:
+    """A step is never cut short, since half an order may be another order."""
+    steps, answer = _field(reply, "steps"), _field(reply, "answer")
+    orders = [] if steps is None or isinstance(steps, dict) else _as_list(steps)
+    if not all(isinstance(one, str) and len(one) <= MAX_STEP_CHARACTERS for one in orders):
+        raise ValueError(f"each step must be a text of at most {MAX_STEP_CHARACTERS} characters")
+    if tidied := tuple(filter(None, (_one_line(str(one)) for one in orders))):
+        return Proposal(tidied[:MAX_STEPS])
+    achieved = _field(reply, "achieved")
+    if not (isinstance(answer, str) and isinstance(achieved, bool) and _one_line(answer)):
+        raise ValueError("it has neither steps, nor an answer with `achieved`")
+    return Proposal((), _one_line(answer)[:MAX_ANSWER_CHARACTERS], achieved)
+
+
+def _one_line(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
 def _field(reply: str, key: str) -> object:

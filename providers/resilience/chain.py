@@ -16,7 +16,9 @@ from providers.base import (
     Answer,
     CharacterRequest,
     CommandRequest,
+    GoalRequest,
     Match,
+    Proposal,
     ProposedSegment,
     Provider,
     ProviderError,
@@ -109,6 +111,7 @@ class Chain(Provider):
         concurrency: int,
     ) -> None:
         self.name = ",".join(provider.name for provider in providers)
+        self.plans_goals = any(provider.plans_goals for provider in providers)
         self._fallback = _Link(fallback)
         self._links = [
             _Link(provider)
@@ -139,6 +142,13 @@ class Chain(Provider):
         if answer is None or (cascade.failure and not answer.sure):
             answer = Answer(None, self._fallback.provider.name, sure=False)
         return cascade.with_totals(answer)
+
+    def plan_goal(self, request: GoalRequest) -> Answer[Proposal | None]:
+        cascade: _Cascade[GoalRequest, Proposal | None] = _Cascade(
+            lambda provider, asked: provider.plan_goal(asked), request
+        )
+        answer = cascade.ask([link for link in self._links if link.provider.plans_goals])
+        return cascade.with_totals(answer or Answer(None, self.name, sure=False))
 
     def _answer(
         self, question: _Question[_R, tuple[_T, ...]], request: _R
