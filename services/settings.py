@@ -102,6 +102,13 @@ class Settings(BaseModel):
     )
     llama_model: str = Field("default", description="llama.cpp ignores it; Ollama and vLLM do not.")
     llama_api_key: SecretStr | None = Field(None, description="If that server asks for one.")
+    goal_provider: Annotated[tuple[ProviderName, ...], BeforeValidator(_split)] = Field(
+        (),
+        description="Who plans goals: dashscope, llama or a cascade. By default EMOTION_PROVIDER.",
+    )
+    goal_model: str | None = Field(
+        None, description="A larger model for that, in place of DASHSCOPE_MODEL or LLAMA_MODEL."
+    )
     semantic_model: str = Field(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         description="A name on Hugging Face, or a folder that holds the model.",
@@ -169,7 +176,7 @@ class Settings(BaseModel):
         30, description="Silence beyond a command's own time, after which it is unconfirmed."
     )
     routine_max_seconds: Duration = Field(
-        600, description="The time cap of a routine that has no other limit."
+        600, description="The time cap of a routine or a goal that has no other limit."
     )
     history_max_commands: int = Field(
         10_000, ge=1, description="Ended commands kept, over all robots."

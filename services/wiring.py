@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from services.delivery.pupil_keys import PupilKeys
     from services.delivery.shows import Shows
     from services.delivery.store import Store
+    from services.usecases.goals.goals import Goals
     from services.usecases.library.library import Library
     from services.usecases.library.perform import StoryPerformer
     from services.usecases.planning_worker import PlanningWorker
@@ -61,6 +62,15 @@ def build_chain(settings: Settings) -> Chain:
         call_timeout=settings.model_timeout_seconds,
         concurrency=settings.model_concurrency,
     )
+
+
+def build_goal_planner(settings: Settings, usual: Provider) -> Provider:
+    if not (settings.goal_provider or settings.goal_model):
+        return usual
+    changes: dict[str, object] = {"emotion_provider": settings.goal_provider or settings.providers}
+    if model := settings.goal_model:
+        changes |= {"dashscope_model": model, "llama_model": model}
+    return build_chain(settings.model_copy(update=changes))
 
 
 def build_catalog(settings: Settings) -> Catalog:
@@ -141,6 +151,7 @@ class Fleet:
     store: Store
     worker: PlanningWorker
     submitter: Submitter
+    goals: Goals
     library: Library
     story_performer: StoryPerformer
     pupil_keys: PupilKeys
@@ -168,6 +179,7 @@ def build_planning(settings: Settings, store: Store | None = None) -> Planning:
 def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     from services.delivery.pupil_keys import PupilKeys
     from services.delivery.stories import Stories
+    from services.usecases.goals.goals import Goals
     from services.usecases.library.library import Library
     from services.usecases.library.perform import StoryPerformer
     from services.usecases.planning_worker import PlanningWorker
@@ -178,13 +190,16 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     planning = build_planning(settings, store)
     planning.text_planner.warm_up(planning.catalog.get(settings.default_profile))
     parts = (store, planning.text_planner, planning.catalog, planning.previewer.cache)
-    worker = PlanningWorker(*parts)
+    goal_planner = build_goal_planner(settings, planning.text_planner.provider)
+    goals = Goals(store, planning.text_planner, planning.catalog, goal_planner)
+    worker = PlanningWorker(*parts, goals)
     submitter, library = Submitter(*parts, worker), Library(Stories(store))
     starter = ShowStarter(store, planning.catalog, planning.previewer)
     return planning, Fleet(
         store,
         worker,
         submitter,
+        goals,
         library,
         StoryPerformer(library, store, planning.catalog, submitter, starter),
         PupilKeys(store),

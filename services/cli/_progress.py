@@ -8,6 +8,7 @@ from functools import partial
 from services.cli._narrator import Narrator
 from services.cli._terminal import counted, say
 from services.client.following import Cue, Outage, RoutineReport, Snapshot, Update
+from services.client.goal_timeline import goal_lines
 from services.client.http import Json
 
 EXIT_CODES = {"done": 0, "failed": 3, "cancelled": 4, "expired": 5, "unconfirmed": 6}
@@ -24,6 +25,7 @@ class ProgressPrinter:
         self._say = partial(say, err=err)
         self._steps_shown = 0
         self._segments_shown = 0
+        self._goal_lines_shown = 0
         self._outline: dict[str, str] = {}
         self._report: RoutineReport | None = None
         self._notes: set[str] = set()
@@ -50,7 +52,7 @@ class ProgressPrinter:
                 self._show_command(command, update.robot)
             elif isinstance(update, Cue):
                 self._narrator.cue(update)
-            elif isinstance(update, RoutineReport):
+            elif isinstance(update, RoutineReport) and command.get("kind") != "goal":
                 self._show_report(update)
         return command
 
@@ -77,6 +79,9 @@ class ProgressPrinter:
         plan, progress = command["plan"], command["progress"]
         if plan["degraded"]:
             self._note(f"Degraded: {plan['degraded_cause']}")
+        if plan["kind"] == "goal":
+            self._show_goal(command)
+            return
         if plan["kind"] == "routine":
             self._outline = {line["node"]: line["text"] for line in plan["outline"]}
             return
@@ -95,6 +100,13 @@ class ProgressPrinter:
             name = f"{names.get(action, 'action')} ({action})"
             self._say(name, label=f"    step {index + 1}: ", fg="cyan")
             self._steps_shown = index + 1
+
+    def _show_goal(self, command: Json) -> None:
+        for label, text in list(goal_lines(command))[self._goal_lines_shown :]:
+            self._goal_lines_shown += 1
+            if label != "answered":  # The last line says it.
+                colour = "yellow" if label in ("refused", "failed") else "cyan"
+                self._say(text, label=f"    {label}: ", fg=colour)
 
     def _show_segments(self, segments: list[Json], last: int) -> None:
         for number in range(self._segments_shown + 1, last + 1):
@@ -119,6 +131,8 @@ class ProgressPrinter:
             self._say(f"{state.capitalize()}. {detail or ''}", fg="red")
         elif command["kind"] == "stop":
             self._say("Stop sent: the robot's commands are cancelled.")
+        elif command["kind"] == "goal":
+            self._say(f"Done. The model says: {detail}", fg="green")
         elif command["kind"] == "routine":
             self._say(f"Done. {detail or ''}", fg="green")
         else:

@@ -20,7 +20,7 @@ from services.client.halting import halt_in
 from services.client.http import Client, Json, Unreachable
 from services.documents.files import MAX_FILE_BYTES
 from services.documents.textfiles import read_bytes
-from services.model import Mode, Refusal, SetupError
+from services.model import Refusal, SendMode, SetupError
 from services.runtime.interrupts import repeat_lost_interrupts
 
 _INTERRUPTED = 130
@@ -36,10 +36,10 @@ _FILE_NAME = re.compile(
 @click.option("--robot", metavar="ID", help="[default: the service's DEFAULT_CLIENT_ID]")
 @click.option(
     "--mode",
-    type=click.Choice(get_args(Mode)),
+    type=click.Choice(get_args(SendMode)),
     default="auto",
     show_default=True,
-    help="Read the text as a story or as orders.",
+    help="Read the text as a story, as orders, or as a goal for a model.",
 )
 @click.option("--narrate", is_flag=True, help="Tell the story aloud, in step with the gestures.")
 @player_option
@@ -52,7 +52,7 @@ def command(
     file: str | None,
     encoding: str | None,
     robot: str | None,
-    mode: Mode,
+    mode: SendMode,
     narrate: bool,
     player: str | None,
     replace: bool,

@@ -15,11 +15,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from services.client.goal_timeline import goal_lines
 from services.client.halting import await_halt
 from services.client.http import Client, Json, Unreachable
 from services.client.mcp_library import LibraryTools
 from services.client.mcp_threads import in_thread
-from services.model import ACTIVE_STATES, Mode, Refusal, Seconds, SetupError
+from services.model import ACTIVE_STATES, Mode, Refusal, Seconds, SendMode, SetupError
 
 _RobotId = Annotated[
     str | None, Field(description="An id from list_robots; by default the default robot.")
@@ -34,6 +35,13 @@ _Text = Annotated[
 ]
 _Mode = Annotated[
     Mode, Field(description="`command` refuses what the robot cannot do; `story` interprets it.")
+]
+_SendMode = Annotated[
+    SendMode,
+    Field(
+        description="`command` refuses what the robot cannot do; `story` interprets it. With "
+        "`goal`, the service's own model works towards the text one step at a time."
+    ),
 ]
 _MaxSeconds = Annotated[
     Seconds | None, Field(description="A time limit. It cannot loosen the robot's own.")
@@ -112,7 +120,7 @@ class _Tools:
         self,
         text: _Text,
         robot_id: _RobotId = None,
-        mode: _Mode = "auto",
+        mode: _SendMode = "auto",
         max_seconds: _MaxSeconds = None,
         replace: Annotated[bool, Field(description="Cancel its other commands first.")] = False,
         narrate: _Narrate = False,
@@ -146,7 +154,10 @@ class _Tools:
                 break
             await anyio.sleep(_POLL_SECONDS)
         online = await in_thread(lambda: self._client.robot(robot)["online"])
-        return _pick(command, _COMMAND_FIELDS) | {"ended": ended, "robot_online": online}
+        report = _pick(command, _COMMAND_FIELDS) | {"ended": ended, "robot_online": online}
+        if command["kind"] == "goal":
+            report["timeline"] = [{label: text} for label, text in goal_lines(command)]
+        return report
 
     async def stop(self, robot_id: _RobotId = None) -> Json:
         """Halt a robot and cancel all its commands. It then refuses more until a person resumes it.

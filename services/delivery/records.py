@@ -17,7 +17,7 @@ def iso_time(milliseconds: int | str) -> str:
 
 
 Time = Annotated[str, BeforeValidator(iso_time), Field(json_schema_extra={"format": "date-time"})]
-StepResult = Literal["started", "done", "failed", "stopped", "expired"]
+StepResult = Literal["started", "done", "setback", "failed", "stopped", "expired"]
 
 
 class Event(BaseModel):
@@ -26,6 +26,7 @@ class Event(BaseModel):
     type: str = Field(
         description="For a command: a state's name, `planned`, `step`, `progress`, `cue` or "
         "`passage` (an agent is ready for a story's next move). "
+        "For a goal also `proposed`, `refused` and `answered`. "
         "For a robot: `stopped`, `halted`, `resumed`, `configured`, `presence`, `deleted`, "
         "`contested` (another agent has polled) or `clash` (and is refused)."
     )
@@ -37,6 +38,9 @@ class Event(BaseModel):
     step: int | None = Field(default=None, description="The step reported on, counting from 1.")
     result: StepResult | None = Field(default=None, description="How that step went.")
     node: str | None = Field(default=None, description="Where a routine is, as a path in its tree.")
+    orders: list[str] | None = Field(
+        None, description="The steps that a model proposes. If the first passes, it is `step`."
+    )
     segments: int | None = Field(None, description="How many segments are planned so far.")
     complete: bool | None = Field(default=None, description="Whether all of the story is planned.")
     index: int | None = Field(None, description="A cue's place in the performance's steps, from 0.")

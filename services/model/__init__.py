@@ -21,6 +21,7 @@ from services.model.plan import (
     RobotStep,
     Rule,
     Segment,
+    SendMode,
 )
 from services.model.states import ACTIVE_STATES, CommandState
 
@@ -45,6 +46,7 @@ __all__ = [
     "Rule",
     "Seconds",
     "Segment",
+    "SendMode",
     "SetupError",
     "Stage",
 ]

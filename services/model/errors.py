@@ -38,6 +38,7 @@ ErrorCode = Literal[
     "invalid_routine",
     "invalid_plan",
     "needs_agent",
+    "needs_model",
     "queue_full",
     "rate_limited",
     "overloaded",

@@ -11,7 +11,8 @@ from services.model.limits import MAX_CHARACTERS
 from services.model.steps import ActionFields, Move, SentSpan, Step
 
 Mode = Literal["auto", "story", "command"]
-PlanKind = Literal["story", "command", "routine", "stop"]
+SendMode = Literal[Mode, "goal"]  # a goal has no plan until a robot works on it
+PlanKind = Literal["story", "command", "routine", "stop", "goal"]
 Rule = Literal["legal", "rest", "move_first", "lead_in", "climax", "continuity", "time", "stage"]
 
 

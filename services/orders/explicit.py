@@ -47,8 +47,8 @@ def plan_from_edit(
             for segment, sent in zip(rebuilt.segments, plan.segments, strict=True):
                 segment.text, segment.emotion, segment.source = sent.text, sent.emotion, sent.source
         return rebuilt
-    if plan.kind == "routine":
-        raise Refusal("invalid_plan", "The plan's kind is routine, but it has no routine.")
+    if plan.kind in ("routine", "goal"):
+        raise Refusal("invalid_plan", f"The plan's kind is {plan.kind}, but it has no routine.")
     if plan.segments:
         segments = _checked_segments(plan, profile, catalog)
     else:

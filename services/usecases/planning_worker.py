@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import math
 from contextlib import closing, suppress
@@ -9,7 +10,7 @@ from time import monotonic
 from typing import Literal
 
 import gevent
-from gevent.pool import Pool
+from gevent.pool import Group, Pool
 from pydantic import BaseModel
 
 from providers.mock import MockProvider
@@ -21,6 +22,7 @@ from services.delivery.store import Store
 from services.model import Limits, Plan, Refusal
 from services.profiles import Catalog
 from services.profiles.request import PlanRequest
+from services.usecases.goals.goals import Goals
 from services.usecases.plan_cache import PlanCache
 from services.usecases.text_planner import TextPlanner
 
@@ -43,6 +45,10 @@ class StoredRequest(BaseModel):
     narrate: bool = False
 
 
+def _is_goal(job: Job) -> bool:
+    return bool(json.loads(job.plan).get("kind") == "goal")
+
+
 def _gave_up_on_model(job: Job) -> bool:
     return job.lease > _LEASES_WITH_MODEL
 
@@ -51,15 +57,21 @@ class PlanningWorker:
     """Takes queued stories one by one, and plans them while their robots already perform."""
 
     def __init__(
-        self, store: Store, text_planner: TextPlanner, catalog: Catalog, cache: PlanCache
+        self,
+        store: Store,
+        text_planner: TextPlanner,
+        catalog: Catalog,
+        cache: PlanCache,
+        goals: Goals,
     ) -> None:
+        self._goals = goals
         self._store = store
         self._text_planner = text_planner
         self._catalog = catalog
         self._cache = cache
 
     def run(self, slots: int) -> None:
-        pool = Pool(slots)
+        pool, goals = Pool(slots), Group()
         jobs, look_at = self._store.jobs, 0.0
         with self._store.listener.watch(JOBS, keep_events=True) as watch:
             while True:
@@ -73,7 +85,8 @@ class PlanningWorker:
                     elif watch.events:
                         job = jobs.claim_announced(watch.events.popleft())
                 if job:
-                    pool.spawn(self._work_logged, job)
+                    # A goal mostly waits for its robot, and must keep no story from a slot.
+                    (goals if _is_goal(job) else pool).spawn(self._work_logged, job)
                 elif not watch.events:
                     watch.wait(max(0, look_at - monotonic()))
 
@@ -111,6 +124,8 @@ class PlanningWorker:
         try:
             if job.lease > _MOST_LEASES:
                 self._store.jobs.fail(job, "Planning failed again and again. See the log.")
+            elif _is_goal(job):
+                self._goals.pursue(job)
             else:
                 self.work(job)
         except Exception:

@@ -7,14 +7,18 @@ from services.delivery.content import content_of
 from services.delivery.outage import Outage
 from services.delivery.stops import StoredStop
 from services.delivery.store import Store
-from services.model import Mode, Plan, Refusal
+from services.model import Plan, Refusal, SendMode
 from services.orders.plans import stop_plan
 from services.orders.stops import is_stop, opens_with_stop
 from services.profiles import Catalog
 
 
 def stop_if_asked(
-    store: Store, robot_id: str, text: str | None, mode: Mode, idempotency_key: str | None = None
+    store: Store,
+    robot_id: str,
+    text: str | None,
+    mode: SendMode,
+    idempotency_key: str | None = None,
 ) -> StoredStop | None:
     """Cancels the robot's commands, without latching, if the text is or opens with a stop."""
     if not text or mode == "story" or not (opens_with_stop(text) or is_stop(text)):
@@ -22,7 +26,7 @@ def stop_if_asked(
     return store.stops.send(robot_id, latch=False, idempotency_key=idempotency_key)
 
 
-def stop_for_a_pupil(store: Store, robot_id: str, text: str | None, mode: Mode) -> bool:
+def stop_for_a_pupil(store: Store, robot_id: str, text: str | None, mode: SendMode) -> bool:
     """Whether the text is a stop alone. One that goes on stops the robot, and is refused."""
     if text and mode != "story" and is_stop(text):
         return True

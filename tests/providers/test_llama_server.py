@@ -24,6 +24,9 @@ from providers.resilience.chain import Chain
 from services.choreography.planner import StoryPlanner
 from services.profiles.request import PlanRequest
 from tests.providers.requests_for import PROFILES, SKILLS, actions, command, segments
+from tests.support.goals import GOAL, events
+from tests.support.processes import wait_until
+from tests.support.service import agent
 
 KEY = "test-key"
 GUIDE = Path(__file__).parents[2] / "docs/rdk-offline.md"
@@ -120,6 +123,24 @@ def test_a_slot_gets_a_value_of_its_type_or_null(real, skill):
     types = {"boolean": [bool], "integer": [int], "number": [int, float], "choice": []}[slot.type]
     assert (reply.finish_reason, name) == ("stop", slot.name)
     assert value is None or type(value) in types or value in slot.choices
+
+
+def test_a_goal_goes_round_with_the_model_and_a_real_agent(url, start_service, robot_id, tmp_path):
+    model = {"LLAMA_BASE_URL": url, "LLAMA_API_KEY": KEY, "MODEL_TIMEOUT_SECONDS": 200}
+    service = start_service(GOAL_PROVIDER="llama", **model)
+
+    def has_gone_round():
+        goal = service.read(robot_id, command_id)
+        return goal if goal["ended_at"] or events(goal).count("proposed") > 1 else None
+
+    board = ["--profile", "demo-board", "--readings", "voltage=5", "--readings", "temperature=19"]
+    with agent(tmp_path / "agent", service.url, robot_id, *board):
+        command_id = service.submit(robot_id, profile="demo-board", **GOAL)
+        goal = wait_until(has_gone_round, seconds=400)
+        service.post(f"/v1/robots/{robot_id}/stop")
+    print(json.dumps(goal["timeline"]))
+    assert "no usable reply" not in json.dumps(goal)
+    assert events(goal)[-1:] == ["answered"] or events(goal).count("proposed") > 1
 
 
 def test_an_oversized_prompt_is_recognised(real):

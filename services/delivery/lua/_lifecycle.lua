@@ -113,7 +113,8 @@ local function running_deadline(command)
     duration = math.max(duration, command.origin + command.score_ms - last_news)
   end
   if count == 0 then
-    return last_news + duration + policy.planning_patience, 'failed', 'No planner finished the story.'
+    return last_news + duration + policy.planning_patience, 'failed',
+      'No planner finished the ' .. (command.kind == 'goal' and 'goal.' or 'story.')
   end
   local deadline = last_news + duration + policy.grace
   if command.owner ~= 'classic' and not command.reported_at then

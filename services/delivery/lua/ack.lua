@@ -12,7 +12,8 @@
 --   index, aloud    in place of `step`: the words or pause that started, and whether it is heard
 --   passage         from classic firmware in a paced story: the number of the passage's first move
 -- Returns: found, or refused
-local LETTERS = {started = 's', done = 'd', failed = 'f', stopped = 'x', expired = 'x'}
+-- A setback is a goal's step that failed. It is over, and the command goes on.
+local LETTERS = {started = 's', done = 'd', setback = 'd', failed = 'f', stopped = 'x', expired = 'x'}
 local ENDS = {failed = 'failed', stopped = 'cancelled', expired = 'expired'}
 
 local function is_open(command)
@@ -37,7 +38,7 @@ end
 local function finish_if_over(robot, command)
   if command.complete ~= 1 or select(2, work_left(command)) > 0 then return end
   if command.paced == 1 and command.state == 'running' and command.words_end > now then return end
-  finish(robot, command, 'done', args.detail or command.reading, true)
+  finish(robot, command, 'done', command.answer or args.detail or command.reading, true)
 end
 
 local function note_move_start(robot, command)

@@ -45,7 +45,8 @@ class PollQuery(BaseModel):
         None,
         max_length=500,
         description="The kinds of step that it can run, with commas between. With `move`, `say` "
-        "and `wait` it keeps a story's time itself; otherwise the service does.",
+        "and `wait` it keeps a story's time itself; otherwise the service does. "
+        "With `goal` it takes goals.",
     )
     speaker: bool = Field(False, description="Whether it can say words aloud.")
 
@@ -67,6 +68,14 @@ class NoAction(BaseModel):
     message: str = Field(default="No pending actions", description="A note for people.")
 
 
+class GoalStep(BaseModel):
+    """One step of a goal. Ack `done`, or `setback` if a routine failed, and wait for the next."""
+
+    step: int = Field(description="Counted from 1.")
+    routines: list[dict[str, Any]] = Field(description="Trees to try in turn. None once finished.")
+    offset: int | None = Field(None, description="Add it to the first index of a reported `node`.")
+
+
 class AgentCommand(BaseModel):
     """A command as a version 2 agent receives it."""
 
@@ -74,7 +83,7 @@ class AgentCommand(BaseModel):
     profile: str = Field(description="The robot model that it was planned for.")
     expires_in: float = Field(description="Seconds within which step 1 may start.")
     complete: bool = Field(description="False while more steps may follow.")
-    steps: list[RobotStep] | None = Field(
+    steps: list[RobotStep | GoalStep] | None = Field(
         None, description="The steps to perform. It grows as segments are planned."
     )
     routine: dict[str, Any] | None = Field(

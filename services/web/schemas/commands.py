@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
 from services.delivery.halts import Halt
 from services.delivery.records import CommandSummary
@@ -15,6 +15,7 @@ from services.model import (
     Mode,
     Plan,
     Seconds,
+    SendMode,
     Stage,
 )
 from services.web.schemas.fields import STAGE_MEANING, Actions, Id, Name, PageSize, Text
@@ -23,9 +24,6 @@ from services.web.schemas.fields import STAGE_MEANING, Actions, Id, Name, PageSi
 class _Options(BaseModel):
     profile: Name | None = Field(
         None, description="The robot model to plan for. It must not contradict the robot's own."
-    )
-    mode: Mode = Field(
-        "auto", description="Read the text as a story, as a command, or as whichever it looks like."
     )
     max_seconds: Seconds | None = Field(
         None, description="The longest that the performance may take."
@@ -43,6 +41,9 @@ class _Options(BaseModel):
 class PlanBody(_Options):
     """Exactly one of `text` and `plan`, to plan without queueing it."""
 
+    mode: Mode = Field(
+        "auto", description="Read the text as a story, as a command, or as whichever it looks like."
+    )
     text: Text | None = Field(
         None,
         examples=["Mia ran home, and her mother thanked her."],
@@ -52,6 +53,13 @@ class PlanBody(_Options):
     robot_id: Id | None = Field(
         None, description="Plan with this robot's profile, limits and disabled actions."
     )
+
+    @field_validator("mode", mode="before")
+    @classmethod
+    def _no_goal(cls, mode: object) -> object:
+        if mode == "goal":
+            raise ValueError("a goal is planned while a robot works on it, so send it to one")
+        return mode
 
     @model_validator(mode="after")
     def _one_source(self) -> PlanBody:
@@ -63,6 +71,11 @@ class PlanBody(_Options):
 class CommandBody(_Options):
     """Exactly one of `text`, `action_sequence` and `plan`. A robot's own limits still hold."""
 
+    mode: SendMode = Field(
+        "auto",
+        description="Read the text as a story, as a command, or as whichever it looks like. With "
+        "`goal`, a model works towards it one step at a time.",
+    )
     text: Text | None = Field(
         None,
         examples=["wave three times"],
@@ -81,6 +94,8 @@ class CommandBody(_Options):
     def _one_source(self) -> CommandBody:
         if [self.text, self.action_sequence, self.plan].count(None) != 2:
             raise ValueError("give exactly one of `text`, `action_sequence` and `plan`")
+        if self.mode == "goal" and self.text is None:
+            raise ValueError("a goal is a `text`")
         return self
 
 

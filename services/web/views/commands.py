@@ -30,7 +30,15 @@ def _is_only_a_stop(robot_id: str, body: CommandBody) -> bool:
     "POST",
     _COMMANDS,
     status=202,
-    errors=(*TEXT, *SEQUENCE, *QUEUEING, "invalid_plan", "needs_agent", "command_cancelled"),
+    errors=(
+        *TEXT,
+        *SEQUENCE,
+        *QUEUEING,
+        "invalid_plan",
+        "needs_agent",
+        "needs_model",
+        "command_cancelled",
+    ),
     headers=(("Idempotency-Key", "Sent again, it gets the first answer and queues nothing."),),
     is_only_a_stop=_is_only_a_stop,
 )
@@ -67,6 +75,8 @@ def _queue(robot: Robot, options: QueueOptions, body: CommandBody) -> str:
         return submitter.edited(target, options, body.plan)
     if body.action_sequence is not None:
         return submitter.sequence(target, options, body.action_sequence, "calm")
+    if body.mode == "goal":
+        return fleet().goals.submit(target, options, body.text or "")
     return submitter.text(target, options, body.text or "", body.mode, body.narrate)
 
 

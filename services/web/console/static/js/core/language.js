@@ -2,6 +2,7 @@ import cast from "../words/cast.js";
 import common from "../words/common.js";
 import docs from "../words/docs.js";
 import errors from "../words/errors.js";
+import goals from "../words/goals.js";
 import library from "../words/library.js";
 import robots from "../words/robots.js";
 import studio from "../words/studio.js";
@@ -10,7 +11,7 @@ import { inBrowser } from "./storage.js";
 
 // Each entry is [English, Chinese].
 export const WORDS = new Map(
-  [cast, common, docs, errors, library, robots, studio].flatMap((words) => Object.entries(words)),
+  [cast, common, docs, errors, goals, library, robots, studio].flatMap((words) => Object.entries(words)),
 );
 
 function show(language) {

@@ -2,6 +2,7 @@
 
 import { now, wait } from "../core/clock.js";
 import { noDevices, reportOf, settled, useSkill } from "./devices.js";
+import { tryGoalStep } from "./goal.js";
 import { Link } from "./link.js";
 import { walkRoutine } from "./routine.js";
 import { performTimed } from "./timed.js";
@@ -11,12 +12,13 @@ const GLANCE_SECONDS = 0.05;
 const UNRECORDED = { result: "failed", detail: "the browser's storage is full or forbidden" };
 const INTERRUPTED = "the page was closed or reloaded during this step";
 
-const placeOf = ({ command: { command_id }, begun, done, next, devices }) => ({
+const placeOf = ({ command: { command_id }, begun, done, next, devices, reports }) => ({
   command_id,
   begun,
   done,
   next,
   devices,
+  reports,
 });
 
 export class Agent {
@@ -115,12 +117,13 @@ export class Agent {
       this.#job.command = command;
       return false;
     }
-    const { done = 0, next = 0 } = current?.command_id === command.command_id ? current : {};
+    const resumed = current?.command_id === command.command_id ? current : {};
+    const { done = 0, next = 0, reports = 0, devices = noDevices() } = resumed;
     // The reply may have left the service at any time since the poll was sent.
     const inTime = done > 0 || next > 0 || now() - askedAt < command.expires_in;
     if (!inTime && command.expires_in > 0) return true;
     const halt = new AbortController();
-    const job = (this.#job = { command, done, begun: done, next, halt, devices: noDevices() });
+    const job = (this.#job = { command, done, begun: done, next, halt, devices, reports });
     if (inTime) this.#perform(job).then((outcome) => outcome && this.#end(job, outcome));
     else this.#end(job, { result: "expired" });
     return false;
@@ -142,12 +145,21 @@ export class Agent {
       job.begun = job.done + 1;
       if (!this.#report(job, { result: "started" })) return UNRECORDED;
       if (routine) return this.#runRoutine(job);
-      await wait(steps[job.done].seconds, signal);
+      const outcome = await this.#performStep(job, steps[job.done]);
       if (signal.aborted) break;
       job.done += 1;
-      this.#report(job, { result: "done" });
+      this.#report(job, outcome);
     }
     return null;
+  }
+
+  async #performStep(job, step) {
+    if (!step.routines) return wait(step.seconds, job.halt.signal).then(() => ({ result: "done" }));
+    const run = (tree, place) => this.#runRoutine(job, tree, place);
+    const outcome = await tryGoalStep(step, job.devices, this.#levels, run);
+    // No node is under way while the model thinks.
+    if (outcome) this.#report(job, { result: "started", progress: (job.reports += 1), node: "" });
+    return outcome;
   }
 
   async #performTimed(job) {
@@ -176,17 +188,18 @@ export class Agent {
     return signal.aborted ? null : { result: "done", step: job.command.steps.length };
   }
 
-  async #runRoutine(job) {
+  async #runRoutine(job, tree = job.command.routine, place = (path) => path) {
     const { signal } = job.halt;
     let stoodStill = 0;
-    const walk = walkRoutine(job.command.routine, () => now() - stoodStill, this.#readSensor);
-    for (let progress = 1; !signal.aborted; progress += 1) {
+    const walk = walkRoutine(tree, () => now() - stoodStill, this.#readSensor);
+    while (!signal.aborted) {
+      const progress = (job.reports += 1);
       const { done, value } = walk.next();
       if (done) return value;
-      const { node: step, path: node, detail, seconds, reading } = value;
+      const { node: step, path, detail, seconds, reading } = value;
       if (step.op === "skill") useSkill(job.devices, step, this.#levels);
       if (step.op === "read") job.devices.sensors[step.sensor] = { value: reading, unit: step.unit };
-      if (detail) this.#report(job, { result: "started", progress, node, detail });
+      if (detail) this.#report(job, { result: "started", progress, node: place(path), detail });
       await wait(seconds, signal);
       stoodStill += await this.#standStill(signal);
     }

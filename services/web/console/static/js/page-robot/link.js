@@ -7,7 +7,7 @@ const IDLE_HOLD_SECONDS = 20;
 // A poll lost on the way hides a stop until it times out, so a busy robot holds shorter ones.
 const BUSY_HOLD_SECONDS = 5;
 const LATE_SECONDS = 5;
-const KINDS = "move,say,wait,skill,repeat,every,read,if,exit";
+const KINDS = "move,say,wait,skill,repeat,every,read,if,exit,goal";
 
 export class Link {
   #journal;

@@ -7,6 +7,7 @@ import { attempt, notify } from "../core/notices.js";
 import { actionName } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, note } from "../core/widgets.js";
+import { goalTimeline } from "../goals/timeline.js";
 import { outlineView } from "../studio/outline.js";
 import { checkPlan } from "../studio/plan-file.js";
 import { showPlan } from "../studio/plan.js";
@@ -48,6 +49,9 @@ function eventText(event, command) {
 function details(command) {
   if (!command) return h("p", { class: "hint" }, t("loading"));
   const { plan, timeline } = command;
+  if (command.kind === "goal") {
+    return h("div", { class: "details" }, goalTimeline(command), h("code", null, command.command_id));
+  }
   const line = (event) =>
     h(
       "li",
@@ -86,9 +90,11 @@ function commandItem(summary) {
   const title = command.title || (command.kind !== "routine" && actions.join(" → "));
   const facts = [
     wordFor("kind", command.kind),
-    clockText(command.seconds),
+    command.kind !== "goal" && clockText(command.seconds),
     timeText(command.created_at),
-  ];
+  ].filter(Boolean);
+  // A goal's steps suited that moment, and some of them may have failed.
+  const replays = !isActive(command) && command.complete && command.kind !== "goal";
   return h(
     "li",
     { key: id, class: "command" },
@@ -102,7 +108,7 @@ function commandItem(summary) {
         { class: "title", "aria-expanded": open },
       ),
       isActive(command) && button(t("history.cancel"), () => cancel(command)),
-      !isActive(command) && command.complete && button(t("history.replay"), () => replay(command)),
+      replays && button(t("history.replay"), () => replay(command)),
     ),
     h("div", { class: "row progress" }, progressView(command)),
     open && details(state.openedCommand?.command_id === id && state.openedCommand),

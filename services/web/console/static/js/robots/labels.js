@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { localized, t, wordFor } from "../core/language.js";
 import { state } from "../core/state.js";
+import { goalActivity } from "../goals/timeline.js";
 
 export const isActive = (command) => ["queued", "running"].includes(command.state);
 
@@ -22,8 +23,10 @@ export function stateBadge(name) {
   return h("span", { class: "badge", "data-state": name }, wordFor("state", name));
 }
 
-export function progressView({ state: now, progress, kind, detail, complete, plan }) {
+export function progressView(command) {
+  const { state: now, progress, kind, detail, complete, plan } = command;
   if (now !== "running") return detail && h("span", { class: "specifics" }, detail);
+  if (kind === "goal") return h("span", { class: "hint" }, goalActivity(command));
   if (kind === "routine") {
     // The agent reports in English. Only a reading says more than the outline does.
     const line = plan?.outline.find((one) => one.node === progress.node);

@@ -13,15 +13,17 @@ export const abandonSubmission = () => request?.abort();
 
 /** Resolves to the command's id, or to null if it was given up or another is under way. There is no
  * `profile` in the body, so that a plan for another model of robot is refused. */
-export async function submit(robotId, plan, queue = "append") {
+export const submit = (robotId, plan, queue = "append") => submitBody(robotId, { plan, queue });
+
+export async function submitBody(robotId, body) {
   if (state.sending) return null;
-  const what = JSON.stringify([robotId, plan, queue]);
+  const what = JSON.stringify([robotId, body]);
   if (unanswered?.what !== what) unanswered = { what, key: randomHex(16) };
   request = new AbortController();
   const headers = { "Idempotency-Key": unanswered.key };
   update({ sending: true });
   try {
-    const receipt = await post(robotId, { body: { plan, queue }, headers, signal: request.signal });
+    const receipt = await post(robotId, { body, headers, signal: request.signal });
     unanswered = null;
     refresh();
     return receipt.command_id;

@@ -3,6 +3,7 @@ import { t, timeText } from "../core/language.js";
 import { profileTitle } from "../core/profiles.js";
 import { state } from "../core/state.js";
 import { button, note } from "../core/widgets.js";
+import { goalTimeline } from "../goals/timeline.js";
 import { becomeRobotButton, retireButton, sensorInputs } from "../page-robot/control.js";
 import { stage } from "../stage/animation.js";
 import { passageView } from "../stage/passage.js";
@@ -81,8 +82,9 @@ function nowView(robot) {
       h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
       robot.clash && clashView(robot),
       h("p", { class: "words" }, live ? passage(live) : idle),
-      live && !live.plan.routine && h("div", { class: "row" }, progressView(live)),
-      live?.plan.routine && runningOutline(live),
+      live && live.kind !== "routine" && h("div", { class: "row" }, progressView(live)),
+      live?.kind === "routine" && runningOutline(live),
+      live?.kind === "goal" && goalTimeline(live),
       live && voiceNote(live.plan),
       sensorInputs(),
     ),

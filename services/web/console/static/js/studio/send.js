@@ -6,6 +6,7 @@ import { problem } from "../core/notices.js";
 import { profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, icon, note } from "../core/widgets.js";
+import { writesGoal } from "../goals/view.js";
 import { handInView } from "../library/saving.js";
 import { becomeRobotButton, sensorInputs } from "../page-robot/control.js";
 import { progressView, robotName, stateBadge } from "../robots/labels.js";
@@ -44,6 +45,9 @@ function obstacle(robot, plan) {
 export function sendView() {
   if (!state.service.robots) return h("p", { class: "hint send" }, t("send.previewOnly"));
   if (state.service.role === "pupil") return handInView();
+  if (writesGoal()) {
+    return h("div", { class: "send" }, state.robot && obstacle(state.robot), sensorInputs());
+  }
   if (isCasting()) return runView();
   const { robot, plan, sending, sendError, sentId, commands, live } = state;
   if (!robot) return null;

@@ -5,6 +5,7 @@ import { profileNamed, profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { inBrowser, inTab } from "../core/storage.js";
 import { button, checkbox, field, icon, note, pickFile, select } from "../core/widgets.js";
+import { goalButton, offersGoals, startGoal, writesGoal } from "../goals/view.js";
 import { saveView } from "../library/saving.js";
 import { remodelPageRobot } from "../page-robot/control.js";
 import { listedRobots, selectRobot } from "../robots/fleet.js";
@@ -57,7 +58,8 @@ function options() {
   const robots = () =>
     listedRobots().map((one) => [one.id, `${robotName(one.id)} · ${t(presenceOf(one))}`]);
   const models = state.profiles.map(({ name }) => [name, profileTitle(name)]);
-  const modes = MODES.map((mode) => [mode, t(`mode.${mode}`)]);
+  const offered = offersGoals() ? [...MODES, "goal"] : MODES;
+  const modes = offered.map((mode) => [mode, t(`mode.${mode}`)]);
   // A story from the library may have any limit.
   const seconds = [...new Set([...TIME_LIMITS, Number(state.maxSeconds)])].filter(Boolean);
   const limits = [["", t("write.noLimit")], ...seconds.map((n) => [n, secondsText(n)])];
@@ -87,8 +89,36 @@ const isRefusedOrder = ({ code }) =>
 /** For this text alone: the next one is read as before. */
 const asStoryButton = () => button(t("plan.asStory"), () => makePlan("story"), { id: "as-story" });
 
+function planRow() {
+  const { planning } = state;
+  return h(
+    "div",
+    { class: "row spread" },
+    h(
+      "div",
+      { class: "checks" },
+      checkbox(t("write.narrate"), {
+        id: "narrate",
+        checked: state.narrate,
+        onchange: (event) => setNarrate(event.target.checked),
+      }),
+      checkbox(t("returnToStart"), {
+        checked: state.returnToStart,
+        onchange: (event) => update({ returnToStart: event.target.checked }),
+      }),
+    ),
+    button([icon("spark"), t(planning ? "write.planning" : "write.plan")], makePlan, {
+      id: "make-plan",
+      class: "primary",
+      title: "Ctrl+Enter",
+      "aria-busy": planning,
+    }),
+  );
+}
+
 export function writeView() {
-  const { text, planning, planError, guessedFile } = state;
+  const { text, planError, guessedFile } = state;
+  const isGoal = writesGoal();
   const length = [...text].length;
   return h(
     "section",
@@ -108,11 +138,11 @@ export function writeView() {
       class: state.dragging && "dragging",
       rows: 5,
       "aria-label": t("write.label"),
-      placeholder: t("write.placeholder"),
+      placeholder: t(isGoal ? "goal.placeholder" : "write.placeholder"),
       value: text,
       oninput: (event) => setText(event.target.value),
       onkeydown: (event) => {
-        if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) makePlan();
+        if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) (isGoal ? startGoal : makePlan)();
       },
     }),
     length > MOST_CHARACTERS * 0.9 &&
@@ -120,30 +150,8 @@ export function writeView() {
     guessedFile && encodingChoice(guessedFile),
     samples(),
     options(),
-    h(
-      "div",
-      { class: "row spread" },
-      h(
-        "div",
-        { class: "checks" },
-        checkbox(t("write.narrate"), {
-          id: "narrate",
-          checked: state.narrate,
-          onchange: (event) => setNarrate(event.target.checked),
-        }),
-        checkbox(t("returnToStart"), {
-          checked: state.returnToStart,
-          onchange: (event) => update({ returnToStart: event.target.checked }),
-        }),
-      ),
-      button([icon("spark"), t(planning ? "write.planning" : "write.plan")], makePlan, {
-        id: "make-plan",
-        class: "primary",
-        title: "Ctrl+Enter",
-        "aria-busy": planning,
-      }),
-    ),
+    isGoal ? h("div", { class: "row spread" }, h("span"), goalButton()) : planRow(),
     planError && problem(planError, isRefusedOrder(planError) && asStoryButton()),
-    saveView(),
+    !isGoal && saveView(),
   );
 }

@@ -100,8 +100,12 @@ export default {
     "这份编排不适合这台机器人，请为它重新编排。",
   ],
   "error.needs_agent": [
-    "Classic firmware cannot run this routine. Connect the robot with agent.pyz.",
-    "经典固件无法执行这个任务，请用 agent.pyz 连接机器人。",
+    "This robot's program cannot run that. Connect the robot with this service's agent.pyz.",
+    "这台机器人的程序执行不了它，请用本服务的 agent.pyz 连接机器人。",
+  ],
+  "error.needs_model": [
+    "A goal needs a language model. Set DASHSCOPE_API_KEY or GOAL_PROVIDER in .env, and restart.",
+    "目标需要大语言模型。请在 .env 中设置 DASHSCOPE_API_KEY 或 GOAL_PROVIDER，然后重启服务。",
   ],
   "error.queue_full": [
     "The robot's queue is full. Wait, or cancel some commands.",
