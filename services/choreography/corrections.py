@@ -22,7 +22,8 @@ def with_corrections(plan: Plan, sent: Plan) -> Plan:
     moves = [one for one in plan.performance.before_rest if isinstance(one, Move)]
     listed = sent.characters
     if "characters" not in sent.model_fields_set:  # a client may drop a field it does not know
-        used = dict.fromkeys(filter(None, (one.character for one in (*moves, *sent.lines))))
+        named = [move.character for move in moves] + [line.character for line in sent.lines]
+        used = dict.fromkeys(filter(None, named))
         listed = [Character(name=name[:100]) for name in list(used)[:MAX_CHARACTERS]]
     names = Names(_merged(listed))
 
