@@ -30,4 +30,5 @@ call('HSET', facts, args.id, cjson.encode({
   owner = old.owner}))
 call('HINCRBY', counts, 'bytes', growth)
 if old.owner and not stored then call('HINCRBY', counts, old.owner, 1) end
+if not old.owner then announce({type = 'saved'}) end
 return {}

@@ -1,0 +1,1 @@
+"""Timers, times of day and named scenes."""
