@@ -178,6 +178,9 @@ class Settings(BaseModel):
     routine_max_seconds: Duration = Field(
         600, description="The time cap of a routine or a goal that has no other limit."
     )
+    time_zone: str | None = Field(
+        None, description="For schedules, as Asia/Shanghai. By default this machine's."
+    )
     history_max_commands: int = Field(
         10_000, ge=1, description="Ended commands kept, over all robots."
     )
@@ -220,6 +223,16 @@ class Settings(BaseModel):
     storymotion_url: HttpUrl | None = Field(
         None, description="The service that send, status, stop and mcp call; by default this one."
     )
+
+    @field_validator("time_zone")
+    @classmethod
+    def _known_zone(cls, name: str | None) -> str | None:
+        from zoneinfo import ZoneInfo
+
+        try:
+            return name and ZoneInfo(name).key
+        except (KeyError, ValueError, OSError):
+            raise ValueError("name a time zone as in Asia/Shanghai or Europe/London") from None
 
     @field_validator("data_dir", "profiles_dir")
     @classmethod

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from services.usecases.planning_worker import PlanningWorker
     from services.usecases.preview import Previewer
     from services.usecases.record_speech import SpeechRecorder
+    from services.usecases.schedules.scheduling import Scheduling
     from services.usecases.shows.start import ShowStarter
     from services.usecases.submit import Submitter
 
@@ -155,6 +156,7 @@ class Fleet:
     library: Library
     story_performer: StoryPerformer
     pupil_keys: PupilKeys
+    scheduling: Scheduling
     shows: Shows
     show_starter: ShowStarter
 
@@ -183,6 +185,7 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     from services.usecases.library.library import Library
     from services.usecases.library.perform import StoryPerformer
     from services.usecases.planning_worker import PlanningWorker
+    from services.usecases.schedules.scheduling import Scheduling
     from services.usecases.shows.start import ShowStarter
     from services.usecases.submit import Submitter
 
@@ -195,14 +198,17 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     worker = PlanningWorker(*parts, goals)
     submitter, library = Submitter(*parts, worker), Library(Stories(store))
     starter = ShowStarter(store, planning.catalog, planning.previewer)
+    performer = StoryPerformer(library, store, planning.catalog, submitter, starter)
+    scheduling = Scheduling(*parts[:3], submitter, library, performer, settings.time_zone)
     return planning, Fleet(
         store,
         worker,
         submitter,
         goals,
         library,
-        StoryPerformer(library, store, planning.catalog, submitter, starter),
+        performer,
         PupilKeys(store),
+        scheduling,
         starter.shows,
         starter,
     )

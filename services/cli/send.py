@@ -14,6 +14,7 @@ from services.cli._input import check_text, read_input
 from services.cli._narrator import Narrator, player_option
 from services.cli._progress import EXIT_CODES, ProgressPrinter, offline_note
 from services.cli._saved_plan import saved_plan
+from services.cli._scheduled import report_scheduled
 from services.cli._terminal import print_json, say
 from services.client.following import Follower
 from services.client.halting import halt_in
@@ -74,6 +75,9 @@ def command(
     robot = client.default_robot() if robot is None else robot
     if no_wait:
         receipt = _submit(client, robot, body)
+        if "schedule_id" in receipt:
+            report_scheduled(receipt, as_json=as_json)
+            return
         if as_json:
             print_json(receipt | {"robot_id": robot})
         else:
@@ -87,6 +91,9 @@ def command(
     printer = ProgressPrinter(client.profiles(), Narrator(client, player, err=as_json), err=as_json)
     with Follower(client, robot) as follower:
         receipt = _submit(client, robot, body)
+        if "schedule_id" in receipt:
+            report_scheduled(receipt, as_json=as_json)
+            return
         command_id = receipt["command_id"]
         try:
             say(f"Sent {command_id} to {robot}. Ctrl-C cancels it.", err=as_json)

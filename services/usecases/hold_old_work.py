@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from services.delivery.schedules import pause_restored
 from services.delivery.shows import Shows
 from services.delivery.store import Store
 from services.usecases.shows.end import wind_up
@@ -14,6 +15,7 @@ def hold_old_work(store: Store, also: Iterable[str] = ()) -> int:
 
     Anything else that can start a robot by itself has to be paused here.
     """
+    pause_restored(store)
     robot_ids = {robot.id for robot in store.robots.all()}.union(also)
     shows = Shows(store)
     for show_id in (running := shows.active()):

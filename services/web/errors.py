@@ -65,6 +65,9 @@ class Error(BaseModel):
     stop_pending: bool | None = Field(
         None, description="Only for a stop that Redis did not store: the service keeps it."
     )
+    for_later: bool | None = Field(
+        None, description="Only for a text that has no plan, since it is an order for later."
+    )
     characters: list[str] | None = Field(
         None, description="Only for `unknown_character`: the names that the story has."
     )

@@ -36,6 +36,7 @@ from services.web.views import (
     library,
     plans,
     robots,
+    schedules,
     shows,
 )
 from services.wiring import Fleet, Planning, build_planning, build_service
@@ -46,6 +47,7 @@ _FLEET_ROUTES = (
     robots.routes,
     shows.routes,
     library.routes,
+    schedules.routes,
     keys.routes,
     agents.routes,
     classic.routes,
@@ -66,6 +68,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     app = _assemble(planning, fleet, (*_PLANNING_ROUTES, *_FLEET_ROUTES))
     start_background(fleet.store, fleet.worker, settings.planner_slots)
     gevent.spawn(fleet.show_starter.leaders.run)
+    gevent.spawn(fleet.scheduling.firing.run)
     gevent.spawn(app.extensions[EXTENSION].load.run)
     return app
 

@@ -195,11 +195,14 @@ class ScheduleMaker:
 
     def _refuse_for_its_hour(self, job: Job, target: Target, timed: Timed) -> None:
         """Where the router would refuse "every Monday light on" as unknown, names the cause."""
+        is_orders = False
+        with suppress(Refusal):
+            is_orders = bool(self._route(PlanRequest(timed.order, target.profile, target.limits)))
         try:
-            self._route(PlanRequest(job.text, target.profile, target.limits))
+            if is_orders:
+                self._route(PlanRequest(job.text, target.profile, target.limits))
         except Refusal:
-            if self._route(PlanRequest(timed.order, target.profile, target.limits)):
-                raise no_hour() from None
+            raise no_hour() from None
 
     def _is_a_stop_now(self, job: Job, target: Target) -> bool:
         with suppress(Refusal):

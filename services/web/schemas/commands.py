@@ -89,6 +89,9 @@ class CommandBody(_Options):
     ttl_seconds: Seconds | None = Field(
         None, description="How long it may wait for the robot; by default COMMAND_TTL_SECONDS."
     )
+    timezone: Name | None = Field(
+        None, description="For an order that names a time, as Asia/Shanghai. By default TIME_ZONE."
+    )
 
     @model_validator(mode="after")
     def _one_source(self) -> CommandBody:

@@ -14,7 +14,9 @@ from services.usecases.target import target_for
 from services.web.context import admit, fleet, planning
 from services.web.routing import Routes, idempotency_key
 from services.web.schemas.commands import CommandBody, CommandsPage, CommandsQuery, Receipt
+from services.web.schemas.schedules import ScheduleReceipt
 from services.web.views.refusals import QUEUEING, SEQUENCE, TEXT
+from services.web.views.schedules import schedule_or_scene
 
 routes = Routes("Commands")
 
@@ -38,16 +40,19 @@ def _is_only_a_stop(robot_id: str, body: CommandBody) -> bool:
         "needs_agent",
         "needs_model",
         "command_cancelled",
+        "not_found",
+        "ambiguous_story",
     ),
     headers=(("Idempotency-Key", "Sent again, it gets the first answer and queues nothing."),),
     is_only_a_stop=_is_only_a_stop,
 )
-def submit_command(robot_id: str, body: CommandBody) -> Receipt:
+def submit_command(robot_id: str, body: CommandBody) -> Receipt | ScheduleReceipt:
     """Queue a text, a sequence or an edited plan.
 
     The answer comes at once, and a story is planned afterwards. "Stop" or 停 on its own cancels
     the robot's commands without latching. So does a text that opens with a stop, even if its
-    rest is refused.
+    rest is refused. An order that names a time makes a schedule instead, and one that names a
+    scene of the library starts that.
     """
     store, key = fleet().store, request.headers.get("Idempotency-Key") or None
     stop = stop_if_asked(store, robot_id, body.text, body.mode, key)
@@ -62,11 +67,14 @@ def submit_command(robot_id: str, body: CommandBody) -> Receipt:
         command_id, _ = record_stop(store, planning().catalog, options, body.text)
     else:
         robot, earlier = store.robots.get_with_replay(robot_id, key)
-        command_id = earlier or _queue(robot, options, body)
+        queued = earlier or _queue(robot, options, body)
+        if isinstance(queued, ScheduleReceipt):
+            return queued
+        command_id = queued
     return Receipt(command_id=command_id, state="queued", halt=stop.halt if stop else None)
 
 
-def _queue(robot: Robot, options: QueueOptions, body: CommandBody) -> str:
+def _queue(robot: Robot, options: QueueOptions, body: CommandBody) -> str | ScheduleReceipt:
     admit()
     options = replace(options, received_at=time.monotonic())
     target = target_for(robot, planning().catalog, body.profile, body.limits())
@@ -77,6 +85,8 @@ def _queue(robot: Robot, options: QueueOptions, body: CommandBody) -> str:
         return submitter.sequence(target, options, body.action_sequence, "calm")
     if body.mode == "goal":
         return fleet().goals.submit(target, options, body.text or "")
+    if taken := schedule_or_scene(target, options, body):
+        return taken
     return submitter.text(target, options, body.text or "", body.mode, body.narrate)
 
 

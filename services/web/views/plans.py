@@ -9,6 +9,7 @@ from flask import request
 from services.model import Plan
 from services.profiles.request import PlanRequest
 from services.runtime.network import reachable_url
+from services.usecases.schedules.making import refuse_if_for_later
 from services.usecases.target import target_for
 from services.web.access import is_public
 from services.web.context import admit, context, fleet, planning, user
@@ -34,6 +35,10 @@ def create_plan(body: PlanBody) -> Plan:
     if body.plan:
         return planning().text_planner.rebuild(body.plan, profile, limits, catalog)
     request = PlanRequest(body.text or "", profile, limits, body.mode, body.narrate)
+    has_library = context().fleet and user().role == "teacher"
+    if has_library and (scene := fleet().scheduling.scenes.plan(request, catalog)):
+        return scene
+    refuse_if_for_later(request, planning().text_planner)
     return planning().previewer.make(request)
 
 

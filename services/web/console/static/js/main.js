@@ -12,12 +12,19 @@ import { watchFleet } from "./robots/fleet.js";
 import { stopBanners, stopButtons } from "./robots/stop-view.js";
 import { resumeStopping } from "./robots/stop.js";
 import { robotsView } from "./robots/view.js";
+import { watchSchedules } from "./schedules/listing.js";
+import { schedulesView } from "./schedules/view.js";
 import { connect, firstContact, forgetKeyButton, keyView, outageView } from "./session.js";
 import { animate } from "./stage/animation.js";
 import { restorePlan } from "./studio/plan.js";
 import { studioView } from "./studio/view.js";
 
-const VIEWS = { studio: studioView, library: libraryView, robots: robotsView };
+const VIEWS = {
+  studio: studioView,
+  library: libraryView,
+  robots: robotsView,
+  schedules: schedulesView,
+};
 
 const isPupil = () => state.service?.role === "pupil";
 
@@ -90,6 +97,7 @@ firstContact.then(() => {
   watchFleet();
   watchLibrary(loadKeys);
   if (isPupil()) return;
+  watchSchedules();
   resumePageRobot();
   watchShows();
 });

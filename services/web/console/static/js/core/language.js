@@ -5,13 +5,14 @@ import errors from "../words/errors.js";
 import goals from "../words/goals.js";
 import library from "../words/library.js";
 import robots from "../words/robots.js";
+import schedules from "../words/schedules.js";
 import studio from "../words/studio.js";
 import { state, update } from "./state.js";
 import { inBrowser } from "./storage.js";
 
 // Each entry is [English, Chinese].
 export const WORDS = new Map(
-  [cast, common, docs, errors, goals, library, robots, studio].flatMap((words) => Object.entries(words)),
+  [cast, common, docs, errors, goals, library, robots, schedules, studio].flatMap(Object.entries),
 );
 
 function show(language) {

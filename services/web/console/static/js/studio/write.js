@@ -10,6 +10,7 @@ import { saveView } from "../library/saving.js";
 import { remodelPageRobot } from "../page-robot/control.js";
 import { listedRobots, selectRobot } from "../robots/fleet.js";
 import { presenceOf, robotName } from "../robots/labels.js";
+import { forLaterNote } from "../schedules/view.js";
 import { chooseEncoding, openFile, openPlanFile, replaceText, setText } from "./opening.js";
 import { MOST_CHARACTERS, makePlan } from "./plan.js";
 import { SAMPLES } from "./samples.js";
@@ -151,7 +152,9 @@ export function writeView() {
     samples(),
     options(),
     isGoal ? h("div", { class: "row spread" }, h("span"), goalButton()) : planRow(),
-    planError && problem(planError, isRefusedOrder(planError) && asStoryButton()),
+    planError &&
+      (forLaterNote(planError, text, asStoryButton()) ??
+        problem(planError, isRefusedOrder(planError) && asStoryButton())),
     !isGoal && saveView(),
   );
 }
