@@ -40,7 +40,7 @@ speechSynthesis.getVoices = () =>
 speechSynthesis.cancel = () => { current = null; };
 speechSynthesis.speak = (utterance) => {
   current = utterance;
-  note({ text: utterance.text, lang: utterance.voice.lang });
+  note({ text: utterance.text, lang: utterance.voice.lang, pitch: utterance.pitch });
   utterance.onstart();
   setTimeout(() => finish(utterance), pace * 1000);
 };

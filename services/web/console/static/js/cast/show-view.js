@@ -39,12 +39,13 @@ function doing(show, member) {
 
 const rolesOf = (member) => listText(member.roles.map(roleName));
 
-function memberRow(show, member, index) {
+function memberRow(show, member) {
   const { robot_id: id, done, steps } = member;
+  const part = show.ensemble?.parts.find((one) => one.robot_id === id);
   const [look, words] = doing(show, member) ?? [];
   return h(
     "li",
-    { key: id, "data-member": id, "data-figure": index % 6 },
+    { key: id, "data-member": id, "data-figure": part?.colour },
     h("span", { class: "who" }, h("b", null, rolesOf(member)), " ", h("small", null, robotName(id))),
     h("progress", { max: steps || 1, value: done, "aria-label": t("show.moves", { done, steps }) }),
     words ? h("span", { class: "badge", "data-state": look }, words) : stateBadge(member.state),
@@ -78,7 +79,12 @@ export function showView(after) {
     h(
       "div",
       { class: "heading" },
-      h("h3", { role: "status" }, t(headline[show.state] ?? "show.over"), show.title && h("small", null, show.title)),
+      h(
+        "h3",
+        null,
+        h("b", { role: "status" }, t(headline[show.state] ?? "show.over")),
+        show.title && h("small", null, show.title),
+      ),
       active
         ? onceButton("show-cancel", t("show.cancel"), cancel, { key: "cancel", class: "quiet" })
         : iconButton("close", t("dismiss"), null, {
@@ -88,7 +94,8 @@ export function showView(after) {
           }),
     ),
     active && showLost && note("warn", t("show.lost")),
-    h("ul", { class: "members" }, show.members.map((one, index) => memberRow(show, one, index))),
+    // It scrolls if there are many, which the keyboard must be able to do.
+    h("ul", { class: "members", tabindex: show.members.length > 5 && 0 }, show.members.map((one) => memberRow(show, one))),
     h("div", { id: "show-ending", role: "alert" }, ending(show)),
     active && troubleAt("show"),
   );

@@ -64,18 +64,20 @@ function share(role, isPlayed) {
   const lines = (plan.lines ?? []).filter(({ character }) => character === name).length;
   const made = ensemble && scoreOf(ensemble).beats.filter((one) => one.role === role && isGesture(one));
   const lost = isPlayed && made && !dealing ? gestures - made.length : 0;
+  // A gesture that several make together is listed under the first of them.
+  const counts = { gestures: gestures - Math.min(lost, 0), lines };
   return [
-    t(name ? "cast.share" : "cast.narratorShare", { gestures, lines }),
+    name || counts.gestures || lines ? t("cast.share", counts) : t("cast.tells"),
     lost > 0 && h("span", { class: "lost" }, t("cast.lost", { n: lost })),
   ];
 }
 
 function roleRow(player, index) {
   const { role, robotId, model } = player;
-  const figure = state.ensemble?.parts.findIndex(({ roles }) => roles.includes(role)) ?? -1;
+  const part = state.ensemble?.parts.find(({ roles }) => roles.includes(role));
   return h(
     "li",
-    { key: role, "data-role": role, "data-figure": figure >= 0 && figure % 6 },
+    { key: role, "data-role": role, "data-figure": part?.colour },
     h(
       "div",
       { class: "who" },

@@ -76,7 +76,7 @@ export async function open(storyId) {
     narrate: story.narrate,
     ...(kept && { profileName: plan.profile }),
   });
-  const casting = false;
+  const casting = state.service.role === "teacher" && Object.keys(story.cast).length > 0;
   setChoices({ casting, cast: story.cast, standIns: {} });
   location.hash = "studio";
   if (kept) {

@@ -1,5 +1,8 @@
 // One story in the list, with what can be done to it.
 
+import { roleName } from "../cast/choices.js";
+import { showRefusal, showView } from "../cast/show-view.js";
+import { startShow } from "../cast/show.js";
 import { call } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t, timeText } from "../core/language.js";
@@ -10,9 +13,9 @@ import { refresh } from "../robots/fleet.js";
 import { robotName, stateBadge } from "../robots/labels.js";
 import { hasUnsavedWork, letGo, open } from "./held.js";
 import { reload } from "./listing.js";
-import { act, ask, focus, onceButton, postOnce, question, storyPath, troubleAt } from "./requests.js";
+import { act, ask, focus, onceButton, postOnce, question, storyPath } from "./requests.js";
 
-// `unfolded` is the story whose whole text shows. `performed` has each story's latest command.
+// `unfolded` is the story whose whole text shows. `performed` has each story's latest command or show.
 update({ unfolded: null, performed: {} });
 
 /** A story that has changed or gone is refused, and the list then shows why. */
@@ -25,6 +28,14 @@ async function orReload(request) {
     if (["story_changed", "not_found"].includes(error.code)) await reload();
     throw error;
   }
+}
+
+const isCast = (story) => Object.keys(story.cast).length > 0;
+
+async function performShow({ story_id: id, version, cast }) {
+  const started = startShow(storyPath(id, "/perform"), { version }, Object.values(cast));
+  const showId = await orReload(started);
+  update({ performed: { ...state.performed, [id]: showId } });
 }
 
 async function perform({ story_id: id, version }) {
@@ -58,7 +69,7 @@ async function remove(story) {
 }
 
 function facts(story) {
-  const cast = Object.entries(story.cast).map(([who, robot]) => `${who} → ${robotName(robot)}`);
+  const cast = Object.entries(story.cast).map(([who, robot]) => `${roleName(who)} → ${robotName(robot)}`);
   return [
     story.author,
     story.updated_at && timeText(story.updated_at),
@@ -86,6 +97,7 @@ export function storyRow(story) {
   const opening = run("open", () => orReload(open(id)));
   const button = (name, label, work, props) =>
     onceButton(`${name}-${id}`, label, work, { "aria-describedby": `read-${id}`, ...props });
+  const [label, start] = isCast(story) ? ["show.perform", performShow] : ["library.perform", perform];
   const toggle = whole ? () => update({ unfolded: null }) : run("read", unfold);
   return h(
     "li",
@@ -115,12 +127,13 @@ export function storyRow(story) {
       story.origin !== "shipped" &&
         button("delete", t("library.delete"), () => ask(`delete-${id}`), { class: "quiet" }),
       teacher &&
-        button("perform", [icon("play"), t("library.perform")], run("perform", perform), {
+        button("perform", [icon("play"), t(label)], run("perform", start), {
           class: "go",
         }),
     ),
     question(`open-${id}`, t("library.openAsk"), t("library.openAnyway"), opening),
     question(`delete-${id}`, t("library.deleteAsk", story), t("library.delete"), run("delete", remove)),
-    troubleAt(id),
+    state.trouble?.place === id && showRefusal(state.trouble.error),
+    state.show && state.show.show_id === state.performed[id] && showView(`perform-${id}`),
   );
 }

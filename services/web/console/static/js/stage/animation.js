@@ -60,8 +60,8 @@ function scrollCaption() {
 function paint(id, moment) {
   const host = document.getElementById(id);
   if (!host || !moment.profile) return;
-  const look = ({ profile, action, time, place, reach, roles, speaking }) =>
-    [profile.name, action?.id, time, place, reach, roles, speaking];
+  const look = ({ profile, action, time, place, reach, roles, colour, speaking }) =>
+    [profile.name, action?.id, time, place, reach, roles, colour, speaking];
   const picture = [state.language, moment.emotion, (moment.figures ?? [moment]).map(look)].join();
   if (painted.get(host) !== picture) render(host, scene(moment));
   painted.set(host, picture);

@@ -1,13 +1,18 @@
 // Several robots on one stage: a show's plan, and what each of its figures does at a moment.
 
+import { NARRATOR } from "../cast/choices.js";
 import { now } from "../core/clock.js";
 import { endOf, scoreOf, underWayAt } from "./score.js";
 
+const COLOURS = 6;
 // When each member's move under way was first heard of.
 const begun = new WeakMap();
 
 /** A show's plan, in the shape of one robot's. `parts` tells it apart. */
-export function ensembleOf({ performance, parts }) {
+export function ensembleOf({ performance, parts: given, characters }) {
+  // By the character, so that it keeps its colour from the rehearsal to the show.
+  const order = [...characters.map(({ name }) => name), NARRATOR];
+  const parts = given.map((part) => ({ ...part, colour: order.indexOf(part.roles[0]) % COLOURS }));
   const plans = parts.map(({ plan }) => plan);
   const { segments } = plans.reduce((a, b) => (b.segments.length > a.segments.length ? b : a));
   const { profile, emotion } = plans[0];
@@ -16,12 +21,12 @@ export function ensembleOf({ performance, parts }) {
 
 /** `poseOf(beats, robotId)` gives a robot's latest beat and the time since it began. */
 function figuresOf(plan, line, poseOf) {
-  return scoreOf(plan).figures.map(({ robotId, roles, profile, reach, beats }) => {
+  return scoreOf(plan).figures.map(({ robotId, roles, colour, profile, reach, beats }) => {
     const { beat, time } = poseOf(beats, robotId);
     const moving = Boolean(beat) && time < Infinity;
     const place = (beat?.place ?? 0) + (moving ? 0 : (beat?.action?.moves ?? 0));
     const doing = moving ? { beat, action: beat.action, time } : { time: 0 };
-    return { roles, profile, reach, place, speaking: roles.includes(line?.role), ...doing };
+    return { roles, colour, profile, reach, place, speaking: roles.includes(line?.role), ...doing };
   });
 }
 

@@ -1,6 +1,6 @@
+import { roleName } from "../cast/choices.js";
 import { h } from "../core/dom.js";
 import { listText, nameOf, t } from "../core/language.js";
-import { roleName } from "../cast/choices.js";
 import { generic, widthOf } from "./generic.js";
 import { humanoid } from "./humanoid.js";
 import { hasMotion, poseAt, travelled } from "./poses.js";
@@ -92,7 +92,7 @@ function sideBySide(figures, emotion) {
       "g",
       {
         class: "figure",
-        "data-figure": index % 6,
+        "data-figure": figure.colour,
         "data-model": figure.profile.name,
         "data-action": figure.action?.name,
         "data-speaking": figure.speaking,
@@ -105,7 +105,7 @@ function sideBySide(figures, emotion) {
 
 /** A name that is too long for its strip is set smaller, and then cut. */
 function namePlate(title, x, strip) {
-  const [largest, smallest, padding] = [1.4, 0.9, 16];
+  const [largest, smallest, padding] = [1.4, 0.9, 22];
   const room = strip - padding - 6;
   const letters = [...title];
   const shown = () => letters.join("") + (letters.join("") === title ? "" : "…");

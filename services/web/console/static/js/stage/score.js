@@ -13,7 +13,7 @@ const scores = new WeakMap();
  * A beat is what the body does: {action, at, seconds, place}, with a routine's `node`, or a move's
  * `index` among the steps, `segment`, `span`, `reason`, `role` and `character`.
  * A line is a `say` step with its `index` and `segment`. A passage is {segment, at}, for each segment that takes time.
- * A show's score also has `figures`: {robotId, roles, profile, beats, reach} for each robot. */
+ * A show's score also has `figures`: {robotId, roles, colour, profile, beats, reach} for each robot. */
 export function scoreOf(plan) {
   if (!scores.has(plan)) scores.set(plan, layOut(plan));
   return scores.get(plan);
@@ -58,10 +58,10 @@ function placeBeats(beats) {
   return reach;
 }
 
-function figureOf({ robot_id: robotId, roles, plan }, steps) {
+function figureOf({ robot_id: robotId, roles, colour, plan }, steps) {
   const profile = modelOf(plan);
   const beats = moveBeats(steps, profile).filter(({ role }) => roles.includes(role));
-  return { robotId, roles, profile, beats, reach: placeBeats(beats) };
+  return { robotId, roles, colour, profile, beats, reach: placeBeats(beats) };
 }
 
 function segmentOf({ segments }, line) {

@@ -72,7 +72,8 @@ export async function timeAgain() {
 export function showPlan(plan, plannedFrom = null) {
   request?.abort();
   keepAndTime({ plan, plannedFrom, edits: [], planError: null, planning: false, palette: null });
-  update({ rehearsing: true, naming: null });
+  // How the last show ended says nothing of this plan.
+  update({ rehearsing: true, naming: null, ...(state.show?.ended_at && { show: null }) });
 }
 
 /** Whether a person has changed the plan's actions or its characters. */

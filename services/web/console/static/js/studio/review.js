@@ -1,3 +1,4 @@
+import { castView } from "../cast/view.js";
 import { h } from "../core/dom.js";
 import { clockText, nameOf, t, wordFor } from "../core/language.js";
 import { problem } from "../core/notices.js";
@@ -89,7 +90,8 @@ export function reviewView() {
     const steps = ["write", "watch", last].map((step) => h("li", null, t(`intro.${step}`)));
     return h("section", { id: "review", class: "card" }, h("ol", { class: "intro" }, steps));
   }
-  const length = t(plan.routine ? "plan.atMost" : "plan.length", { time: clockText(plan.seconds) });
+  const { seconds } = state.ensemble?.performance ?? plan;
+  const length = t(plan.routine ? "plan.atMost" : "plan.length", { time: clockText(seconds) });
   const cause = h("p", { class: "specifics", lang: "en" }, plan.degraded_cause);
   return h(
     "section",
@@ -104,7 +106,7 @@ export function reviewView() {
     h(
       "p",
       { id: "summary", class: "hint", role: "status" },
-      [wordFor("kind", plan.kind), isTimed(plan) && length, profileTitle(plan.profile)]
+      [wordFor("kind", plan.kind), isTimed(plan) && length, !state.ensemble && profileTitle(plan.profile)]
         .filter(Boolean)
         .join(" · "),
     ),
@@ -112,6 +114,7 @@ export function reviewView() {
     plan.degraded && note("warn degraded", [t("plan.degraded"), cause]),
     state.timingError && untimedView(state.timingError),
     isTimed(plan) && !state.ensemble && cautions(plan),
+    castView(),
     content(plan),
     ordersHint(plan),
   );

@@ -2,7 +2,7 @@
 
 import { gestureOwner, linesView } from "../cast/owner-view.js";
 import { h } from "../core/dom.js";
-import { localized, nameOf, secondsText, t, wordFor } from "../core/language.js";
+import { inChinese, localized, nameOf, secondsText, t, wordFor } from "../core/language.js";
 import { actionName, actionOf, gesturesOf, profileNamed } from "../core/profiles.js";
 import { afterRender, state, update } from "../core/state.js";
 import { button, icon, iconButton } from "../core/widgets.js";
@@ -92,7 +92,7 @@ function repairLine({ rule, change, action, detail }) {
     "li",
     null,
     t("repair", { what, why: wordFor("rule", rule) }),
-    h("span", { class: "specifics", lang: "en" }, detail),
+    !inChinese() && h("span", { class: "specifics", lang: "en" }, detail),
   );
 }
 

@@ -65,10 +65,10 @@ export function timelineView(plan) {
       },
       h("span", null, action && nameOf(action)),
     );
-  const row = ({ beats }, index) =>
+  const row = ({ beats, colour }) =>
     h(
       "div",
-      { class: "beats", "data-figure": Boolean(score.figures) && index % 6 },
+      { class: "beats", "data-figure": colour },
       beats.map((beat) => block(beat, score.beats.indexOf(beat))),
     );
   return h(

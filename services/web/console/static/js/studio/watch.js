@@ -40,7 +40,9 @@ function theatre(plan) {
     : h("span", { class: "tag" }, t(state.dealing ? "cast.dealing" : "stage.rehearsal"));
   const action = beat?.action && nameOf(beat.action);
   const doing = isShow && action ? t("cast.does", { name: roleName(beat.role), action }) : action;
-  const speaker = isShow && scoreOf(plan).lines[state.onStage.line]?.character;
+  const line = isShow && scoreOf(plan).lines[state.onStage.line];
+  // One who has a figure is lit up instead.
+  const speaker = line && line.role !== line.character && line.character;
   return h(
     "div",
     { class: "theatre" },
@@ -102,7 +104,7 @@ export function watchView() {
     seconds > 0 && timelineView(plan),
     transport(seconds),
     plan && voiceNote(plan),
-    sendView(),
     showView("play"),
+    sendView(),
   );
 }

@@ -14,7 +14,7 @@ export default {
   ],
   "cast.narrator": ["Narrator", "旁白"],
   "cast.share": ["Gestures: {gestures} · Lines: {lines}", "{gestures} 个动作 · {lines} 句台词"],
-  "cast.narratorShare": ["Gestures that are nobody's: {gestures}", "{gestures} 个不属于任何角色的动作"],
+  "cast.tells": ["Tells the story", "负责讲故事"],
   "cast.lost": [
     "Left out for this robot's model or limits: {n}",
     "受机型或限制所限，有 {n} 个动作不演",
