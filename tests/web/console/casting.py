@@ -6,7 +6,9 @@ FABLE = (
     'The fox bowed. "What a fine voice you have," said the fox. '
     'The crow waved. "Thank you," said the crow. Then the fox stepped back.'
 )
-FABLE_ZH = "狐狸鞠了一躬。狐狸说：“你的歌声真好听。”乌鸦挥了挥手。乌鸦说：“谢谢你。”狐狸后退了一步。"
+FABLE_ZH = (
+    "狐狸鞠了一躬。狐狸说：“你的歌声真好听。”乌鸦挥了挥手。乌鸦说：“谢谢你。”狐狸后退了一步。"
+)
 
 
 def begin_casting(console, text=FABLE):

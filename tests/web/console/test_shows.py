@@ -103,15 +103,16 @@ def test_a_story_goes_from_a_pupils_phone_to_two_robots(
 
 
 def test_stop_ends_the_show_after_a_reload_and_it_can_run_again(open_teacher, school, start_two):
-    fox, crow = start_two("0.1")
+    fox, crow = start_two("1")
     teacher = open_teacher()
-    begin_casting(teacher)
+    # The dance takes over a minute, and the crow's turn comes after it.
+    begin_casting(teacher, "The fox danced. Then the fox waved. The crow bowed.")
     cast(teacher, fox, crow)
     teacher("#run-show").dblclick()
-    expect(teacher(f"[data-member={fox}] .badge")).to_have_text("Moving: thank left")
+    expect(teacher(f"[data-member={fox}] .badge")).to_have_text("Moving: dance")
     first_line = heard(teacher, "text", 1)[0]
     teacher.page.reload()
-    expect(teacher(".figure[data-action=thank_left] .name")).to_have_text("Fox")
+    expect(teacher(".figure[data-action=dance] .name")).to_have_text("Fox")
     expect(teacher(f"[data-member={crow}] .badge")).to_have_text("Waiting for its cue")
     assert heard(teacher, "text").count(first_line) == 1
 
