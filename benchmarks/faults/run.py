@@ -22,7 +22,7 @@ from tests.support.redis_groups import start_redis
 from tests.support.service import Service, agent, worker
 
 _SENTENCES = ["A fox came.", "The hen hid.", "A dog barked.", "They all ran.", "Night fell."]
-_PATIENCE_SECONDS = 420  # beyond a command's time to live
+PATIENCE_SECONDS = 420  # beyond a command's time to live
 
 
 @dataclass
@@ -62,8 +62,7 @@ class FaultRun:
             finally:
                 self._sent.set()
                 killer.result()
-            for (name, robot), ids in zip(self.agents.items(), accepted, strict=True):
-                self._audit(name, robot, ids)
+            self._audit_all(accepted)
             self.outcome.faults = self.proxy.injected
         return self.outcome
 
@@ -71,12 +70,18 @@ class FaultRun:
     def _loses_writes(self):
         return self.harsh and self.store != "single"
 
+    def _settings(self):
+        return {}
+
+    def _options(self, number):
+        return ["--speed", "40"]
+
     def _start(self, enter):
         model = enter(ModelStandin(delay=0.1))
         options = {} if self.store == "single" else {"replicas": 1}
         self.redis = enter(start_redis(self.store, self.folder / "redis", **options))
         url = self.redis.url + ("?wait_replicas=1" if options and not self.harsh else "")
-        planning = model.env() | {"PLAN_CACHE_SIZE": 0}
+        planning = model.env() | {"PLAN_CACHE_SIZE": 0} | self._settings()
         self.web = Service(self.folder / "web", url, WEB_CONCURRENCY=2, PLANNER_SLOTS=0, **planning)
         enter(self.web)
         self.planners = [
@@ -87,7 +92,7 @@ class FaultRun:
         self.classic = []
         for number in range(self.robots):
             name = f"r{number}"
-            robot = agent(self.folder / name, self.proxy.url, name, "--speed", "40")
+            robot = agent(self.folder / name, self.proxy.url, name, *self._options(number))
             module = "robot_agent" if self.journal else "benchmarks.faults.forgetful_agent"
             program = [sys.executable, "-m", module, *robot.command[3:]]
             # The service keeps a story's time for these two.
@@ -104,7 +109,7 @@ class FaultRun:
 
     def _insist(self, url, body=None, headers=None):
         """Tries as a client on bad Wi-Fi would, until the service answers."""
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
             with contextlib.suppress(requests.RequestException):
                 method = "GET" if body is None else "POST"
@@ -135,12 +140,15 @@ class FaultRun:
             )
             time.sleep(chance.uniform(0, self.pause))
             if self.harsh and chance.random() < 0.08:
-                # Not through the proxy: a repeated stop would rightly latch again.
-                self._insist(f"{self.web.url}{path}/stop", {})
-                time.sleep(chance.uniform(0, self.pause))
-                self._insist(f"{self.web.url}{path}/resume", {})
+                self._stop_and_resume(name, chance)
             time.sleep(chance.uniform(0, self.pause))
         return accepted
+
+    def _stop_and_resume(self, name, chance):
+        # Not through the proxy: a repeated stop would rightly latch again.
+        self._insist(f"{self.web.url}/v1/robots/{name}/stop", {})
+        time.sleep(chance.uniform(0, self.pause))
+        self._insist(f"{self.web.url}/v1/robots/{name}/resume", {})
 
     def _kill_things(self):
         chance = random.Random(self.seed)
@@ -188,8 +196,12 @@ class FaultRun:
             robot.start()
             self.outcome.kills["agent"] += 1
 
+    def _audit_all(self, accepted):
+        for (name, robot), ids in zip(self.agents.items(), accepted, strict=True):
+            self._audit(name, robot, ids)
+
     def _audit(self, name, robot, ids):
-        url, deadline = f"{self.web.url}/v1/robots/{name}", time.monotonic() + _PATIENCE_SECONDS
+        url, deadline = f"{self.web.url}/v1/robots/{name}", time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
             state = self._insist(url)
             if not (state["queued"] or state["running"]):

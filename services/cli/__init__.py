@@ -15,6 +15,7 @@ SUBCOMMANDS = {
     "preview": "Write, watch and edit in the browser, without Redis.",
     "plan": "Print the plan for a text.",
     "send": "Send a story or a command to a robot, and follow it.",
+    "show": "Perform one story on several robots.",
     "status": "Show the robots, or one robot's commands.",
     "stop": "Stop a robot, or let it resume.",
     "library": "Keep stories on the service, and perform them.",

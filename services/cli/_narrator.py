@@ -92,6 +92,12 @@ class Narrator:
         for cue in command["progress"].get("cues", ()):
             self.cue(Cue.of(cue))
 
+    def prepare(self, steps: list[Json]) -> None:
+        """In place of `follow`, for a performance that is planned whole."""
+        with self._changed:
+            self._steps = steps
+            self._fetch_from(0)
+
     def cue(self, cue: Cue) -> None:
         with self._changed:
             if cue.place not in self._handled:
@@ -132,6 +138,11 @@ class Narrator:
 
     def _start(self, index: int, aloud: bool) -> None:
         step = self._steps[index]
+        self.show_step(index, step)
+        if step.get("audio") and not aloud:
+            self._queue(index)
+
+    def show_step(self, index: int, step: Json) -> None:
         self._show_segments(step)
         if step["kind"] == "move":
             line = f"{step['name']} {step['name_zh']} ({step['action']}), {step['reason']}"
@@ -141,8 +152,6 @@ class Narrator:
             say(f"pause for {step['seconds']:g} s", label="    ", err=self._err, dim=True)
         else:
             say(" ".join(step["text"].split()), err=self._err, bold=True)
-            if step["audio"] and not aloud:
-                self._queue(index)
 
     def _show_segments(self, step: Json) -> None:
         for segment in self._segments[self._segments_shown :]:

@@ -6,11 +6,13 @@ from typing import get_args
 
 import click
 
+from services.cli._cast import cast_option, read_pairs
 from services.cli._connection import configured_client, service_options
 from services.cli._input import check_text, check_unicode, read_input
 from services.cli._narrator import Narrator, player_option
 from services.cli._progress import EXIT_CODES, ProgressPrinter
 from services.cli._saved_plan import saved_plan
+from services.cli._show_progress import follow_or_cancel
 from services.cli._tables import local_time, print_table
 from services.cli._terminal import counted, print_json, say
 from services.cli.send import cancel_and_exit
@@ -91,7 +93,7 @@ def show(story: tuple[str, ...], as_json: bool, url: str | None, key: str | None
 @click.option("--title", help="[default: the start of the text]")
 @click.option("--author", help="Who wrote it.")
 @click.option("--plan", metavar="PATH", help="The text's plan, perhaps edited, as saved JSON.")
-@click.option("--cast", multiple=True, metavar="CHARACTER=ROBOT", help="Once for each character.")
+@cast_option
 @click.option("--mode", type=click.Choice(get_args(Mode)), help="Read it as a story or as orders.")
 @click.option("--max-seconds", type=float, help="The longest that it may take.")
 @click.option("--narrate/--no-narrate", default=None, help="Speak the words too.")
@@ -118,20 +120,13 @@ def save(
     content: Json = {name: value for name, value in settings.items() if value is not None}
     content["text"] = check_text(read_input(file, encoding))
     if cast:
-        content["cast"] = dict(map(_casting, cast))
+        content["cast"] = read_pairs(cast)
     if plan:
         content["plan"] = saved_plan(read_bytes(Path(plan), MAX_FILE_BYTES), plan)
         if not content["plan"]:
             raise SetupError(f"{plan} is no plan. `storymotion plan --json` writes one.")
     library = _library(url, key)
     _report(library.change(library.get(over), content) if over else library.add(content), as_json)
-
-
-def _casting(pair: str) -> tuple[str, str]:
-    character, _, robot = pair.replace("＝", "=").rpartition("=")
-    if not (character.strip() and robot.strip()):
-        raise click.UsageError("Write --cast as CHARACTER=ROBOT, such as --cast Fox=r1.")
-    return character.strip(), robot.strip()
 
 
 def _report(story: Json, as_json: bool) -> None:
@@ -171,7 +166,7 @@ def delete(story: tuple[str, ...], yes: bool, url: str | None, key: str | None) 
 
 @command.command()
 @click.argument("story", nargs=-1, required=True)
-@click.option("--robot", metavar="ID", help="[default: the service's DEFAULT_CLIENT_ID]")
+@click.option("--robot", metavar="ID", help="[default: the story's cast, or DEFAULT_CLIENT_ID]")
 @player_option
 @click.option("--replace", is_flag=True, help="Cancel the robot's other commands first.")
 @click.option("--no-wait", is_flag=True, help="Print the command's id, and leave.")
@@ -189,7 +184,16 @@ def perform(
     repeat_lost_interrupts()
     client = configured_client(url, key)
     library = LibraryClient(client)
-    found, robot = library.get(_joined(story)), robot or client.default_robot()
+    found = library.get(_joined(story))
+    if found["cast"] and not robot:
+        if replace:
+            raise click.UsageError("A show takes only free robots. --replace needs --robot.")
+        show_id = library.perform(found, None, replace=False)["show_id"]
+        if no_wait:
+            say(show_id)
+            return
+        sys.exit(EXIT_CODES[follow_or_cancel(client, show_id, player)["state"]])
+    robot = robot or client.default_robot()
     if no_wait:
         say(library.perform(found, robot, replace=replace)["command_id"])
         return

@@ -67,7 +67,7 @@ def command(
     The exit status is 0 done, 1 an error, 3 failed, 4 cancelled, 5 expired or 6 unconfirmed.
     """
     repeat_lost_interrupts()
-    body = _content(words, file, encoding)
+    body = read_content(words, file, encoding)
     body |= {"mode": mode, "queue": "replace" if replace else "append"}
     if narrate:
         body["narrate"] = True
@@ -107,7 +107,7 @@ def command(
     sys.exit(EXIT_CODES.get(ended["state"], 1))
 
 
-def _content(words: tuple[str, ...], file: str | None, encoding: str | None) -> Json:
+def read_content(words: tuple[str, ...], file: str | None, encoding: str | None) -> Json:
     if words and file is not None:
         raise click.UsageError("Give either TEXT or --file, not both.")
     if len(words) == 1 and _FILE_NAME.fullmatch(words[0]):

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from services.client.http import Client, Json, Unreachable
 from services.model import ACTIVE_STATES, Refusal
 
-_PAUSE_SECONDS = 1
-_GIVE_UP_SECONDS = 300
+PAUSE_SECONDS = 1
+GIVE_UP_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -81,10 +81,10 @@ class Follower:
             except (Unreachable, Refusal) as error:
                 if isinstance(error, Refusal) and error.code != "store_unavailable":
                     raise
-                if time.monotonic() - heard > _GIVE_UP_SECONDS:
+                if time.monotonic() - heard > GIVE_UP_SECONDS:
                     raise Unreachable(f"{error} {command_id} was not cancelled.") from None
                 yield Outage()
-            time.sleep(_PAUSE_SECONDS)
+            time.sleep(PAUSE_SECONDS)
             self._connect()
             caught_up = True
 

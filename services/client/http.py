@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -114,9 +114,11 @@ class Client:
         """Naming the stop keeps a late retry from lifting a newer one."""
         return self.call("POST", _path(robot_id) + "/resume", json={"stop_id": stop_id})
 
+    def event_lines(self, robot_id: str) -> AbstractContextManager[Iterator[bytes]]:
+        return self.stream(_path(robot_id) + "/events")
+
     @contextmanager
-    def event_lines(self, robot_id: str) -> Iterator[Iterator[bytes]]:
-        path = _path(robot_id) + "/events"
+    def stream(self, path: str) -> Iterator[Iterator[bytes]]:
         with self._request("GET", path, seconds=_STREAM_SECONDS, stream=True) as reply:
             # Behind a proxy that sends no chunks, a larger read would block until it is full.
             yield reply.iter_lines(chunk_size=1)

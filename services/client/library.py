@@ -50,7 +50,8 @@ class LibraryClient:
     def delete(self, saved: Json) -> None:
         self._client.call("DELETE", _path(saved), params={"version": saved["version"]})
 
-    def perform(self, saved: Json, robot_id: str, *, replace: bool) -> Json:
+    def perform(self, saved: Json, robot_id: str | None, *, replace: bool) -> Json:
+        """Without a robot, a story that has a cast starts a show."""
         queue = "replace" if replace else "append"
         body = {"robot_id": robot_id, "version": saved["version"], "queue": queue}
         return self._post(_path(saved) + "/perform", body)

@@ -20,7 +20,6 @@ class LibraryTools:
     """Each method is one tool, and its docstring is what a host reads."""
 
     def __init__(self, client: Client) -> None:
-        self._client = client
         self._library = LibraryClient(client)
 
     async def list_stories(
@@ -64,11 +63,15 @@ class LibraryTools:
         robot_id: str | None = None,
         replace: Annotated[bool, Field(description="Cancel its other commands first.")] = False,
     ) -> Json:
-        """Make a robot perform a story of the library. follow_command tells how it ends."""
+        """Make a robot perform a story of the library. follow_command tells how it ends.
+
+        Without `robot_id`, a story that has a cast starts a show, for follow_show.
+        """
 
         def perform() -> Json:
-            found, robot = self._library.get(story), robot_id or self._client.default_robot()
-            return self._library.perform(found, robot, replace=replace) | {"title": found["title"]}
+            found = self._library.get(story)
+            receipt = self._library.perform(found, robot_id or None, replace=replace)
+            return receipt | {"title": found["title"]}
 
         return await in_thread(perform)
 

@@ -19,6 +19,7 @@ from services.client.goal_timeline import goal_lines
 from services.client.halting import await_halt
 from services.client.http import Client, Json, Unreachable
 from services.client.mcp_library import LibraryTools
+from services.client.mcp_shows import ShowTools
 from services.client.mcp_threads import in_thread
 from services.model import ACTIVE_STATES, Mode, Refusal, Seconds, SendMode, SetupError
 
@@ -89,6 +90,13 @@ def build_server(client: Client) -> MCPServer[Any]:
     server.add_tool(library.read_story, annotations=read_only)
     server.add_tool(library.save_story, annotations=ToolAnnotations(destructive_hint=True))
     server.add_tool(library.perform_story, annotations=ToolAnnotations(destructive_hint=True))
+    shows = ShowTools(client)
+    server.add_tool(shows.preview_show, annotations=read_only)
+    server.add_tool(shows.start_show, annotations=ToolAnnotations(destructive_hint=True))
+    server.add_tool(shows.follow_show, annotations=read_only)
+    server.add_tool(
+        shows.cancel_show, annotations=ToolAnnotations(destructive_hint=False, idempotent_hint=True)
+    )
     return server
 
 

@@ -50,3 +50,12 @@ def test_with_a_voice_it_speaks(tmp_path):
     with Process([*STORYMOTION, "demo", *options], tmp_path, espeak_settings()) as demo:
         demo.wait_ready(lambda: read_log(tmp_path / "log", "played"))
     assert "It was a quiet day." in demo.stdout
+
+
+def test_with_a_cast_two_robots_play_a_fable(tmp_path):
+    with Process([*STORYMOTION, "demo", "--cast"], tmp_path, {"LC_ALL": "C.UTF-8"}) as demo:
+        assert demo.popen.wait() == 0
+    marks = ["left (duos) plays Hare", "Hare: wave", 'Tortoise: "Then', "Tortoise: dance", "Done"]
+    places = [demo.stdout.index(mark) for mark in marks]
+    assert places == sorted(places)
+    assert demo.stderr == ""

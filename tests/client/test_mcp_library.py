@@ -2,7 +2,7 @@ from tests.client.test_mcp_server import anyio, call, host, refusal
 
 
 def test_a_host_saves_finds_and_performs_a_story(start_service):
-    service = start_service(DEFAULT_CLIENT_ID="r1")
+    service = start_service()
 
     async def session():
         async with host(service.url) as client:
@@ -14,7 +14,7 @@ def test_a_host_saves_finds_and_performs_a_story(start_service):
             assert (await call(client, "read_story", story=found["story_id"]))["cast"] == {
                 "a": "r2"
             }
-            sent = await call(client, "perform_story", story="hello")
+            sent = await call(client, "perform_story", story="hello", robot_id="r1")
             assert service.read("r1", sent["command_id"])["action_sequence"] == [1, 1, 0]
 
     anyio.run(session)

@@ -5,6 +5,7 @@ import pytest
 from benchmarks.faults.audit import violations
 from benchmarks.faults.outages import run_outages
 from benchmarks.faults.run import FaultRun
+from benchmarks.faults.shows import ShowRun, show_violations
 
 PARTS = {"web worker", "planner", "redis"}
 
@@ -32,6 +33,34 @@ def test_no_promise_breaks_while_primaries_die_and_slots_move(tmp_path, store, m
     assert outcome.violations == []
     assert outcome.ends["done"] > 0
     assert set(outcome.kills) >= PARTS | more
+
+
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("store", ["single", "cluster"])
+def test_no_promise_breaks_in_shows(tmp_path, store):
+    outcome = ShowRun(tmp_path, commands=4, robots=4, store=store).run()
+    assert outcome.violations == []
+    assert (outcome.ends.total(), outcome.steps > 0) == (4, True)
+
+
+@pytest.mark.parametrize(
+    ("record", "done_at", "found"),
+    [("cmd_a step=1", "1", []), ("", "1", ["out of step"]), ("cmd_a step=1", "3", ["out of step"])],
+)
+def test_the_audit_finds_a_member_that_did_not_wait(record, done_at, found):
+    steps = [{"kind": "move", "at": at, "seconds": 1} for at in (0, 1)]
+    parts = [{"robot_id": name, "steps": [index]} for index, name in enumerate("ab")]
+    show = {
+        "state": "done",
+        "members": [{"command_id": f"cmd_{name}", "state": "done"} for name in "ab"],
+        "plan": {"performance": {"steps": steps}, "parts": parts},
+    }
+    timelines = {
+        "a": [{"step": 1, "result": "done", "at": done_at}],
+        "b": [{"step": 1, "result": "started", "at": "2"}],
+    }
+    broken = show_violations(show, {"a": record, "b": "cmd_b step=1"}, timelines)
+    assert [one.partition(":")[0] for one in broken] == found
 
 
 def test_the_outage_audit_notices_an_agent_that_does_not_pause(tmp_path):

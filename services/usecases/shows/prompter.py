@@ -137,6 +137,6 @@ def _follows(beat: Beat, last: Beat) -> bool:
 def _holds_up(playing: _Playing, beat: Beat) -> bool:
     """A body makes one move at a time, and one line is said at a time."""
     other = playing.beat
-    if playing.began is None or other.ends <= beat.at + _SAME_MOMENT:
+    if playing.began is None or (other.at < beat.at and other.ends <= beat.at + _SAME_MOMENT):
         return True
     return other.kind == beat.kind and (beat.kind == "say" or other.robot == beat.robot)

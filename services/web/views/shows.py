@@ -105,12 +105,12 @@ def _events(store: Store, shows: Shows, load: Load, show_id: str) -> Iterator[st
     watching = store.listener.watch(shows.space(show_id).topic, keep_events=True)
     with load.holding(), watching as watch, suppress(Refusal):
         while True:
-            while watch.events:
-                if (event := json.loads(watch.events.popleft()))["type"] == "cue":
-                    yield message("cue", Cue(**event).model_dump_json())
             show, closed = shows.summary(show_id)
             yield message("snapshot", show.model_dump_json())
             if closed:
                 return
             while not watch.wait(HEARTBEAT_SECONDS):
                 yield HEARTBEAT
+            while watch.events:
+                if (event := json.loads(watch.events.popleft()))["type"] == "cue":
+                    yield message("cue", Cue(**event).model_dump_json())
