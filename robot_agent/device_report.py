@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 from typing import Any, Literal
 
 from robot_agent.journal import Record
 
 State = Literal["sent", "confirmed", "unknown", "restored", "unsafe"]
+
+
+def clock() -> int:
+    """Milliseconds. The service takes only differences, so the date need not be right."""
+    return round(time.time() * 1000)
 
 
 class DeviceReport:
@@ -17,14 +23,21 @@ class DeviceReport:
         self.has_news = False  # whether it has changed since `fields` was last called
         self._skills: dict[str, Record] = {}
         self._sensors: dict[str, Record] = {}
+        self._readings = 0
 
     def skill(self, name: str, arguments: Mapping[str, Any], state: State) -> None:
-        self._skills[name] = {"arguments": dict(arguments), "state": state}
+        old = self._skills.get(name, {})
+        if (old.get("state"), state) == ("unsafe", "restored") and old["arguments"] != arguments:
+            return  # One channel that is safe again must not hide another that is not.
+        self._skills[name] = {"arguments": dict(arguments), "state": state, "at": clock()}
         self.has_news = True
 
-    def sensor(self, name: str, value: float, unit: str) -> None:
+    def sensor(self, name: str, value: float, unit: str) -> Record:
+        """Returns the reading, for the reporter."""
         self._sensors[name] = {"value": value, "unit": unit}
         self.has_news = True
+        self._readings += 1
+        return {"number": self._readings, "sensor": name, **self._sensors[name], "at": clock()}
 
     def fields(self) -> Record:
         self.has_news = False

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import threading
 import time
+from collections import deque
 
 from robot_agent.backoff import Backoff
+from robot_agent.device_report import clock
 from robot_agent.journal import Journal, Record
 from robot_agent.link import Link, LinkError
 from robot_agent.messages import log
@@ -13,6 +15,8 @@ from robot_agent.messages import log
 _PROGRESS_BURST = 20
 _PROGRESS_PER_SECOND = 2
 _MAX_QUEUED_ACKS = 40
+_MAX_UNSENT_READINGS = 5_000  # as many as the service keeps of one command
+_READINGS_PER_ACK = 200
 
 
 class Reporter:
@@ -30,6 +34,8 @@ class Reporter:
         self._held: Record | None = None
         self._allowance = float(_PROGRESS_BURST)
         self._counted = time.monotonic()
+        # Readings wait apart from the acks, which may be dropped, and go with whichever is sent.
+        self._readings: deque[tuple[str, Record]] = deque(maxlen=_MAX_UNSENT_READINGS)
 
     def send(self, ack: Record) -> None:
         with self._changed:
@@ -42,6 +48,10 @@ class Reporter:
             was_holding, self._held = self._held, ack
             if self._release_held() or not was_holding:
                 self._changed.notify_all()
+
+    def reading(self, command_id: str, reading: Record) -> None:
+        with self._changed:
+            self._readings.append((command_id, reading))
 
     def repeat(self, command_id: str) -> None:
         """The service still offers a command that is over here, so it has missed a result."""
@@ -76,12 +86,33 @@ class Reporter:
                 self._changed.notify_all()
 
     def _post(self, ack: Record) -> None:
-        reply = self._link.exchange(self._path, {**ack, **self._identity})
-        if reply.body.get("status") not in ("success", "not_found"):
-            raise LinkError("the reply is not an answer to an ack; check --url")
+        command_id = ack["command_id"]
+        with self._changed:
+            readings = [one for owner, one in self._readings if owner == command_id]
+        # They go first, so that a command has them all by the time that it ends.
+        while len(readings) > _READINGS_PER_ACK:
+            some, readings = readings[:_READINGS_PER_ACK], readings[_READINGS_PER_ACK:]
+            carrier = {"command_id": command_id, "step": some[0]["step"], "result": "started"}
+            self._exchange(carrier, some)
+        self._exchange(ack, readings)
         if ack["result"] != "started" and ack not in self._answered:
             same = [one for one in self._answered if one["command_id"] == ack["command_id"]]
             self._answered = [*same, ack]
+
+    def _exchange(self, ack: Record, readings: list[Record]) -> None:
+        body = {**ack, **self._identity}
+        if readings:
+            body["readings"] = readings
+        if readings or "devices" in ack:
+            body["sent_at"] = clock()
+        reply = self._link.exchange(self._path, body)
+        if reply.body.get("status") not in ("success", "not_found"):
+            raise LinkError("the reply is not an answer to an ack; check --url")
+        if readings:
+            sent = set(map(id, readings))
+            with self._changed:
+                unsent = [one for one in self._readings if id(one[1]) not in sent]
+                self._readings = deque(unsent, _MAX_UNSENT_READINGS)
 
     def _next(self) -> Record:
         with self._changed:
@@ -103,4 +134,9 @@ class Reporter:
     def _drop_old_progress(self) -> None:
         """Drop each `started` that has a later ack behind it: on a poor link it delays results."""
         with self._changed:
-            self._queue[:-1] = [ack for ack in self._queue[:-1] if ack["result"] != "started"]
+            self._queue[:-1] = [ack for ack in self._queue[:-1] if not _is_outdated(ack)]
+
+
+def _is_outdated(ack: Record) -> bool:
+    """A safe value that is restored after its command's end is told only once."""
+    return ack["result"] == "started" and ("progress" in ack or "devices" not in ack)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, Protocol
 
 from robot_agent import shapes
+from robot_agent.place import Place
 from robot_agent.shapes import Check
 
 VERSIONS = (1, 2)  # 2 adds `safe` and `relative` to skills
@@ -152,14 +153,16 @@ class Host(Protocol):
     def report(self, path: str, detail: str) -> None: ...
 
 
-def run(tree: Node, host: Host) -> Outcome:
+def run(tree: Node, host: Host, place: Place | None = None) -> Outcome:
     """Run a valid tree until it is `done`, `failed` or `stopped`. A host error passes through."""
-    interpreter = _Interpreter(host, tree["max_seconds"])
+    place = place or Place()
+    interpreter = _Interpreter(host, tree["max_seconds"], place)
     try:
         interpreter.block(tree["body"], "body")
     except _End as end:
         if end.outcome != Outcome("done"):
             return end.outcome
+    place.node, place.passes = f"body.{len(tree['body'])}", []
     return Outcome("done", ", ".join(interpreter.latest.values()))
 
 
@@ -169,8 +172,9 @@ class _End(Exception):
 
 
 class _Interpreter:
-    def __init__(self, host: Host, max_seconds: float) -> None:
+    def __init__(self, host: Host, max_seconds: float, place: Place) -> None:
         self._host = host
+        self._place = place
         self._max_seconds = max_seconds
         self._deadline = host.now() + max_seconds
         self._readings: dict[str, float] = {}
@@ -180,6 +184,7 @@ class _Interpreter:
     def block(self, nodes: list[Node], prefix: str) -> None:
         self._checkpoint()
         for index, node in enumerate(nodes):
+            self._place.node = f"{prefix}.{index}"
             getattr(self, f"_{node['op']}")(node, f"{prefix}.{index}")
             self._checkpoint()
 
@@ -215,14 +220,22 @@ class _Interpreter:
         self._sleep_until(self._host.now() + node["seconds"])
 
     def _repeat(self, node: Node, path: str) -> None:
-        for _ in range(node["times"]):
+        for _ in self._passes(node["times"], path):
             self.block(node["body"], f"{path}.body")
+
+    def _passes(self, times: int | None, path: str) -> Iterator[int]:
+        around = self._place.passes
+        for number in itertools.count() if times is None else range(times):
+            self._place.node, self._place.passes = f"{path}.body.0", [*around, number]
+            yield number
+        loop, _, index = path.rpartition(".")
+        self._place.node, self._place.passes = f"{loop}.{int(index) + 1}", around
 
     def _every(self, node: Node, path: str) -> None:
         endless = node.get("times") is None
         self._endless |= endless
         due = self._host.now()
-        for number in itertools.count() if endless else range(node["times"]):
+        for number in self._passes(node.get("times"), path):
             if number:
                 # A slow pass delays the next one; missed passes are not made up in a burst.
                 due = max(due + node["seconds"], self._host.now())

@@ -48,11 +48,11 @@ class Submitter:
         plan = plan_sequence(
             actions, target.profile, target.limits, catalog=self._catalog, emotion=emotion
         )
-        return self._queue(target, options, plan)
+        return self.queue(target, options, plan)
 
     def edited(self, target: Target, options: QueueOptions, edited: Plan) -> str:
         plan = self._text_planner.rebuild(edited, target.profile, target.limits, self._catalog)
-        return self._queue(target, options, plan, "".join(one.text for one in plan.segments))
+        return self.queue(target, options, plan, "".join(one.text for one in plan.segments))
 
     def text(
         self, target: Target, options: QueueOptions, text: str, mode: Mode, narrate: bool = False
@@ -64,7 +64,7 @@ class Submitter:
             # It was not queued while the model read it, so check for a stop sent meanwhile.
             if mode == "command" and plan.provider != "rules":
                 options = replace(options, held_seconds=time.monotonic() - began)
-            return self._queue(target, options, plan, text)
+            return self.queue(target, options, plan, text)
         if narrate and target.limits.max_seconds:
             check_time_for_words(read_story(request), request)
         return self._queue_story(options, request, leased=False).id
@@ -79,18 +79,20 @@ class Submitter:
                 raise Refusal("needs_agent", plan.classic_refusal)
             plan = None  # /emotion acts such a text as a story, and refuses nothing new
         if plan:
-            return self._queue(target, options, plan, text), plan
+            return self.queue(target, options, plan, text), plan
         job = self._queue_story(options, request, leased=True)
         return job.id, self._worker.work(job, deadline) or self._await_successor(job, deadline)
 
     def _ready_plan(self, request: PlanRequest, deadline: float) -> Plan | None:
         return self._text_planner.plan_orders(request, deadline) or self._cache.get(request)
 
-    def _queue(self, target: Target, options: QueueOptions, plan: Plan, text: str = "") -> str:
+    def queue(self, target: Target, options: QueueOptions, plan: Plan, text: str = "", **facts: str) -> str:
+        """For a plan that has passed the check. `facts` are stored with its command."""
         announced = target.robot.announced
         if plan.classic_refusal and announced and announced.protocol == "classic":
             raise Refusal("needs_agent", plan.classic_refusal)
-        return self._store.commands.submit(options, content_of(plan, target.profile), text=text)
+        content = {**content_of(plan, target.profile), **facts}
+        return self._store.commands.submit(options, content, text=text)
 
     def _queue_story(self, options: QueueOptions, request: PlanRequest, *, leased: bool) -> Job:
         profile = request.profile

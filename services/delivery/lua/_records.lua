@@ -3,7 +3,8 @@
 --   queue      list   its active commands in order; only the first may be running
 --   history    zset   all of its commands, by number
 --   commands   hash   <id>: a command's record, as JSON; <id>:<name>: one of its PARTS;
---                     <id>:<n>: its nth event; once:<digest>: what an idempotency key made
+--                     <id>:<n>: its nth event; once:<digest>: what an idempotency key made;
+--                     readings and devices: see note_routine.lua
 -- The keys that it shares with the other robots of its shard:
 --   robots     zset   every robot, for paging by name
 --   strangers  zset   robots that nobody configured, by last use
@@ -92,6 +93,13 @@ local function part_names(passing)
   return names
 end
 
+-- The names of the parts that hold a command's readings, oldest first.
+local function reading_pages(command)
+  local names, pages = {}, command.pages or {0, -1}
+  for page = pages[1], pages[2] do names[#names + 1] = 'readings' .. page end
+  return names
+end
+
 -- Changes a robot or a command. `flat` may hold further fields and values for the same hash.
 local function save(record, changes, flat)
   flat = flat or {}
@@ -150,6 +158,7 @@ local function add_to_history(command)
   local function size(suffix) return call('HSTRLEN', keys.commands, command.id .. suffix) end
   local bytes = #cjson.encode(command) + size(':plan') + size(':sequence')
   for number = 1, command.events or 0 do bytes = bytes + size(':' .. number) end
+  for _, name in ipairs(reading_pages(command)) do bytes = bytes + size(':' .. name) end
   call('HINCRBY', keys.totals, 'history_bytes', bytes - (part(command, 'bytes') or 0))
   save(command, {bytes = bytes})
   call('ZADD', keys.ended, command.ended_at, entry(command.id))
@@ -166,6 +175,7 @@ local function forget_command(id)
   take_from_history(id)
   if command then
     for number = 1, command.events or 0 do drop_parts(command, {number}) end
+    for _, name in ipairs(reading_pages(command)) do drop_parts(command, {name}) end
     drop_parts(command, part_names())
     call('HDEL', keys.commands, id, command.once or id)
   end

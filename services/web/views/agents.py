@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from robot_agent.bundle import build_zipapp
 from services.delivery.robot_protocol import Caller
+from services.delivery.routine_reports import RoutineReports
 from services.profiles.dialect import Dialect
 from services.web import polling
 from services.web.context import fleet, planning
@@ -28,8 +29,19 @@ def ack(robot_id: str, body: AckBody) -> AckReply:
     step 1. A routine is one step, with `progress` and `node` on repeated `started` reports.
     The start of words or of a pause is a `started` with `index` in place of `step`.
     """
+    caller = Caller(robot_id, polling.bearer_token(request.environ), body.agent, body.instance)
+    if body.step and (body.readings or body.devices or body.place):
+        RoutineReports(fleet().store).note(
+            caller,
+            body.command_id,
+            body.readings or [],
+            body.devices,
+            body.place,
+            body.sent_at,
+            **body.model_dump(include={"step", "result", "progress"}),
+        )
     found = fleet().store.robot_protocol.ack(
-        Caller(robot_id, polling.bearer_token(request.environ), body.agent, body.instance),
+        caller,
         body.command_id,
         detail=body.detail[:_DETAIL_CHARACTERS] if body.detail else None,
         **body.model_dump(include={"step", "result", "progress", "node", "index", "aloud"}),

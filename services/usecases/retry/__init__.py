@@ -1,0 +1,1 @@
+"""Running a command again from its first unfinished step."""
