@@ -109,7 +109,8 @@ class RoutineReports:
 
     def readings(self, robot_id: str, command_id: str, after: int = 0) -> list[Reading]:
         pages = self._run("read_routine", robot=robot_id, id=command_id, after=after)["pages"]
-        rows = json.loads(f"[{','.join(''.join(pages).splitlines())}]")[-MAX_READINGS:]
+        rows = json.loads(f"[{','.join(''.join(pages).splitlines())}]")
+        after = max(after, rows[-1][0] - MAX_READINGS) if rows else after
         return [
             Reading(number=number, at=at, sensor=sensor, value=value, unit=unit)
             for number, at, (sensor, value, unit) in rows
