@@ -16,6 +16,7 @@ from robot_agent.goal_steps import fault_in_goal_step, is_goal_step
 from robot_agent.halt import Halt
 from robot_agent.journal import Journal, Record
 from robot_agent.messages import log, one_line
+from robot_agent.place import Place
 
 Command = dict[str, Any]
 
@@ -47,6 +48,7 @@ class Job:
         self.start_by = -math.inf  # until this monotonic time, step 1 is surely in time
         self.start_by_is_exact = False  # if so, the command has expired after `start_by`
         self.devices = DeviceReport()  # what its routine has set and read
+        self.place = Place()  # its routine's first unfinished step
         self.reports = 0  # how many progress reports its routines have made
 
     @property
@@ -72,7 +74,7 @@ class Job:
         ack = {"command_id": self.command_id, "step": step, "result": result}
         if detail:
             ack["detail"] = one_line(detail)
-        return {**ack, **self.devices.fields()}
+        return {**ack, **self.devices.fields(), **self.place.fields()}
 
     def end(self, result: str, detail: str) -> None:
         if self.early_end is None:

@@ -151,7 +151,7 @@ class Performer:
         host = RoutineHost(
             job, self._jobs, self._driver_thread, self._safe_state, self._reporter, self._speed
         )
-        outcome = routine.run(tree, host)
+        outcome = routine.run(tree, host, job.place)
         if outcome.result == "stopped" and job.early_end:
             return job.early_end
         if outcome.result == "done" and (failure := self._come_to_rest(job.command_id)):

@@ -70,7 +70,10 @@ class RoutineHost:
         sensor = Sensor(node["sensor"], node["unit"], node["send"], node.get("binding"))
         reading = self._driver_thread.read(sensor, self._job.halt)
         if (value := routine.number_in(reading, sensor.unit)) is not None:
-            self._job.devices.sensor(sensor.name, value, sensor.unit)
+            taken = self._job.devices.sensor(sensor.name, value, sensor.unit)
+            self._reporter.reading(
+                self._job.command_id, {"step": self._job.steps_done + 1, **taken}
+            )
         return reading
 
     def report(self, path: str, detail: str) -> None:
@@ -98,6 +101,8 @@ class RoutineHost:
             if not isinstance(error, NotSent):
                 devices.skill(step.name, step.arguments, "unknown")
             raise
+        if not halt.is_set():
+            self._job.place.hold(node, step.arguments)
         if is_confirmed:
             devices.skill(step.name, step.arguments, "confirmed")
         else:

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from functools import partial
 
 from services.cli._narrator import Narrator
+from services.cli._tables import local_time
 from services.cli._terminal import counted, say
 from services.client.following import Cue, Outage, RoutineReport, Snapshot, Update
 from services.client.goal_timeline import goal_lines
 from services.client.http import Json
+from services.model.steps import plain
 
 EXIT_CODES = {"done": 0, "failed": 3, "cancelled": 4, "expired": 5, "unconfirmed": 6}
 
@@ -39,6 +41,7 @@ class ProgressPrinter:
                 self._narrator.finish()
         finally:
             self._narrator.silence()
+        self._show_readings(command)
         self._show_end(command)
         return command
 
@@ -124,6 +127,19 @@ class ProgressPrinter:
         # Other details only name the node, which the outline does better.
         is_reading = " = " in detail
         self._say(detail if is_reading else line or detail, label="    ", fg="cyan")
+
+    def _show_readings(self, command: Json) -> None:
+        """A fast routine reports only some as it runs. One for each sensor is in the last line."""
+        readings = command.get("readings", [])
+        if len(readings) == len({one["sensor"] for one in readings}) and command["state"] == "done":
+            return
+        if readings:
+            taken = command["readings_taken"]
+            kept = f", {len(readings):,} of {taken:,}" if taken > len(readings) else ""
+            self._say(f"Readings{kept}:", bold=True)
+        for one in readings:
+            value = f"{plain(one['value'])} {one['unit']}".rstrip()
+            self._say(f"{one['sensor']}  {value}", label=f"    {local_time(one['at'])}  ")
 
     def _show_end(self, command: Json) -> None:
         state, detail = command["state"], command["detail"]

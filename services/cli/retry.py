@@ -52,7 +52,9 @@ def command(
         made = receipt["command_id"]
         try:
             if receipt["new"]:
-                say(f"Sent {made} to {robot}: the rest of {origin}. Ctrl-C cancels it.", err=as_json)
+                say(
+                    f"Sent {made} to {robot}: the rest of {origin}. Ctrl-C cancels it.", err=as_json
+                )
             else:
                 say(f"{origin} was tried again already, as {made}.", err=as_json, fg="yellow")
             if names := ", ".join(receipt["set_again"]):

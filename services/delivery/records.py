@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from services.delivery.halts import Halt
 from services.model import CommandState, Plan, PlanKind, Seconds, Stage
+from services.model.reports import MAX_READINGS
 
 
 def iso_time(milliseconds: int | str) -> str:
@@ -69,6 +70,16 @@ class Progress(BaseModel):
     )
 
 
+class Reading(BaseModel):
+    """One value that a routine read from a sensor."""
+
+    number: int = Field(description="Counts the command's readings, from 1.")
+    at: Time = Field(description="When the robot read it.")
+    sensor: str = Field(description="The sensor's name in the profile.")
+    value: float = Field(description="What it read.")
+    unit: str = Field(description="The value's unit.")
+
+
 class CommandSummary(BaseModel):
     """A command as a list shows it, without its plan and timeline."""
 
@@ -89,6 +100,8 @@ class CommandSummary(BaseModel):
     created_at: Time = Field(description="When it was submitted.")
     ended_at: Time | None = Field(description="When it ended; null until then.")
     show_id: str | None = Field(default=None, description="The show that it is a part in, if any.")
+    retry_of: str | None = Field(default=None, description="The command that it tries again.")
+    readings_taken: int = Field(default=0, description="How many readings it took, kept or not.")
 
 
 class Command(CommandSummary):
@@ -96,6 +109,9 @@ class Command(CommandSummary):
 
     plan: Plan  # What the robot is to do, as far as it is planned.
     timeline: list[Event]  # Its events, oldest first.
+    readings: list[Reading] = Field(
+        default=[], description=f"Oldest first: all of them, or the latest {MAX_READINGS:,}."
+    )
 
 
 class Announcement(BaseModel):

@@ -25,6 +25,7 @@ ErrorCode = Literal[
     "robot_id_in_use",
     "cast_unavailable",
     "command_cancelled",
+    "cannot_retry",
     "request_timeout",
     "body_too_large",
     "text_too_long",

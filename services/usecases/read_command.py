@@ -12,7 +12,9 @@ from services.orders.explicit import plan_from_edit
 from services.profiles import Catalog
 
 
-def read_command(store: Store, catalog: Catalog, robot_id: str, command_id: str, readings_after: int | None = 0) -> Command:
+def read_command(
+    store: Store, catalog: Catalog, robot_id: str, command_id: str, readings_after: int | None = 0
+) -> Command:
     """A plan that was stored without a performance gets one, if its profile still has its steps.
 
     It comes with the readings whose number is above `readings_after`; with None, with none.

@@ -86,7 +86,9 @@ class Submitter:
     def _ready_plan(self, request: PlanRequest, deadline: float) -> Plan | None:
         return self._text_planner.plan_orders(request, deadline) or self._cache.get(request)
 
-    def queue(self, target: Target, options: QueueOptions, plan: Plan, text: str = "", **facts: str) -> str:
+    def queue(
+        self, target: Target, options: QueueOptions, plan: Plan, text: str = "", **facts: str
+    ) -> str:
         """For a plan that has passed the check. `facts` are stored with its command."""
         announced = target.robot.announced
         if plan.classic_refusal and announced and announced.protocol == "classic":

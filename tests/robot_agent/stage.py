@@ -134,7 +134,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         stage = self.server.stage
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        body = self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         stage.connections.add(self.client_address)
         if not stage.on_ack(self):
             stage.acks.append(body)

@@ -2,6 +2,7 @@
 
 import re
 import signal
+from unittest.mock import ANY
 
 import pytest
 
@@ -40,7 +41,9 @@ def test_a_command_that_is_halted_is_made_safe(stage, start, cause):
         stage.offer(None, stopped=cause == "stop")
     ack = stage.ack("a", "stopped")
     assert switched(robot) == ["true", "false"]
-    assert ack["devices"]["skills"] == {"light": {"arguments": {"on": False}, "state": "restored"}}
+    assert ack["devices"]["skills"] == {
+        "light": {"arguments": {"on": False}, "state": "restored", "at": ANY}
+    }
 
 
 @pytest.mark.parametrize(
@@ -66,7 +69,7 @@ def test_what_a_finished_command_switched_on_stays_on_over_a_restart(stage, star
     robot = start("--readings", "voltage=1.5")
     offer(stage, guarded(True), READ)
     assert stage.ack("a", "done")["devices"] == {
-        "skills": {"light": {"arguments": {"on": True}, "state": "sent"}},
+        "skills": {"light": {"arguments": {"on": True}, "state": "sent", "at": ANY}},
         "sensors": {"voltage": {"value": 1.5, "unit": "V"}},
     }
     robot.kill()

@@ -150,7 +150,9 @@ def test_a_heater_that_was_made_safe_is_set_again(service, robot_id, tmp_path):
         )
         outline = [line["text"] for line in again["plan"]["outline"]]
         assert outline == ["turn heater on", "wait 300 s", "turn heater off"]
-        assert service.get(f"{path}/devices").json()["skills"]["heater"]["arguments"] == {"on": True}
+        assert service.get(f"{path}/devices").json()["skills"]["heater"]["arguments"] == {
+            "on": True
+        }
 
 
 def test_the_command_line_finishes_a_loop_and_prints_every_reading(service, robot_id, tmp_path):

@@ -9,18 +9,20 @@
 --   most_readings, most_devices   the bounds
 -- Stores:
 --   command.readings_taken   how many there were; last_reading is {step, number} of the latest
+--   command.read_at          when the latest was taken
 --   command.told             the `progress` of the latest ack that counted, or OVER
 --   <id>:readings<page>      a line for each reading; command.pages is {first, last}
 --   :devices                 the robot's {profile, entries}, each entry under '<kind> <name>'
 -- Returns: nothing
 local OVER, PAGE = 1e13, 100
+local ENDS = {failed = true, stopped = true, expired = true}
 
 local function time_of(command, report)
   return math.max(now - report.age, math.min(command.created_at, now))
 end
 
 local function is_last_word(command)
-  if args.result ~= 'done' then return args.result ~= 'started' end
+  if args.result ~= 'done' then return ENDS[args.result] end
   return command.complete == 1 and args.step == #cjson.decode(command.durations)
 end
 

@@ -49,7 +49,9 @@ class Retrier:
         robot, earlier = self._store.robots.get_with_replay(robot_id, key)
         if earlier:
             return Retried(earlier, is_new=False)
-        command = read_command(self._store, self._catalog, robot_id, command_id, readings_after=None)
+        command = read_command(
+            self._store, self._catalog, robot_id, command_id, readings_after=None
+        )
         performance = _performance_of(command, robot)
         target = self._target(robot, command, performance)
         undone: list[UseSkill] = []

@@ -10,7 +10,9 @@ from services.model.steps import Every, If, Read, Repeat, Step, UseSkill, Wait, 
 from services.profiles import Profile
 
 
-def rest_of_routine(steps: Sequence[Step], place: Place, profile: Profile) -> tuple[list[UseSkill], list[Step]]:
+def rest_of_routine(
+    steps: Sequence[Step], place: Place, profile: Profile
+) -> tuple[list[UseSkill], list[Step]]:
     """The settings that safe values have undone, and the steps from `place` on."""
     left = _from(steps, place.node.split(".")[1:], place.passes)
     if not left:

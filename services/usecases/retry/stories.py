@@ -19,11 +19,15 @@ def rest_of_story(command: Command, performance: Performance, rest: int) -> Plan
     plan, steps = command.plan, performance.before_rest
     moves = [one for one in steps if isinstance(one, Move)][command.progress.done :]
     moment = min(_reached(command, performance.steps), _start(moves[0]) if moves else math.inf)
-    lines = [one for one in steps if not isinstance(one, Move) and _end(one) > moment + _SAME_MOMENT]
+    lines = [
+        one for one in steps if not isinstance(one, Move) and _end(one) > moment + _SAME_MOMENT
+    ]
 
     first_word = min((one.span[0] for one in lines if one.span), default=math.inf)
     numbers = [one.segment or 1 for one in moves[:1]]
-    numbers += [n for n, one in enumerate(plan.segments, 1) if one.span and one.span[1] > first_word]
+    numbers += [
+        n for n, one in enumerate(plan.segments, 1) if one.span and one.span[1] > first_word
+    ]
     first = min(numbers, default=len(plan.segments) + 1)
     segments = [
         segment.model_copy(update={"actions": [one.action for one in moves if one.segment == n]})

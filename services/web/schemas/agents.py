@@ -12,6 +12,7 @@ from services.model import (
     RobotStep,
 )
 from services.web.schemas.fields import Id, Name
+from services.web.schemas.routine_reports import RoutineFields
 
 
 class PollQuery(BaseModel):
@@ -110,7 +111,7 @@ class PollReply(BaseModel):
     )
 
 
-class AckBody(BaseModel):
+class AckBody(RoutineFields):
     """A robot's report on a command."""
 
     command_id: Name = Field(description="The command's id.")

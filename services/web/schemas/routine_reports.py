@@ -1,8 +1,14 @@
-"""The fields that an ack has only during a routine."""
+"""The fields that an ack has only during a routine, and how its readings are asked for."""
 
 from __future__ import annotations
 
-from pydantic import BaseModel, Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
+from pydantic import (
+    BaseModel,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 
 from services.model.reports import MAX_READINGS, AgentTime, Place, ReportedDevices, ReportedReading
 
@@ -29,3 +35,11 @@ class RoutineFields(BaseModel):
             return validate(sent)
         except ValidationError:
             return None
+
+
+class ReadingsQuery(BaseModel):
+    """Which of a command's readings to give."""
+
+    readings_after: int = Field(
+        0, ge=0, le=10**15, description="The `number` of the last reading that the caller has."
+    )

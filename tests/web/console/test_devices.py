@@ -10,7 +10,9 @@ from tests.support.shed import HEAT, PROFILE, profiles_in
 from tests.web.console.driving import expect
 
 ROOMS = '\n[[rooms]]\nname = "green_house"\nname_zh = "温室"\n'
-WITH_ROOMS = re.sub(r'(name = "(heater|temperature)")', r'\1\nroom = "green_house"', PROFILE) + ROOMS
+WITH_ROOMS = (
+    re.sub(r'(name = "(heater|temperature)")', r'\1\nroom = "green_house"', PROFILE) + ROOMS
+)
 PHONE = {"viewport": {"width": 360, "height": 740}, "locale": "zh-CN"}
 
 

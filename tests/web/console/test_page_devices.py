@@ -1,11 +1,13 @@
 """The page's robot restores safe values, and reports them as the agent does."""
 
+from unittest.mock import ANY
+
 import pytest
 
 from tests.support.service import Service
 from tests.support.shed import HEAT, profiles_in
 
-RESTORED = {"heater": {"arguments": {"on": False}, "state": "restored"}}
+RESTORED = {"heater": {"arguments": {"on": False}, "state": "restored", "at": ANY}}
 
 
 @pytest.fixture(scope="module")

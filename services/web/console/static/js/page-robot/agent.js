@@ -1,7 +1,7 @@
 // Carries out one command at a time: the journal first, then the step, then the report.
 
 import { now, wait } from "../core/clock.js";
-import { noDevices, reportOf, settled, useSkill } from "./devices.js";
+import { noDevices, reportOf, settled, takeReading, useSkill } from "./devices.js";
 import { tryGoalStep } from "./goal.js";
 import { Link } from "./link.js";
 import { walkRoutine } from "./routine.js";
@@ -191,15 +191,16 @@ export class Agent {
   async #runRoutine(job, tree = job.command.routine, place = (path) => path) {
     const { signal } = job.halt;
     let stoodStill = 0;
-    const walk = walkRoutine(tree, () => now() - stoodStill, this.#readSensor);
+    const walk = walkRoutine(tree, () => now() - stoodStill, this.#readSensor, job.devices.place);
     while (!signal.aborted) {
       const progress = (job.reports += 1);
       const { done, value } = walk.next();
       if (done) return value;
       const { node: step, path, detail, seconds, reading } = value;
       if (step.op === "skill") useSkill(job.devices, step, this.#levels);
-      if (step.op === "read") job.devices.sensors[step.sensor] = { value: reading, unit: step.unit };
-      if (detail) this.#report(job, { result: "started", progress, node: place(path), detail });
+      const report = { result: "started", progress, node: place(path), detail };
+      if (step.op === "read") report.readings = [takeReading(job.devices, step, reading, job.begun)];
+      if (detail) this.#report(job, report);
       await wait(seconds, signal);
       stoodStill += await this.#standStill(signal);
     }

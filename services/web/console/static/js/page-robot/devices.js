@@ -1,7 +1,7 @@
 // The page's imaginary devices during one command, as robot_agent/safe_state.py and
 // device_report.py keep real ones. It is plain data, so that the journal can hold it.
 
-export const noDevices = () => ({ skills: {}, sensors: {}, owed: [] });
+export const noDevices = () => ({ skills: {}, sensors: {}, owed: [], place: {}, readings: 0 });
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
@@ -9,11 +9,18 @@ const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 export function useSkill(devices, node, levels) {
   const values = node.relative ? addedTo(levels[node.name], node) : node.arguments;
   levels[node.name] = values;
-  devices.skills[node.name] = { arguments: values, state: "sent" };
+  devices.skills[node.name] = { arguments: values, state: "sent", at: Date.now() };
   if (!node.safe) return;
-  const owed = { name: node.name, arguments: node.safe.arguments };
-  devices.owed = devices.owed.filter((one) => !same(one, owed));
+  const owed = { name: node.name, arguments: node.safe.arguments, held: values };
+  const isOther = (one) => one.name !== owed.name || !same(one.arguments, owed.arguments);
+  devices.owed = devices.owed.filter(isOther);
   if (!same(values, owed.arguments)) devices.owed.push(owed);
+}
+
+/** Returns the reading as an ack carries it. */
+export function takeReading(devices, { sensor, unit }, value, step) {
+  devices.sensors[sensor] = { value, unit };
+  return { step, number: (devices.readings += 1), sensor, value, unit, at: Date.now() };
 }
 
 function addedTo(latest, { arguments: change, binding: { parameter } }) {
@@ -22,10 +29,14 @@ function addedTo(latest, { arguments: change, binding: { parameter } }) {
   return { [name]: Math.min(Math.max(sum, parameter.minimum), parameter.maximum) };
 }
 
-/** The `devices` field of an ack, if there is anything to say. */
-export function reportOf({ skills, sensors }) {
+/** The `devices` and `place` of an ack, if there is anything to say. */
+export function reportOf({ skills, sensors, owed, place }) {
   const used = Object.keys({ ...skills, ...sensors }).length > 0;
-  return used ? { devices: structuredClone({ skills, sensors }) } : {};
+  const held = owed.map((one) => ({ name: one.name, arguments: one.held }));
+  return structuredClone({
+    ...(used && { devices: { skills, sensors } }),
+    ...(place?.node && { place: { ...place, held } }),
+  });
 }
 
 /** The outcome with its devices, which are back at their safe values if it was cut short. */
@@ -34,7 +45,7 @@ export function settled(devices, { cutShort, ...outcome }, levels) {
   if (cutShort || outcome.result !== "done") {
     for (const { name, arguments: values } of [...devices.owed].reverse()) {
       levels[name] = values;
-      devices.skills[name] = { arguments: values, state: "restored" };
+      devices.skills[name] = { arguments: values, state: "restored", at: Date.now() };
       said.push(`${name} is back at its safe value`);
     }
   }

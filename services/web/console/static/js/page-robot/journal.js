@@ -7,6 +7,7 @@ import { inBrowser } from "../core/storage.js";
 export const PAGE_ROBOT_PREFIX = "browser-";
 const REMEMBERED_COMMANDS = 20;
 const PROGRESS_KEPT = 6;
+const READINGS_IN_AN_ACK = 1500; // More might pass the service's limit for a body.
 
 export class Journal {
   /** `current` is {command_id, begun, done, next, devices}: the last step begun, the last one done,
@@ -27,9 +28,16 @@ export class Journal {
   }
 
   report(ack, changes) {
-    // Old progress of a routine is not worth catching up on.
-    const kept = this.data.unsent.filter((old) => !(old.progress <= ack.progress - PROGRESS_KEPT));
-    return this.write({ ...changes, unsent: [...kept, ack] });
+    // Old progress of a routine is not worth catching up on. Its readings go with the next.
+    const isOwn = (one) => one.command_id === ack.command_id && one.progress;
+    const isOld = (one) => isOwn(one) && one.progress <= ack.progress - PROGRESS_KEPT;
+    const readings = this.data.unsent.filter(isOld).flatMap((one) => one.readings ?? []);
+    const unsent = [...this.data.unsent.filter((one) => !isOld(one)), ack];
+    if (readings.length) {
+      const next = unsent.find(isOwn);
+      next.readings = [...readings, ...(next.readings ?? [])].slice(-READINGS_IN_AN_ACK);
+    }
+    return this.write({ ...changes, unsent });
   }
 
   end(ack) {

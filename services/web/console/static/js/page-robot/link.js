@@ -80,7 +80,8 @@ export class Link {
     while (data.unsent.length && !this.#signal.aborted && !this.#suspended) {
       const [ack] = data.unsent;
       try {
-        await this.#call("POST", `ack/${data.id}`, { body: { ...ack, agent: data.agent } });
+        const body = { ...ack, agent: data.agent, sent_at: Date.now() };
+        await this.#call("POST", `ack/${data.id}`, { body });
         this.#journal.answered(ack);
       } catch (error) {
         if (error.status === 400) this.#journal.answered(ack);

@@ -17,12 +17,14 @@ class End {
 }
 
 /** Yields {node, path, seconds, detail} for each thing to do, and returns {result, detail}. The
- * caller lets the seconds pass. `now()` is in seconds, and `read(sensor)` gives a number. */
-export function* walkRoutine(tree, now, read = () => 0) {
+ * caller lets the seconds pass. `now()` is in seconds, and `read(sensor)` gives a number. `place`
+ * is kept at the first unfinished step, as robot_agent/place.py is. */
+export function* walkRoutine(tree, now, read = () => 0, place = {}) {
   const cap = now() + tree.max_seconds;
   const readings = new Map();
   const latest = new Map(); // each sensor's latest reading, as a person reads it
   let endless = false;
+  place.passes = [];
 
   const done = () => new End("done", [...latest.values()].join(", ") || undefined);
 
@@ -48,19 +50,29 @@ export function* walkRoutine(tree, now, read = () => 0) {
     yield { node, path, seconds: node.seconds, detail: node.name };
   }
 
+  function* passes(times, path) {
+    const around = place.passes;
+    for (let pass = 0; pass < times; pass += 1) {
+      Object.assign(place, { node: `${path}.body.0`, passes: [...around, pass] });
+      yield pass;
+    }
+    Object.assign(place, { node: path.replace(/\d+$/, (index) => Number(index) + 1), passes: around });
+  }
+
   const operations = {
     action: perform,
     skill: perform,
     wait: (node, path) =>
       waitUntil(now() + node.seconds, { node, path, detail: `wait ${node.seconds} s` }),
     *repeat(node, path) {
-      for (let pass = 0; pass < node.times; pass += 1) yield* block(node.body, `${path}.body`);
+      const loop = passes(node.times, path);
+      while (!loop.next().done) yield* block(node.body, `${path}.body`);
     },
     *every(node, path) {
       const times = node.times ?? Infinity;
       endless ||= times === Infinity;
       let due = now();
-      for (let pass = 0; pass < times; pass += 1) {
+      for (const pass of passes(times, path)) {
         if (pass) {
           due = Math.max(due + node.seconds, now());
           yield* waitUntil(due, { node, path }, times === Infinity && due >= cap);
@@ -92,6 +104,7 @@ export function* walkRoutine(tree, now, read = () => 0) {
   function* block(nodes, prefix) {
     checkTime();
     for (const [index, node] of nodes.entries()) {
+      place.node = `${prefix}.${index}`;
       yield* operations[node.op](node, `${prefix}.${index}`);
       checkTime();
     }

@@ -6,10 +6,12 @@ import { inBrowser, inTab } from "../core/storage.js";
 import { PAGE_ROBOT_PREFIX } from "../page-robot/journal.js";
 import { connect } from "../session.js";
 import { follow, forgetFollowed, noteState, takeCue } from "../stage/following.js";
+import { hasDevices } from "./devices.js";
 import { claimStream, followEvents } from "./events.js";
 
 const REFRESH_SECONDS = 3;
 const LARGEST_PAGE = 200;
+const MOST_READINGS = 5000;
 const PAGE = { robots: 50, commands: 20 };
 const wanted = { ...PAGE };
 let round = null;
@@ -35,6 +37,7 @@ function show(robotId) {
   wanted.commands = PAGE.commands;
   forgetFollowed();
   update({ robotId, robot: null, commands: null, live: null, opened: null, sendError: null });
+  update({ devices: null });
   followEvents(robotId, onEvent);
   restartRefresh();
 }
@@ -98,7 +101,7 @@ async function fetchAll(signal) {
 /** Resolves to whether the history has more. */
 async function fetchCommands(get, robot) {
   const { robotId, opened } = state;
-  const commandAt = (id) => get(robotPath(robotId, `/commands/${id}`)).catch(unlessForgotten);
+  const commandAt = (id) => fetchCommand(get, robotId, id).catch(unlessForgotten);
   const running = robot.running && (await commandAt(robot.running));
   const count = Math.max(wanted.commands, robot.queued + 1);
   if (running?.state === "running") showRunning(running);
@@ -106,7 +109,21 @@ async function fetchCommands(get, robot) {
   update({ commands: history.items, ...(running?.state !== "running" && { live: null }) });
   for (const command of history.items) noteState(command.command_id, command.state);
   if (opened) update({ openedCommand: await commandAt(opened) });
+  if (hasDevices(robot)) {
+    update({ devices: { ...(await get(robotPath(robotId, "/devices"))), fetchedAt: Date.now() } });
+  }
   return history.more;
+}
+
+/** It asks only for the readings that the page lacks. */
+async function fetchCommand(get, robotId, id) {
+  const had = [state.live, state.openedCommand].find((one) => one?.command_id === id)?.readings;
+  const query = had?.length ? `?readings_after=${had.at(-1).number}` : "";
+  const command = await get(robotPath(robotId, `/commands/${id}${query}`));
+  if (!had) return command;
+  const news = command.readings;
+  const readings = news.length ? [...had, ...news].slice(-MOST_READINGS) : had;
+  return { ...command, readings };
 }
 
 /** `reports` counts a routine's reports, and `details` has the latest of each of its nodes. */

@@ -13,6 +13,8 @@ import { checkPlan } from "../studio/plan-file.js";
 import { showPlan } from "../studio/plan.js";
 import { refresh, showMore } from "./fleet.js";
 import { isActive, progressView, stateBadge } from "./labels.js";
+import { readingsView } from "./readings.js";
+import { originView, retryButton, retryFacts } from "./retry.js";
 import { submit } from "./submit.js";
 
 const pathOf = (command) => robotPath(command.robot_id, `/commands/${command.command_id}`);
@@ -49,8 +51,10 @@ function eventText(event, command) {
 function details(command) {
   if (!command) return h("p", { class: "hint" }, t("loading"));
   const { plan, timeline } = command;
+  const readings = readingsView(command, { withTable: true });
   if (command.kind === "goal") {
-    return h("div", { class: "details" }, goalTimeline(command), h("code", null, command.command_id));
+    const id = h("code", null, command.command_id);
+    return h("div", { class: "details" }, goalTimeline(command), readings, id);
   }
   const line = (event) =>
     h(
@@ -66,6 +70,8 @@ function details(command) {
     { class: "details" },
     command.state === "unconfirmed" && note("warn", t("history.unconfirmed")),
     plan.degraded && note("warn", [t("plan.degraded"), cause]),
+    originView(command),
+    readings,
     plan.routine && outlineView(plan),
     h("ol", { class: "events" }, timeline.filter(({ type }) => type !== "cue").map(line)),
     h(
@@ -92,12 +98,13 @@ function commandItem(summary) {
     wordFor("kind", command.kind),
     command.kind !== "goal" && clockText(command.seconds),
     timeText(command.created_at),
+    ...retryFacts(command),
   ].filter(Boolean);
   // A goal's steps suited that moment, and some of them may have failed.
   const replays = !isActive(command) && command.complete && command.kind !== "goal";
   return h(
     "li",
-    { key: id, class: "command" },
+    { key: id, class: "command", "data-command": id },
     h(
       "div",
       { class: "row" },
@@ -108,6 +115,7 @@ function commandItem(summary) {
         { class: "title", "aria-expanded": open },
       ),
       isActive(command) && button(t("history.cancel"), () => cancel(command)),
+      retryButton(command),
       replays && button(t("history.replay"), () => replay(command)),
     ),
     h("div", { class: "row progress" }, progressView(command)),

@@ -10,9 +10,11 @@ import { passageView } from "../stage/passage.js";
 import { runningOutline } from "../studio/outline.js";
 import { voiceNote } from "../voice/view.js";
 import { connectView } from "./connect.js";
+import { devicesView } from "./devices.js";
 import { listedRobots, selectRobot, showMore } from "./fleet.js";
 import { historyView } from "./history.js";
 import { presenceOf, progressView, robotName } from "./labels.js";
+import { readingsView } from "./readings.js";
 import { settingsView } from "./settings.js";
 
 function presence(robot) {
@@ -85,6 +87,7 @@ function nowView(robot) {
       live && live.kind !== "routine" && h("div", { class: "row" }, progressView(live)),
       live?.kind === "routine" && runningOutline(live),
       live?.kind === "goal" && goalTimeline(live),
+      live && readingsView(live),
       live && voiceNote(live.plan),
       sensorInputs(),
     ),
@@ -103,6 +106,7 @@ export function robotsView() {
       { class: "stack" },
       robot ? nowView(robot) : h("p", { class: "card hint" }, t("loading")),
       robot && absent && connectView(),
+      robot && devicesView(robot),
       historyView(),
       robot && settingsView(robot),
       robot && !absent && connectView(),

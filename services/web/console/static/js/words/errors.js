@@ -35,6 +35,7 @@ export default {
     "There are too many keys. Revoke some first.",
     "密钥太多了，请先撤销一些。",
   ],
+  "error.cannot_retry": ["This command cannot be tried again.", "这条指令无法继续执行。"],
   "error.origin_refused": [
     "The service refuses pages from this address. Add it to CORS_ORIGINS.",
     "服务不接受来自这个地址的页面，请把它加入 CORS_ORIGINS。",
