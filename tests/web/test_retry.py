@@ -141,7 +141,9 @@ def test_a_heater_that_was_made_safe_is_set_again(service, robot_id, tmp_path):
         first = service.submit(robot_id, text=f"turn on the lamp, {HEAT}")
         service.wait_for(robot_id, first, where=lambda one: "wait" in str(one["progress"]))
         service.request("DELETE", f"{path}/commands/{first}")
-        service.wait_for(robot_id, first, where=lambda one: "'stopped'" in str(one["timeline"]))
+        service.wait_for(
+            robot_id, first, "cancelled", where=lambda one: "'stopped'" in str(one["timeline"])
+        )
         assert service.get(f"{path}/devices").json()["skills"]["heater"]["state"] == "restored"
         receipt = retry(service, robot_id, first).json()
         assert receipt["set_again"] == ["heater"]

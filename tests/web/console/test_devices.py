@@ -60,7 +60,9 @@ def test_the_page_robots_readings_are_plotted_and_it_is_tried_again(page_robot, 
     service.wait_for(robot_id, first, where=lambda command: "wait" in str(command["progress"]))
     expect(console("#now .plot svg")).to_have_attribute("aria-label", re.compile("12 readings"))
     console.button("Cancel").click()
-    service.wait_for(robot_id, first, where=lambda one: "'stopped'" in str(one["timeline"]))
+    service.wait_for(
+        robot_id, first, "cancelled", where=lambda one: "'stopped'" in str(one["timeline"])
+    )
     expect(console("[data-device=heater]")).to_contain_text("Put back to its safe value")
 
     console.button("Try again").focus()
