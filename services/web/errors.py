@@ -30,6 +30,7 @@ ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "story_is_shipped": (409, "A shipped story cannot be changed or deleted. Copy it."),
     "ambiguous_story": (409, "Several stories have those words in their titles."),
     "library_full": (409, "The library, or a pupil's share of it, is full."),
+    "cannot_retry": (409, "The command cannot be tried again; the message says why."),
     "too_many_keys": (409, "There are 1,000 pupils' keys already."),
     "command_cancelled": (409, "The command ended while it was being planned."),
     "body_too_large": (413, "The body is over 256 KB, or 2 MB with a plan, or 20 MB for a file."),

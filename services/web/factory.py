@@ -31,10 +31,12 @@ from services.web.views import (
     audio,
     classic,
     commands,
+    devices,
     documents,
     keys,
     library,
     plans,
+    retries,
     robots,
     schedules,
     shows,
@@ -44,7 +46,9 @@ from services.wiring import Fleet, Planning, build_planning, build_service
 _PLANNING_ROUTES = (plans.routes, shows.planning_routes, documents.routes, audio.routes)
 _FLEET_ROUTES = (
     commands.routes,
+    retries.routes,
     robots.routes,
+    devices.routes,
     shows.routes,
     library.routes,
     schedules.routes,

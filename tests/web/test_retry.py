@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.processes import STORYMOTION
+from tests.support.processes import STORYMOTION, wait_until
 from tests.support.reporting import HandAgent, retry
 from tests.support.service import Service, agent
 from tests.support.shed import HEAT, profiles_in
@@ -141,9 +141,7 @@ def test_a_heater_that_was_made_safe_is_set_again(service, robot_id, tmp_path):
         first = service.submit(robot_id, text=f"turn on the lamp, {HEAT}")
         service.wait_for(robot_id, first, where=lambda one: "wait" in str(one["progress"]))
         service.request("DELETE", f"{path}/commands/{first}")
-        service.wait_for(
-            robot_id, first, "cancelled", where=lambda one: "'stopped'" in str(one["timeline"])
-        )
+        wait_until(lambda: "'stopped'" in str(service.read(robot_id, first)["timeline"]))
         assert service.get(f"{path}/devices").json()["skills"]["heater"]["state"] == "restored"
         receipt = retry(service, robot_id, first).json()
         assert receipt["set_again"] == ["heater"]

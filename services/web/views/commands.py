@@ -15,6 +15,7 @@ from services.web.context import admit, fleet, planning
 from services.web.routing import Routes, idempotency_key
 from services.web.schemas.commands import CommandBody, CommandsPage, CommandsQuery, Receipt
 from services.web.schemas.schedules import ScheduleReceipt
+from services.web.schemas.routine_reports import ReadingsQuery
 from services.web.views.refusals import QUEUEING, SEQUENCE, TEXT
 from services.web.views.schedules import schedule_or_scene
 
@@ -99,9 +100,10 @@ def list_commands(robot_id: str, query: CommandsQuery) -> CommandsPage:
 
 
 @routes.add("GET", _COMMAND, errors=("not_found",))
-def get_command(robot_id: str, command_id: str) -> Command:
-    """One command, with its plan, progress and timeline."""
-    return read_command(fleet().store, planning().catalog, robot_id, command_id)
+def get_command(robot_id: str, command_id: str, query: ReadingsQuery) -> Command:
+    """One command, with its plan, progress, timeline and readings."""
+    store, catalog = fleet().store, planning().catalog
+    return read_command(store, catalog, robot_id, command_id, query.readings_after)
 
 
 @routes.add("DELETE", _COMMAND, errors=("not_found",))

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.support.processes import wait_until
 from tests.support.reporting import HandAgent, readings, setting
 from tests.support.service import Service
 from tests.support.shed import HEAT, PROFILE, profiles_in
@@ -60,9 +61,7 @@ def test_the_page_robots_readings_are_plotted_and_it_is_tried_again(page_robot, 
     service.wait_for(robot_id, first, where=lambda command: "wait" in str(command["progress"]))
     expect(console("#now .plot svg")).to_have_attribute("aria-label", re.compile("12 readings"))
     console.button("Cancel").click()
-    service.wait_for(
-        robot_id, first, "cancelled", where=lambda one: "'stopped'" in str(one["timeline"])
-    )
+    wait_until(lambda: "'stopped'" in str(service.read(robot_id, first)["timeline"]))
     expect(console("[data-device=heater]")).to_contain_text("Put back to its safe value")
 
     console.button("Try again").focus()

@@ -1,5 +1,6 @@
 import cast from "../words/cast.js";
 import common from "../words/common.js";
+import devices from "../words/devices.js";
 import docs from "../words/docs.js";
 import errors from "../words/errors.js";
 import goals from "../words/goals.js";
@@ -12,7 +13,7 @@ import { inBrowser } from "./storage.js";
 
 // Each entry is [English, Chinese].
 export const WORDS = new Map(
-  [cast, common, docs, errors, goals, library, robots, schedules, studio].flatMap(Object.entries),
+  [cast, common, devices, docs, errors, goals, library, robots, schedules, studio].flatMap(Object.entries),
 );
 
 function show(language) {
