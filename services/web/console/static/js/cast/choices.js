@@ -41,17 +41,17 @@ export function roleCalled(name, plan = state.plan) {
   return found?.name;
 }
 
-const entryFor = (role, table) => Object.entries(table).find(([name]) => roleCalled(name) === role);
+const byRole = (table) => new Map(Object.entries(table).map(([name, one]) => [roleCalled(name), one]));
 
 /** {role, robotId, model} for each role. With neither of the last two, nobody plays it. */
 export function players() {
   const names = charactersOf(state.plan).map(({ name }) => name);
-  const hasRobots = castsRobots();
+  const [cast, standIns] = [byRole(castsRobots() ? state.cast : {}), byRole(state.standIns)];
   return [...names, NARRATOR].map((role, index) => {
-    const robotId = hasRobots && entryFor(role, state.cast)?.[1];
+    const robotId = cast.get(role);
     if (robotId) return { role, robotId };
     const isUsual = role === NARRATOR ? names.length === 0 : index < USUAL_FIGURES;
-    const model = entryFor(role, state.standIns)?.[1] ?? (isUsual ? state.plan.profile : "");
+    const model = standIns.get(role) ?? (isUsual ? state.plan.profile : "");
     return { role, model: profileNamed(model)?.name };
   });
 }
