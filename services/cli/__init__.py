@@ -19,6 +19,7 @@ SUBCOMMANDS = {
     "status": "Show the robots, or one robot's commands.",
     "stop": "Stop a robot, or let it resume.",
     "library": "Keep stories on the service, and perform them.",
+    "schedules": "Make, list, pause and remove timers and times of day.",
     "keys": "Make, list and revoke pupils' keys.",
     "robot": "Run a robot's agent.",
     "discover": "Write a profile from MQTT devices or MCP tools.",

@@ -19,6 +19,7 @@ from services.client.goal_timeline import goal_lines
 from services.client.halting import await_halt
 from services.client.http import Client, Json, Unreachable
 from services.client.mcp_library import LibraryTools
+from services.client.mcp_schedules import ScheduleTools
 from services.client.mcp_shows import ShowTools
 from services.client.mcp_threads import in_thread
 from services.model import ACTIVE_STATES, Mode, Refusal, Seconds, SendMode, SetupError
@@ -97,6 +98,11 @@ def build_server(client: Client) -> MCPServer[Any]:
     server.add_tool(
         shows.cancel_show, annotations=ToolAnnotations(destructive_hint=False, idempotent_hint=True)
     )
+    schedules = ScheduleTools(client)
+    server.add_tool(schedules.list_schedules, annotations=read_only)
+    server.add_tool(schedules.pause_schedule, annotations=ToolAnnotations(destructive_hint=False))
+    for tool in (schedules.add_schedule, schedules.resume_schedule, schedules.remove_schedule):
+        server.add_tool(tool, annotations=ToolAnnotations(destructive_hint=True))
     return server
 
 
@@ -133,7 +139,10 @@ class _Tools:
         replace: Annotated[bool, Field(description="Cancel its other commands first.")] = False,
         narrate: _Narrate = False,
     ) -> Json:
-        """Make a robot perform a text. It returns once queued: follow_command tells the end."""
+        """Make a robot perform a text. It returns once queued: follow_command tells the end.
+
+        An order that names a time makes a schedule instead, and `reply` says when it fires.
+        """
         robot = await self._robot_or_default(robot_id)
         queue = "replace" if replace else "append"
         body = {"text": text, "mode": mode, "max_seconds": max_seconds, "queue": queue}
