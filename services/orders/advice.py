@@ -21,6 +21,7 @@ _AS_A_STORY = 'To have the text acted as a story, send it with mode "story".'
 _LONGEST_EXPLAINED = 80  # characters
 _ALIKE = 0.5  # of two Chinese words, one character in two
 _ALIKE_IN_ENGLISH = 0.7
+_MISSPELT = 0.8
 
 
 def cannot_do(order: Order, request: PlanRequest, note: str = "") -> Refusal:
@@ -96,7 +97,11 @@ def _explanation(phrase: str, profile: Profile) -> str:
         devices = profile.sensors if kind == "sensor" else _skills(profile, kind)
         names = [spoken(name) for one in devices for name in one.names]
         unknown = tokens.written(start, end)
-        nearest = _nearest(unknown, names, at_least=0)
+        # Among the devices of a whole home, the least unlike would be any one.
+        is_home = bool(devices and home_of(profile).rooms)
+        nearest = _nearest(unknown, names, at_least=_MISSPELT if is_home else 0)
+        if is_home and not nearest:
+            return ""
         if not nearest:
             return f"It does not know {quoted(unknown)}."
         # Of "the kitchen light", only the room is unknown.

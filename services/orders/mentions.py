@@ -48,8 +48,9 @@ def check_choice(order: Order, skill: str, arguments: Mapping[str, object], home
         is_chosen = chosen.name == skill and chosen.fixed.items() <= arguments.items()
         if not is_chosen or chosen.role == "sensor":
             continue
-        for room in sorted(rooms - chosen.rooms) if home.rooms else ():
-            raise not_found(order, Mention("", room), home, [])
+        # "Water the garden" names no room, unless the profile has rooms or this is an appliance.
+        if (home.rooms or chosen.kinds) and (elsewhere := rooms - chosen.rooms):
+            raise not_found(order, Mention("", min(elsewhere)), home, [])
         alike = [
             one
             for one in home.targets
@@ -92,6 +93,8 @@ def how_to_enable(names: Sequence[str], home: Home) -> str:
 
 
 def rooms_of(home: Home) -> str:
+    if not home.rooms:
+        return "The profile has no rooms"
     return f"The rooms are: {', '.join(map(home.room_label, home.rooms))}"
 
 

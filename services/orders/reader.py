@@ -61,6 +61,7 @@ class Reader:
         self.matcher = Matcher(grammar, self.words)
         self.names = Names(self.tokens, self.matcher, known_words(profile))
         self._is_plain = plain
+        self._has_rooms = bool(profile.rooms)
         # Speech recognisers put commas anywhere, so the words are also matched without them.
         self._spoken = [at for at, word in enumerate(self.words) if word != PAUSE]
         self._unpaused = Matcher(grammar, [self.words[at] for at in self._spoken])
@@ -170,9 +171,15 @@ class Reader:
 
     def _names_at(self, start: int, *, is_first: bool) -> list[_Piece]:
         ends = self.names.before_orders(start) if is_first else self.names.after_orders(start)
+        if is_first and self._has_rooms:  # "Snug, lights on" names a room that is not known
+            ends = [end for end in ends if not self._is_device_next(end)]
         if is_first and not ends:
             ends = [end for end in self.names.uncalled(start) if self._only_orders_from(end)]
         return [_Piece(start, end, {"order": "name"}) for end in ends]
+
+    def _is_device_next(self, end: int) -> bool:
+        is_called = self.words[end - 1].isascii() and self.words[end : end + 1] == [PAUSE]
+        return is_called and bool(self.matcher.find("switches", end + 1))
 
     def _only_orders_from(self, start: int) -> bool:
         """小多开灯 is an order, and 小多开灯了 and 小多开灯，看见一只猫 are told."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from services.model.limits import MAX_ROUTINE_STEPS
 from services.model.steps import UseSkill
 from services.orders import levels, values
 from services.orders.mentions import (
@@ -41,6 +42,7 @@ class _Resolver:
         self._home = home_of(profile)
         self._skills = [one for one in self._home.targets if one.role != "sensor"]
         self._sensors = [one for one in self._home.targets if one.role in ("sensor", "disabled")]
+        self._step_count = 0
         self._rooms: list[str | None] = [None]  # those that were named for all that follows
         self._latest: set[str] = set()  # the devices of the latest order, which "it" means
         self._switched: list[Target] = []  # all that the text has switched, which "them" means
@@ -61,6 +63,9 @@ class _Resolver:
             self._latest = {one.name if self._is_extra(one) else one.device for one in targets}
             self._switched += [one for one in targets if one.role == "switch"]
             steps = [step for one in targets for step in self._steps(order, one)]
+        self._step_count += len(steps)
+        if self._step_count > MAX_ROUTINE_STEPS:
+            raise order.refusal(f"makes the routine more than {MAX_ROUTINE_STEPS:,} steps long.")
         steps = [step.model_copy(update={"span": order.span}) for step in steps]
         return replace(order, captures={**order.captures, "steps_to_take": steps})
 

@@ -144,9 +144,7 @@ def test_what_is_told_of_a_device_stays_a_story(text):
     assert routed(text, FLAT) is None
 
 
-@pytest.mark.parametrize(
-    "text", ["lamp off?", "厨房灯关了？", "卧室的灯开着吗", "Attic, lights on"]
-)
+@pytest.mark.parametrize("text", ["lamp off?", "厨房灯关了？", "卧室的灯开着吗", "Snug, lights on"])
 def test_a_question_or_a_room_alone_switches_nothing(text):
     assert refused(text, FLAT).code == "unsupported_command"
 
@@ -195,6 +193,12 @@ def test_every_order_in_the_manual_is_read():
     texts = [one for row in rows for cell in row.split("|")[2:4] for one in cell.split(";")]
     assert len(texts) > 15
     assert [text for text in texts if not done(text)] == []
+
+
+def test_long_texts_are_refused_with_a_cause():
+    assert "1,000 steps" in str(refused("all lights off, " * 300, FLAT))
+    text = "in the kitchen " * 1000 + "light on"
+    assert refused(text, FLAT, mode="command").code == "unsupported_command"
 
 
 def test_a_step_is_outlined_as_one():
