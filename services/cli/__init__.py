@@ -16,6 +16,7 @@ SUBCOMMANDS = {
     "plan": "Print the plan for a text.",
     "send": "Send a story or a command to a robot, and follow it.",
     "show": "Perform one story on several robots.",
+    "retry": "Run a failed or cancelled command again, from where it ended.",
     "status": "Show the robots, or one robot's commands.",
     "stop": "Stop a robot, or let it resume.",
     "library": "Keep stories on the service, and perform them.",

@@ -88,8 +88,15 @@ class Client:
     def submit(self, robot_id: str, **body: object) -> Json:
         """However often it is sent, it is queued once."""
         path, once = _path(robot_id) + "/commands", {"Idempotency-Key": uuid.uuid4().hex}
+        return self._queue(robot_id, path, json=body, headers=once)
+
+    def retry(self, robot_id: str, command_id: str) -> Json:
+        """A command is tried again only once, so this too is safe to repeat."""
+        return self._queue(robot_id, _path(robot_id, command_id) + "/retry")
+
+    def _queue(self, robot_id: str, path: str, **options: Any) -> Json:
         try:
-            return self.call("POST", path, json=body, headers=once, seconds=_PLANNING_SECONDS)
+            return self.call("POST", path, **options, seconds=_PLANNING_SECONDS)
         except Refusal as refusal:
             if refusal.code != "robot_stopped":
                 raise

@@ -19,6 +19,7 @@ from services.client.goal_timeline import goal_lines
 from services.client.halting import await_halt
 from services.client.http import Client, Json, Unreachable
 from services.client.mcp_library import LibraryTools
+from services.client.mcp_retry import RetryTools
 from services.client.mcp_schedules import ScheduleTools
 from services.client.mcp_shows import ShowTools
 from services.client.mcp_threads import in_thread
@@ -66,7 +67,7 @@ _POLL_SECONDS = 0.25
 _ROBOT_FIELDS = ("id", "profile", "online", "stopped", "queued", "running", "max_seconds", "halt")
 _COMMAND_FIELDS = (
     *("command_id", "robot_id", "state", "detail", "kind", "progress"),
-    *("action_sequence", "seconds", "complete", "degraded"),
+    *("action_sequence", "seconds", "complete", "degraded", "retry_of", "readings_taken"),
 )
 
 
@@ -86,6 +87,8 @@ def build_server(client: Client) -> MCPServer[Any]:
     server.add_tool(
         tools.stop, annotations=ToolAnnotations(destructive_hint=False, idempotent_hint=True)
     )
+    retry = RetryTools(client).retry_command
+    server.add_tool(retry, annotations=ToolAnnotations(destructive_hint=True, idempotent_hint=True))
     library = LibraryTools(client)
     server.add_tool(library.list_stories, annotations=read_only)
     server.add_tool(library.read_story, annotations=read_only)
@@ -172,6 +175,8 @@ class _Tools:
             await anyio.sleep(_POLL_SECONDS)
         online = await in_thread(lambda: self._client.robot(robot)["online"])
         report = _pick(command, _COMMAND_FIELDS) | {"ended": ended, "robot_online": online}
+        if readings := command.get("readings"):
+            report["readings"] = [_pick(one, ("at", "sensor", "value", "unit")) for one in readings]
         if command["kind"] == "goal":
             report["timeline"] = [{label: text} for label, text in goal_lines(command)]
         return report

@@ -1,10 +1,12 @@
 """Trying a command again, through the real service."""
 
+import json
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.processes import wait_until
+from tests.support.processes import STORYMOTION, wait_until
 from tests.support.reporting import HandAgent, retry
 from tests.support.service import Service, agent
 from tests.support.shed import HEAT, profiles_in
@@ -151,3 +153,19 @@ def test_a_heater_that_was_made_safe_is_set_again(service, robot_id, tmp_path):
         assert service.get(f"{path}/devices").json()["skills"]["heater"]["arguments"] == {
             "on": True
         }
+
+
+def test_the_command_line_finishes_a_loop_and_prints_every_reading(service, robot_id, tmp_path):
+    def storymotion(*words):
+        line = [*STORYMOTION, *words, "--robot", robot_id, "--url", service.url]
+        return subprocess.run(line, capture_output=True, text=True, timeout=120)
+
+    values = ",".join([*map(str, range(1, 41)), "error", *map(str, range(41, 60))])
+    service.configure(robot_id, profile="shed")
+    with agent(tmp_path, service.url, robot_id, "--readings", f"voltage={values}"):
+        failed = storymotion("send", "read the voltage 50 times")
+        again = storymotion("retry", "--json")
+    assert (failed.returncode, again.returncode) == (3, 0), failed.stderr + again.stderr
+    rows = failed.stdout.partition("Readings")[2].splitlines()[1:-1]
+    assert [row.split()[-2] for row in rows] == [str(n) for n in range(1, 41)]
+    assert [one["value"] for one in json.loads(again.stdout)["readings"]] == list(range(41, 51))

@@ -14,8 +14,8 @@ from services.usecases.target import target_for
 from services.web.context import admit, fleet, planning
 from services.web.routing import Routes, idempotency_key
 from services.web.schemas.commands import CommandBody, CommandsPage, CommandsQuery, Receipt
-from services.web.schemas.schedules import ScheduleReceipt
 from services.web.schemas.routine_reports import ReadingsQuery
+from services.web.schemas.schedules import ScheduleReceipt
 from services.web.views.refusals import QUEUEING, SEQUENCE, TEXT
 from services.web.views.schedules import schedule_or_scene
 
