@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import count
+from itertools import count, filterfalse
 
 from providers.language.characters.lexicon import Gender, lexicon
 from providers.language.normalize import fold, plain_character
@@ -17,6 +17,7 @@ _NO_PART_OF_A_NAME = re.compile(r"[\s._'’\"“”·-]+")
 _HAN_MARKS = re.compile("^[小老大](?=.)")
 
 
+@lru_cache(maxsize=1024)
 @lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """The same for "The Fox" and "fox", and for 烏鴉 and 乌鸦."""
@@ -71,4 +72,4 @@ def free_voice(taken: Iterable[int | None], gender: Gender | None = None) -> int
     """Odd voices are higher than the narrator's, and even ones lower."""
     used = set(taken)
     voices = count(1) if gender is None else count(1 if gender == "female" else 2, 2)
-    return next(voice for voice in voices if voice not in used)
+    return next(filterfalse(used.__contains__, voices))

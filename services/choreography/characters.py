@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from providers.language.characters.people import Group, Person
+from providers.language.characters.person import Group, Person
 from providers.language.characters.reading import CharacterReading, Turn
 from providers.threadpool import run_in_thread
 from services.choreography.character_names import free_voice, name_key
@@ -44,6 +44,7 @@ class StoryCharacters:
             )
             self._directed[one.span] = latest
         self.characters: list[Character] = []
+        self._voices: set[int] = set()
         self._names: dict[Person, str] = {}
         self._by_key: dict[str, str] = {}
         for person in _listed(reading.everyone):
@@ -120,8 +121,9 @@ class StoryCharacters:
         if key == NARRATOR:
             return
         if key not in self._by_key:
-            voice = free_voice((one.voice for one in self.characters), person.likely_gender)
-            self.characters.append(Character(name=name, aliases=names, voice=min(voice, MAX_VOICE)))
+            voice = min(free_voice(self._voices, person.likely_gender), MAX_VOICE)
+            self._voices.add(voice)
+            self.characters.append(Character(name=name, aliases=names, voice=voice))
         self._names[person] = self._by_key.setdefault(key, name)
 
 

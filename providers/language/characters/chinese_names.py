@@ -1,203 +1,227 @@
-"""Finds the names in a Chinese story, which has no capitals and no spaces to show them."""
+"""Finds who is in a Chinese story besides those in the lexicon.
+
+Chinese has no capitals and no spaces. So any characters that open a clause are tried: the word is
+as many as stay together elsewhere, and it is someone if it speaks, acts or is spoken to.
+"""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 
-from providers.language.characters.lexicon import Gender, lexicon
+from providers.language.characters.chinese_clauses import (
+    COUNTERS,
+    Clause,
+    letters,
+    patterns,
+)
+from providers.language.characters.chinese_signs import Signs, is_free
+from providers.language.characters.chinese_spelling import (
+    is_spelled_out,
+    name_by_spelling,
+    starts_as_grammar,
+)
+from providers.language.characters.chinese_words import (
+    LONGEST_NAME,
+    NEVER_INSIDE,
+    PARTICLES,
+    is_noun,
+    is_outweighed,
+    places,
+    runs_on,
+    whole_word,
+)
+from providers.language.characters.lexicon import lexicon
 from providers.language.characters.mentions import SPOKEN
 
-_MARKS = rf"{SPOKEN},.!?;:。…—()"
-CLAUSE = re.compile(rf"[^\s{_MARKS}][^\n{_MARKS}]{{0,80}}(?<!\s)")
 _NAMED = re.compile(
-    r"(?:名叫|叫做|叫作|名字叫|名字是|[孩人子娘她他它狗猫]叫)([\u4e00-\u9fff]{2,5}?)(?:的|\b)"
+    r"叫(?:(?<=[名字孩人子娘他她它狗猫]叫)[做作]?|[做作])([\u4e00-\u9fff]{2,5}?)(?:的|\b)"
+    r"|名字是([\u4e00-\u9fff]{2,5})\b"
 )
 _LATIN_NAME = re.compile(r"[A-Z][a-z]+")
-_AFTER_A_WORD = re.compile("[和跟同与对向给朝问的、人猫狗熊兔哥姐弟妹友学孩]")
-_SPEAKS = re.compile(
-    rf"(?:^|[\s{SPOKEN}。!?])(\w{{1,6}}?)(?:(?:[对跟向]\w{{1,5}}?)?(?:说道?|问道?|回答说?):|(?:谓\w+?)?曰)"
+# As in 宋人有耕者, and in 一叟过而问曰.
+_OF_OLD = re.compile(r"有([^\W的]{1,4}者)\b|一(\w)(?=\w{0,6}曰)")
+_TITLED = re.compile(r"[^\W之其而有与于]{1,2}[王公子君侯生翁叟]")
+_BROUGHT_IN = re.compile(
+    rf"(?:有|住着|来了)一?[{COUNTERS}](?:\w{{1,10}}的)?([^\W的叫]{{1,5}})[,。]\s*([他她它佢])?"
 )
-_IS_ALIVE = r"(?<!\w){0}(?:\w{{2,4}}地)?(?:[对跟]\w{{1,4}})?(?:说|问|回答|笑|哭|心?想)|[对跟]{0}说"
-_ONLY_HAN = re.compile("[\u4e00-\u9fff]+")
-_NEVER_INSIDE = "的嘅了咗着是系在喺和跟同与说问曰把被很就也都又不没我你他她它佢们这那一有对"
-_ADVERBS = "就也都又才还却便正很不没在想会能要只"
-_LONGEST_NAME = 5
-_MOST_NAMES = 200
-# A longer string is the name if it stands in this share of the places where the shorter does.
-_NEARLY_ALWAYS = 0.75
+# A subject also starts after the 和 of 茶壶和杯子, and after the 的 of 八岁的珠玛说.
+_SECOND = re.compile(rf"和|与|、|的(?=[\w,]{{1,24}}[:{SPOKEN}])")
+_AFTER_A_VERB = (*"过了着起进出得下",)
+_CLASSICAL_GRAMMAR = frozenset("其之而以")
+_NOBODY = frozenset("人小老大")
+_MOST_TRIED = 400
+_MOST_WEIGHED = 40  # of the places where one word stands
+_OPENING = 30  # characters, in which whatever is brought in and called he or she is someone
+
+
+def find_names(
+    narration: str,
+    whole: str,
+    clauses: Sequence[Clause],
+    listed: Mapping[int, str],
+    known: Collection[str],
+) -> dict[int, str]:
+    """By where they stand. `whole` has the lines too, and `listed` the lexicon's words."""
+    names = {*known, *_Search(narration, whole, clauses, listed).names()}
+    names.update(_LATIN_NAME.findall(narration))
+    return {
+        at: name
+        for name in sorted(names, key=len)
+        for at in places(name, narration)
+        if len(name) > 1 or is_free(narration, at)
+    }
 
 
 @cache
-def letters(name: str) -> frozenset[str]:
-    """The characters of one of the lexicon's lists."""
-    return frozenset("".join(lexicon("zh").words[name]))
+def _name_starts() -> frozenset[str]:
+    return letters("given") | letters("surnames") | letters("sounds") | set("小老")
 
 
 @cache
-def _starts(*names: str) -> re.Pattern[str]:
-    """Matches any word of these lists. 爱 is a verb, but it starts many names too."""
-    return re.compile("|".join(one for name in names for one in lexicon("zh").words[name] - {"爱"}))
+def _later_name() -> re.Pattern[str]:
+    """Ends where a name may start inside a clause."""
+    starts = "".join(sorted(_name_starts()))
+    return re.compile(f"[的嘅和跟同与对向给朝问、](?=[{starts}])")
 
 
 @cache
-def _openers() -> re.Pattern[str]:
-    longest_first = sorted(lexicon("zh").words["openers"], key=len, reverse=True)
-    return re.compile(f"(?:{'|'.join(longest_first)})*")
-
-
-def past_openers(clause: str) -> int:
-    """Where a clause goes on after words such as 于是 and 有一天."""
-    found = _openers().match(clause)
-    return found.end() if found else 0
-
-
-def find_names(narration: str, whole: str) -> set[str]:
-    """`whole` is the text with its lines, in which a name may stand too."""
-    clauses = CLAUSE.findall(narration)
-    openings = [clause[past_openers(clause) :] for clause in clauses]
-    later = [clause[at.end() :] for clause in clauses for at in _AFTER_A_WORD.finditer(clause)]
-    names = {one for one in _NAMED.findall(whole) if _may_be_name(one)}
-    names |= set(_LATIN_NAME.findall(narration))
-    names |= _recurring(openings, whole)
-    firsts = letters("given") | letters("surnames") | letters("sounds") | set("小老")
-    for words in dict.fromkeys(one[:8] for one in (*openings, *later) if one[:1] in firsts):
-        is_known = any(words[:size] in names for size in range(2, _LONGEST_NAME + 1))
-        if not is_known and len(names) < _MOST_NAMES and (name := _by_spelling(words)):
-            names.add(name)
-    for found in _SPEAKS.finditer(narration):
-        speaker = found[1][past_openers(found[1]) :]
-        is_new = not any(name in speaker or speaker in name for name in names)
-        is_new = is_new and (len(speaker) < 4 or whole.count(speaker) > 1)
-        if (
-            is_new
-            and len(names) < _MOST_NAMES
-            and (_may_be_name(speaker) or speaker in ("王", "公", "子"))
-        ):
-            names.add(speaker)
+def _famous() -> re.Pattern[str]:
     lists = lexicon("zh").words
-    names = {one for one in names if not _is_a_noun(one)}
-    names |= {one for one in lists["male_names"] | lists["female_names"] if one in narration}
-    things = (one for one in lists["things"] if one in narration)
-    return names | {one for one in things if re.search(_IS_ALIVE.format(one), narration)}
+    return re.compile("|".join(sorted(lists["male_names"] | lists["female_names"])))
 
 
-def gender_of(name: str) -> Gender | None:
-    """As most who have this name."""
-    lists = lexicon("zh").words
-    if name in lists["male_names"] or name[-1] in letters("male_letters"):
-        return "male"
-    return (
-        "female" if name in lists["female_names"] or name[-1] in letters("female_letters") else None
-    )
+class _Search:
+    def __init__(
+        self, narration: str, whole: str, clauses: Sequence[Clause], listed: Mapping[int, str]
+    ) -> None:
+        self._text, self._whole, self._listed, self._patterns = narration, whole, listed, patterns()
+        self._beings, self._lists = lexicon("zh")
+        self._edges, self._marks = letters("no_edges"), letters("marks")
+        self._openings = {one.opening: one for one in clauses if one.end - one.opening > 1}
+        self._is_classical = "曰" in narration
+        self._signs = Signs(narration, whole, self._openings)
+        self._pairs: dict[str, list[int]] = {}  # where each two characters stand
+        self._tried: dict[str, None] = {}
+        for link in _SECOND.finditer(narration):
+            clause = clauses[bisect_right(clauses, (link.start(), len(narration))) - 1]
+            if clause.is_first and 1 < link.end() - clause.opening < 8 and link.end() < clause.end:
+                is_owned = any(at in listed for at in range(clause.opening, link.start()))
+                if link[0] != "的" or (not is_owned and self._signs.speaks(clause)):
+                    self._openings[link.end()] = clause
 
+    def names(self) -> set[str]:
+        text, starts, seen = self._text, list[int](), set[tuple[str, bool]]()
+        for start, clause in self._openings.items():
+            words = text[start : clause.end + 1], clause.is_first
+            if words not in seen and len(self._tried) < _MOST_TRIED and not self._is_listed(start):
+                seen.add(words)
+                starts.append(start)
+                self._try(start, clause)
+        whole, guesses, new = self._whole, self._guesses(starts), set[str]()
+        for brought in _BROUGHT_IN.finditer(text):
+            new.add(brought[1])
+            if brought[2] and brought.start() < _OPENING and self._is_plain(brought[1]):
+                guesses.add(brought[1])
+        found = {one for one in {*self._tried, *new} if self._is_someone(one, is_new=one in new)}
+        names = found | {one for one in guesses - found if not is_outweighed(whole, one, found)}
+        if self._is_classical or "者" in text:
+            names.update(one or other for one, other in _OF_OLD.findall(text))
+            # One who is called 刿 was brought in as 曹刿.
+            for at in [text.find(one) for one in found if len(one) == 1]:
+                if not is_free(text, at) and (at - 1 in self._openings or is_free(text, at - 1)):
+                    names.add(text[at - 1 : at + 1])
+        names = {one for one in names if not is_noun(whole, one) and not runs_on(whole, one, names)}
+        return names | set(_famous().findall(text))
 
-def _recurring(openings: Sequence[str], whole: str) -> set[str]:
-    """Strings that start clauses, stand together again and again, and do what only people do."""
-    starts: dict[str, set[str]] = defaultdict(set)
-    for one in openings:
-        if one[:1] not in letters("no_edges") or _is_spelled_out(one[:2]):
-            starts[one[:2]].add(one[:_LONGEST_NAME])
-    count = cache(whole.count)
-    frequent = [pair for pair in starts if len(pair) == 2 and count(pair) > 1][:_MOST_NAMES]
-    found = {_whole_word(one, count) for pair in frequent for one in starts[pair]}
-    return {one for one in found if _may_be_name(one) and _is_someone(one, whole)}
+    def _is_listed(self, start: int) -> bool:
+        """Whether a pronoun or one of the lexicon's words stands here, and is no name's start."""
+        start += self._text[start] in self._marks and start not in self._listed
+        if not (word := self._listed.get(start)):
+            return False
+        if word in self._lists["look_alikes"]:  # 马铃薯 may be someone after all
+            return False
+        if len(word) > 1 or word in "我他她它佢人":
+            return True
+        return bool(self._patterns.predicate.match(self._text, start + 1))
 
+    def _guesses(self, openings: Sequence[int]) -> set[str]:
+        """Names that need no signs: those that are spelled like one, or given as one."""
+        text, firsts = self._text, _name_starts()
+        starts = [at for at in openings if text[at] in firsts]
+        later = [one.end() for one in _later_name().finditer(text)]
+        ends = (at + len(word) for at, word in self._listed.items() if word in self._beings)
+        later += [at for at in ends if text[at : at + 1] in firsts]  # 哥哥拉希姆
+        starts += [at for at in later if len(self._listed.get(at, "")) < 2]
+        words = {text[at : at + 8] for at in starts[:_MOST_TRIED]}
+        names = {*map(name_by_spelling, words), *map("".join, _NAMED.findall(self._whole))}
+        return {
+            one
+            for one in names
+            if one
+            and (one[0] == "老" or is_spelled_out(one) or self._is_plain(one))
+            and not self._is_no_name(one)
+        }
 
-def _whole_word(start: str, count: Callable[[str], int]) -> str:
-    """As much of it as nearly always stands together."""
-    size, usual = 2, max(2, count(start[:2]) * _NEARLY_ALWAYS)
-    while size < len(start):
-        letter, times = start[size], count(start[: size + 1])
-        is_sound = letter in letters("sounds") and _is_spelled_out(start[:2])
-        if times < (2 if is_sound else usual) or letter in _NEVER_INSIDE:
-            break
-        size += 1
-    while size > 2 and start[size - 1] in letters("no_edges") - letters("sounds"):
-        size -= 1
-    return start[:size]
+    def _try(self, start: int, clause: Clause) -> None:
+        """Notes what may be the subject of the words from here on."""
+        text, found, tried = self._text, self._patterns, self._tried
+        pair = text[start : start + 2]
+        is_edged = pair[0] in self._edges
+        if is_edged and not clause.is_first and not is_spelled_out(pair):
+            return
+        if pair in self._lists["no_names"] or pair in self._lists["adverbs"]:
+            return
+        alike = self._places(pair)
+        if len(alike) > 1 and pair.isalpha() and pair[-1] not in PARTICLES:
+            word = whole_word(self._whole, start, alike)
+            tried[word] = None
+            if found.predicate.match(text, start + len(word)):
+                return
+        if not is_edged and found.predicate.match(text, start + 1):
+            tried[pair[0]] = None
+        if not clause.is_first:
+            return
+        if actor := found.actor.match(text, start, clause.end):
+            tried[actor[1]] = None
+        elif self._is_classical and (titled := _TITLED.match(text, start)):
+            tried[titled[0]] = None
+        elif stop := found.predicate.search(text, start + 2, start + LONGEST_NAME):
+            end = stop.start()
+            end -= end - start > 2 and text.startswith(_AFTER_A_VERB, end)  # 春风吹过来
+            is_counted = clause.start < start and text[start - 1] in COUNTERS
+            is_likely = is_counted or text[end - 1] in letters("person_endings")
+            if (is_likely or self._signs.speaks(clause)) and self._is_plain(text[start:end]):
+                tried[text[start:end]] = None
 
+    def _places(self, start: str) -> list[int]:
+        if start not in self._pairs:
+            self._pairs[start] = places(start, self._whole, _MOST_WEIGHED)
+        return self._pairs[start]
 
-def _is_someone(name: str, whole: str) -> bool:
-    """By its spelling, or because the words around it are a person's more than a thing's."""
-    if _is_spelled_out(name) or name[0] == name[1] in letters("given"):
-        return True
-    beings = lexicon("zh").beings
-    person = thing = times = 0
-    has_acted = False
-    for found in re.finditer(re.escape(name), whole):
-        before = whole[max(found.start() - 2, 0) : found.start()]
-        after = whole[found.end() : found.end() + 6]
-        has_kin = after[:1] in "的嘅" and after[1:3] in beings
-        is_spoken_to = before.endswith(("问", "告诉", "对", "跟"))
-        acts = bool(_starts("doings").match(after.lstrip(_ADVERBS)))
-        person += acts or is_spoken_to or has_kin
-        has_acted |= acts
-        thing += before.endswith(("把", "将", "在", "到", "进")) or after[:1] in (
-            "里",
-            "上",
-            "中",
-            "下",
-        )
-        times += 1
-    is_foreign = 2 * sum(one in letters("sounds") for one in name) > len(name)
-    return (has_acted or is_foreign) and person + is_foreign > max(thing, times / 8)
+    def _is_someone(self, word: str, *, is_new: bool) -> bool:
+        if self._is_no_name(word):
+            return False
+        if len(word) == 1:
+            found = [at for at in self._places(word) if is_free(self._whole, at)]
+        else:
+            found = [at for at in self._places(word[:2]) if self._whole.startswith(word, at)]
+        return self._signs.is_someone(word, found, is_new=is_new)
 
+    def _is_plain(self, word: str) -> bool:
+        """Whether it holds no word of grammar."""
+        ends_so = word[-1] in self._edges and word[-1] not in letters("sounds")
+        is_grammar = ends_so or starts_as_grammar(word) or not NEVER_INSIDE.isdisjoint(word)
+        return word.isalpha() and not is_grammar and _CLASSICAL_GRAMMAR.isdisjoint(word)
 
-def _by_spelling(words: str) -> str | None:
-    """A name that stands only once is known by its characters: 小明, 王芳, 汤姆."""
-    given, surnames = letters("given"), letters("surnames")
-    if len(words) < 2:
-        return None
-    if _starts("no_names").match(words):
-        return None
-    is_familiar = words[0] in "小阿老" and (words[1] in given or words[1] in surnames)
-    if is_familiar and not _holds_a_being(words[1:4]):
-        return words[:2]
-    if words[0] in surnames and words[1] in given and not _holds_a_being(words[:3]):
-        return words[:3] if words[2:3] in given else words[:2]
-    if words[0] == words[1] in given:
-        return words[:2]
-
-    def acts(at: int, prepositions: str) -> bool:
-        return words[at : at + 1] in tuple(prepositions) or bool(_starts("doings").match(words, at))
-
-    for size in (2, 3) if words[0] in surnames else (2,) if words[0] in "小阿" else ():
-        is_free = letters("no_edges").isdisjoint(words[1:size])
-        if is_free and acts(size, "向对朝") and _may_be_name(words[:size]):
-            return words[:size]
-    size = next((at for at, one in enumerate(words) if one not in letters("sounds")), len(words))
-    is_foreign = size > 2 or (size == 2 and acts(size, "向对朝和跟"))
-    return words[:size] if is_foreign and _may_be_name(words[:size]) else None
-
-
-def _is_spelled_out(name: str) -> bool:
-    return letters("sounds").issuperset(name)
-
-
-def _may_be_name(words: str) -> bool:
-    if not 2 <= len(words) <= _LONGEST_NAME or not _ONLY_HAN.fullmatch(words):
-        return False
-    lists, edges = lexicon("zh").words, letters("no_edges")
-    if words in lists["look_alikes"] or _starts("no_names", "doings").match(words):
-        return False
-    if _is_spelled_out(words):
-        return words[0] not in edges or len(words) > 2 or words[0] == words[1]
-    is_edged = words[0] in edges or words[-1] in edges - letters("sounds")
-    return not is_edged and set(words).isdisjoint(_NEVER_INSIDE)
-
-
-def _is_a_noun(name: str) -> bool:
-    """The lexicon knows better what 小白兔 and 狐狸先生 are, but not 托马斯."""
-    beings, bare = lexicon("zh").beings, name.lstrip("".join(letters("marks")))
-    if _is_spelled_out(name) and name not in beings:
-        return False
-    has_word = any(name[at : at + n] in beings for at in range(len(name) - 1) for n in (2, 3))
-    return has_word or bare[:1] in beings or (len(name) == 2 and name[1] in beings)
-
-
-def _holds_a_being(words: str) -> bool:
-    beings = lexicon("zh").beings
-    return any(words[at : at + n] in beings for at in range(len(words)) for n in (1, 2, 3))
+    def _is_no_name(self, word: str) -> bool:
+        """It is an adverb, a verb, a place or a word such as 马上, or starts with one."""
+        if word in _NOBODY or (word in self._lists["look_alikes"] and word not in self._tried):
+            return True
+        found = word[:2] not in self._lists["odd_nouns"] and self._patterns.no_name.match(word)
+        if found and found.end() < len(word):  # 开心果 may be someone, if it is there throughout
+            return word.endswith(("地", "着")) or self._whole.count(word) < 3
+        is_place = len(word) > 1 and (word[-1] in "外内边旁面" or "里" in word[1:])
+        return bool(found) or (is_place and not is_spelled_out(word))

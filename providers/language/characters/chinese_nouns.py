@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
-from providers.language.characters.chinese_names import gender_of, letters
-from providers.language.characters.lexicon import Being, Gender, lexicon
+from providers.language.characters.chinese_clauses import COUNTERS, letters, patterns
+from providers.language.characters.chinese_spelling import gender_of
+from providers.language.characters.lexicon import Gender, lexicon
 from providers.language.characters.mentions import Mention
 
 _PRONOUNS: dict[str, Gender | None] = {
@@ -19,118 +20,157 @@ _PRONOUNS: dict[str, Gender | None] = {
     "伊": "female",
 }
 _PLURAL = ("们", "哋", "俩")
-_NEW = re.compile(r"一[个只位头条群名匹][^,]{0,10}$")
+_NEW = re.compile(rf"一[{COUNTERS}]\w{{0,10}}$")
 _POINTED_AT = re.compile("[那这嗰呢][个位]?[小老]?$")
-_WHICH_PEOPLE = re.compile("(?:[那这嗰一两三几每]个|[那这一有]些|[很许好]多|所有|[那这])$")
-_ONE_PERSON = ("那", "这", "那个", "这个", "嗰个", "一个")
+_WHICH_PEOPLE = re.compile("(?:[那这嗰一两三几每有]个|[那这一有]些|[很许好]多|所有|[那这]|的)$")
+_ONE_PERSON = ("那", "这", "那个", "这个", "嗰个", "一个", "有个")
 _SEVERAL = re.compile(
-    r"(?:[两三四五六七八九十几][个只位头条名匹]|一[群些]|[很许好]多|其他)(?:\w{0,6}的)?\w?$"
+    r"(?:(?<!第)[两三四五六七八九十几][个只位头条名匹]|一[群些]|[很许好]多|其他)(?:\w{0,6}的)?\w?$"
 )
-
-
-@cache
-def _words_by_start() -> dict[str, list[str]]:
-    """By their first character, and the longest first."""
-    beings, lists = lexicon("zh")
-    words: dict[str, list[str]] = {one: [] for one in (*_PRONOUNS, "我", "人")}
-    for word in sorted((*beings, *lists["look_alikes"]), key=len, reverse=True):
-        words.setdefault(word[0], []).append(word)
-    return words
+_COUNTING = frozenset(f"{COUNTERS}些多其")
+_IN_ORDER = re.compile(rf"第[一二三四五六七][{COUNTERS}]$")
+_DESCRIPTION = re.compile(r"[^\W对和跟向问请让叫给见着了的他她它我]{2,7}的$")
+# Someone's voice, before the story says whose.
+_VOICE = re.compile(r"声音(?:(?<=[个阵种的到了]声音)(?=[:,]|[说喊叫唱问]))")
+_HEARD = re.compile(r"(?:听[到见]|传来|响起|有|一个)\w{0,8}$")
 
 
 class NounFinder:
     """Takes the longest word at each place, so that 马上 holds no horse."""
 
-    def __init__(self, text: str, names: Collection[str]) -> None:
-        self._text = text
+    def __init__(self, text: str, listed: Mapping[int, str], names: Mapping[int, str]) -> None:
+        """The lexicon's words and the story's names are given by where they stand."""
+        self._text, self._listed, self._names = text, listed, names
         self._beings, self._lists = lexicon("zh")
-        longest_first = sorted(names, key=lambda name: (-len(name), name))
-        found = re.finditer("|".join(map(re.escape, longest_first)), text) if names else ()
-        self._names = {one.start(): one[0] for one in found}
+        self._marks = letters("marks")
 
-    def mentions(self) -> Iterator[Mention]:
-        text, reached = self._text, 0
-        firsts = _words_by_start()
-        starts = {*self._names, *(at for at, one in enumerate(text) if one in firsts)}
-        for start in sorted(starts):
+    def mentions(self) -> list[Mention]:
+        text, names, beings = self._text, self._names, self._beings
+        words = {**self._listed, **{one.start(): one[0] for one in _VOICE.finditer(text)}}
+        found, reached = list[Mention](), 0
+        for start in sorted(words.keys() | names.keys()):
             if start < reached:
                 continue
-            word = self._word_at(start)
-            if word in self._lists["look_alikes"] and start not in self._names:
+            word, name, mention = words.get(start, ""), names.get(start, ""), None
+            if name and len(name) >= len(word):
+                mention = self._name(start, name)
+            elif word in beings:
+                mention = self._noun(start, word, reached)
+            elif word == "声音":
+                if start > reached + 1 and _HEARD.search(text, max(start - 10, reached), start):
+                    mention = Mention(start, start + 2, "pronoun", part="inner", is_other=True)
+            elif len(word) == 1:
+                mention = self._pronoun(start, reached)
+            else:
                 reached = start + len(word)
-            elif mention := (
-                self._noun(start, reached) if word or start in self._names else self._pronoun(start)
-            ):
+            if mention:
                 reached = mention.end
-                yield mention
+                found.append(mention)
+        self._mark_by_habit(found)
+        return found
 
     def _word_at(self, at: int) -> str:
-        text = self._text
-        for word in _words_by_start().get(text[at : at + 1], ()):
-            if text.startswith(word, at):
-                return word
-        return ""
+        return self._listed.get(at, "")
 
-    def _pronoun(self, start: int) -> Mention | None:
+    def _pronoun(self, start: int, reached: int) -> Mention | None:
         word, is_plural = self._text[start], self._text.startswith(_PLURAL, start + 1)
         end = start + 1 + is_plural
         if word == "我":
             return Mention(start, end, "self", "我")
-        if word == "人" and (which := _WHICH_PEOPLE.search(self._text, max(start - 3, 0), start)):
-            is_one, is_known = which[0] in _ONE_PERSON, which[0][0] in "那这嗰"
-            mention = Mention(which.start(), end, "noun", "人" if is_one else "人们")
-            mention.is_plural, mention.is_general = not is_one, is_one and is_known
-            return mention
-        if word not in _PRONOUNS:
-            return None
-        gender = None if is_plural else _PRONOUNS[word]
-        return Mention(
-            start, end, "pronoun", gender=gender, is_plural=is_plural, is_animal=word in "它牠"
-        )
-
-    def _noun(self, start: int, reached: int) -> Mention | None:
-        """A name, a being, or several in a row, as in 兔妈妈 and 王老师."""
-        text, name = self._text, self._names.get(start, "")
-        if len(name) < len(self._word_at(start)):
-            name = ""
-        end, words = start + len(name), list[Being]()
-        while len(words) < 2 and (word := self._word_at(end)) in self._beings:
-            goes_on = word in self._lists["titles"] if name else not words or words[0].is_animal
-            if not goes_on or (words and self._beings[word].is_animal):
-                break
-            words.append(self._beings[word])
-            end += len(word)
-        if end == start:
-            return None
-        mention = Mention(start, end, "name" if name else "noun", name)
-        mention.likely_gender = gender_of(name) if name else None
-        mention.key += "".join(one.word for one in words)
-        if words:
-            last, is_pointed_at = (
-                words[-1],
-                bool(_POINTED_AT.search(text, max(start - 3, 0), start)),
+        if word != "人":
+            gender = None if is_plural else _PRONOUNS[word]
+            return Mention(
+                start, end, "pronoun", gender=gender, is_plural=is_plural, is_animal=word in "它牠"
             )
-            mention.gender, mention.is_animal = last.gender, words[0].is_animal
-            mention.is_plural, mention.is_general = (
-                last.is_plural,
-                last.is_general
-                and not name
-                and (is_pointed_at or start == 0 or not text[start - 1].isalpha()),
-            )
-        if not name:
-            while mention.start > max(reached, start - 2) and text[mention.start - 1] in letters(
-                "marks"
-            ):
-                mention.start -= 1
-            mention.mark = text[mention.start : start]
-            surname = text[start - 1] if start > reached else ""
-            if surname in letters("surnames") and mention.key in self._lists["titles"]:
-                mention.start, mention.mark = start - 1, surname
-        if text.startswith(_PLURAL, end):
-            mention.end, mention.is_plural, mention.is_general = end + 1, True, False
-            mention.key += "" if words and words[-1].is_plural else "们"
-        elif not name and _SEVERAL.search(text, max(start - 10, reached), start):
-            mention.is_plural, mention.is_general = True, False
-            mention.key += "" if words[-1].is_plural else "们"
-        mention.is_new = bool(_NEW.search(text, max(start - 12, reached), start))
+        if not (which := _WHICH_PEOPLE.search(self._text, max(start - 3, reached), start)):
+            return None
+        is_one, is_known = which[0] in _ONE_PERSON, which[0][0] in "那这嗰"
+        if which[0] == "的":  # 卖药的人说, but not 博学的人
+            is_one = self._text[start - 2 : start - 1] != "多"
+            if is_one and not patterns().act.match(self._text, end):
+                return None
+        first = start if which[0] == "的" else which.start() + (which[0][0] == "有" and is_one)
+        mention = Mention(first, end, "noun", "人" if is_one else "人们")
+        mention.is_plural, mention.is_general = not is_one, is_one and is_known
         return mention
+
+    def _name(self, start: int, name: str) -> Mention:
+        """With its title, as in 娜布内老师."""
+        mention = Mention(start, start + len(name), "name", name, likely_gender=gender_of(name))
+        if (title := self._word_at(mention.end)) in self._lists["titles"]:
+            being = self._beings[title]
+            mention.end, mention.key = mention.end + len(title), name + being.word
+            mention.gender, mention.title = being.gender, being.word
+        elif name[-2:] in self._lists["kin"] or name[-2:] in self._lists["titles"]:  # 风婆婆
+            being = self._beings[name[-2:]]
+            mention.gender, mention.title = being.gender, being.word
+        if self._text.startswith(_PLURAL, mention.end):
+            mention.end, mention.key, mention.is_plural = mention.end + 1, mention.key + "们", True
+        return mention
+
+    def _noun(self, start: int, word: str, reached: int) -> Mention:
+        """A being, or two in a row, as in 兔妈妈."""
+        text, end = self._text, start + len(word)
+        first = last = self._beings[word]
+        key = first.word
+        if first.is_animal:
+            second = self._beings.get(word := self._word_at(end))
+            if second and not second.is_animal:
+                last, key, end = second, key + second.word, end + len(word)
+            elif text.startswith(("王", "精", "神"), end) and patterns().predicate.match(
+                text, end + 1
+            ):
+                key, end = key + text[end], end + 1
+        mention = Mention(start, end, "noun", key, gender=last.gender)
+        mention.is_animal, mention.is_plural = first.is_animal, last.is_plural
+        mention.is_general = last.is_general
+        is_several = False
+        if start and text[start - 1].isalpha():
+            is_several = self._describe(mention, reached)
+        if text.startswith(_PLURAL, end):
+            mention.end, is_several = end + 1, True
+        if is_several:
+            mention.is_plural, mention.is_general = True, False
+            mention.key += "" if last.is_plural else "们"
+        return mention
+
+    def _describe(self, mention: Mention, reached: int) -> bool:
+        """Reads the words before a noun, and tells whether they count several."""
+        text, start = self._text, mention.start
+        if mention.is_general:
+            mention.is_general = bool(_POINTED_AT.search(text, max(start - 3, 0), start))
+        while mention.start > max(reached, start - 2) and text[mention.start - 1] in self._marks:
+            mention.start -= 1
+        if mention.key in self._lists["titles"] and text[reached:start][-1:] in letters("surnames"):
+            mention.start = start - 1
+        mention.mark = text[mention.start : start]
+        near = max(start - 12, reached)
+        if _COUNTING.isdisjoint(text[near:start]):
+            return False
+        if order := _IN_ORDER.search(text, near, mention.start):
+            mention.start, mention.mark = order.start(), order[0][:2]
+            return False
+        mention.is_new = bool(_NEW.search(text, near, start))
+        return bool(_SEVERAL.search(text, max(start - 10, reached), start))
+
+    def _mark_by_habit(self, mentions: Sequence[Mention]) -> None:
+        """Any words tell two apart if the story keeps to them: 城里的老鼠, 乡下的老鼠."""
+        described: dict[str, list[tuple[Mention, str]]] = defaultdict(list)
+        reached = 0
+        for one in mentions:
+            if one.kind == "noun" and self._text[one.start - 1] == "的":
+                found = _DESCRIPTION.search(self._text, max(one.start - 8, reached), one.start)
+                if found:
+                    described[one.key].append((one, found[0]))
+            reached = one.end
+        for alike in described.values():
+            # 房子里的 and 房子中的 are the same.
+            counts = Counter(_gist(words) for _, words in alike)
+            if sum(times > 1 for times in counts.values()) > 1:
+                for one, words in alike:
+                    if counts[_gist(words)] > 1:
+                        one.start, one.mark = one.start - len(words), _gist(words)
+
+
+def _gist(description: str) -> str:
+    return description.rpartition("在")[2].rstrip("的里中上")[:2]

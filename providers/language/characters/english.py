@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from functools import cache
 
 from providers.language.characters.english_nouns import NounFinder, Phrase
 from providers.language.characters.english_tokens import STOPS, Tokens
+from providers.language.characters.lexicon import lexicon
 from providers.language.characters.mentions import SPOKEN, Mention, Narration
 
 _SUBJECTS = frozenset(("he", "she", "they", "i", "we"))
@@ -24,6 +26,14 @@ def read_english(text: str, known: Collection[str] = ()) -> Narration:
     return _Reader(Tokens(text), known).read()
 
 
+@cache
+def _heeded() -> tuple[frozenset[str], frozenset[str]]:
+    """What may start another clause, and words such as "saying"."""
+    lists = lexicon("en").words
+    turns = STOPS | _BREAKS | _PAUSES | {"who"} | lists["conjunctions"] | lists["subordinators"]
+    return turns, frozenset(f"{one}ing" for one in lists["speech"])
+
+
 class _Reader:
     def __init__(self, tokens: Tokens, known: Collection[str]) -> None:
         self._tokens, self._words, self._lists = tokens, tokens.words, tokens.lists
@@ -37,16 +47,28 @@ class _Reader:
         self._has_verb = self._has_subject = self._is_subordinate = False
 
     def read(self) -> Narration:
-        phrases = {one.after - 1: number for number, one in enumerate(self._phrases)}
-        inside = {at for one in self._phrases for at in range(one.first, one.after)}
-        for at in range(len(self._tokens.typed)):
-            if at in phrases:
-                self._phrase(phrases[at])
-            elif at not in inside:
-                self._word(at)
+        words, phrases = self._words, self._phrases
+        turns, speaking = _heeded()
+        heeded = turns | speaking | self._tokens.verbs
+        number, count = 0, len(phrases)
+        for at in self._tokens.places(heeded):
+            while number < count and phrases[number].after <= at:
+                self._phrase(number)
+                number += 1
+            if number < count and phrases[number].first <= at:
+                continue
+            if words[at] in turns:
+                self._turn(at)
+                continue
+            self._has_verb |= words[at] not in speaking
+            if words[at] in speaking or self._tokens.is_speech(at):
+                self._found.speech_verbs.append(self._tokens.starts[at])
+        for rest in range(number, len(phrases)):
+            self._phrase(rest)
         return self._found
 
-    def _word(self, at: int) -> None:
+    def _turn(self, at: int) -> None:
+        """A mark or a word that may start another clause."""
         word, tokens = self._words[at], self._tokens
         if word in STOPS or word in _BREAKS:
             self._resume(at)
@@ -67,12 +89,6 @@ class _Reader:
             self._is_subordinate = True
         elif word in self._lists["subordinators"]:
             self._open(at, is_subordinate=self._unclaimed is None and self._words[at - 1] != ",")
-        elif tokens.is_verb(at):
-            self._has_verb = True
-            if tokens.is_speech(at):
-                self._found.speech_verbs.append(tokens.starts[at])
-        elif word.endswith("ing") and tokens.words[at][:-3] in self._lists["speech"]:
-            self._found.speech_verbs.append(tokens.starts[at])
 
     def _open(self, at: int, *, is_subordinate: bool) -> None:
         self._clause, self._is_subordinate = at + 1, is_subordinate
@@ -97,6 +113,8 @@ class _Reader:
         if is_owner:
             mention.part = "owner"
             owns_a_being = following is not None and following.first <= phrase.after
+            if following and owns_a_being:
+                following.mention.owner = mention
             if not owns_a_being and self._opens_clause(phrase.first) and not self._has_subject:
                 self._lend(mention, mention.start)  # "her eyes filled with tears"
                 if mention.kind != "pronoun" and self._unclaimed is not None:
@@ -187,7 +205,9 @@ class _Reader:
     def _partners(self, number: int) -> tuple[list[Mention], int]:
         """The others of a list that ends with "and", and the number of the token after it."""
         after, partners = self._phrases[number].after, list[Mention]()
-        if self._has_verb or (self._words[self._start(number) - 1] == "and" and self._has_subject):
+        if self._has_verb or self._words[after] not in ("and", ","):
+            return [], after
+        if self._words[self._start(number) - 1] == "and" and self._has_subject:
             return [], after
         for later in self._phrases[number + 1 : number + 7]:
             if later.mention.kind != "noun" and self._words[later.after - 1] in (
@@ -210,6 +230,7 @@ class _Reader:
         verbs = (words[phrase.first - 1], words[tokens.past_adverbs(phrase.after)])
         if mention.kind == "pronoun" and not self._lists["replies"].isdisjoint(verbs):
             mention.is_reply = True
+        mention.is_listener = verbs[1] in ("heard", "listened", "overheard")
         is_reported = self._has_subject and self._has_verb and self._unclaimed is None
         if self._main and (self._is_subordinate or (is_reported and mention.kind != "pronoun")):
             mention.part, self._is_subordinate = "inner", True
@@ -232,6 +253,8 @@ class _Reader:
         mention, before, after = phrase.mention, words[phrase.first - 1], words[phrase.after]
         if mention.is_animal and mention.kind == "pronoun":
             return
+        verb = phrase.first - 1 - (before in ("to", "at"))
+        mention.is_addressed = self._tokens.is_speech(verb)
         if before in lists["stirring"]:
             self._lend(mention, starts[phrase.first - 1])
         elif before == "by" and (verb := self._passive_verb(phrase.first - 1)):

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections import Counter
+from functools import lru_cache
+from itertools import compress
 
 from providers.language.characters.english_tokens import STOPS, Tokens
-from providers.language.characters.lexicon import Being, Gender
+from providers.language.characters.lexicon import Being, Gender, lexicon
 from providers.language.characters.mentions import SPOKEN
 
 ARTICLES = frozenset(("a", "an", "the"))
+_HE_OR_SHE = frozenset(("he", "she", "his", "her", "himself", "herself"))
+_MOST_ADJECTIVES = 3
 
 
-def being_at(tokens: Tokens, at: int, talkers: Collection[str]) -> Being | None:
-    word, beings = tokens.words[at], tokens.beings
+@lru_cache(20_000)
+def listed_being(word: str) -> Being | None:
+    beings, lists = lexicon("en")
     head = word.rpartition("-")[2]
-    if word in tokens.lists["no_beings"]:
+    if word in lists["no_beings"]:
         return None
     if being := beings.get(head):
         return being
@@ -22,43 +27,76 @@ def being_at(tokens: Tokens, at: int, talkers: Collection[str]) -> Being | None:
         for stem in (head[:-1], head[:-2] if head[-2:] == "es" else "", head[:-3] + "y"):
             if being := beings.get(stem):
                 return Being(f"{being.word}s", None, being.is_animal, True)
+    return None
+
+
+def unlisted_being(word: str) -> Being:
     is_plural = word.endswith("s") and not word.endswith(("ss", "us", "is"))
-    return Being(word, is_animal=True, is_plural=is_plural) if word in talkers else None
+    return Being(word, is_animal=True, is_plural=is_plural)
 
 
 def find_talkers(tokens: Tokens) -> set[str]:
-    """Whatever speaks, thinks or laughs is someone: "said the teapot"."""
-    words, talkers = tokens.words, set()
-    for at, word in enumerate(words):
-        if word == SPOKEN and tokens.is_speech(at + 1) and words[at + 2] == "the":
-            is_longer = words[at + 3] in tokens.lists["marks"] or being_at(tokens, at + 4, ())
-            talkers.add(words[at + 4 if is_longer else at + 3])
-        elif word in tokens.lists["doings"] and at > 1:
-            noun = at - 1 - (words[at - 1] in tokens.lists["adverbs"])
-            article = noun - 1 - (words[noun - 1] in tokens.lists["marks"])
-            is_led = words[article - 1] in tokens.lists["prepositions"]
+    """Any noun is someone if it speaks, thinks or laughs, or is called "who", "he" or "she"."""
+    words, lists, signs = tokens.words, tokens.lists, Counter[str]()
+    grammar, adverbs = tokens.grammar, lists["adverbs"]
+    for article in tokens.places(ARTICLES):
+        after = article + 1
+        while after - article <= _MOST_ADJECTIVES and words[after][0].isalpha():
+            word = words[after]
             if (
-                words[article] in ARTICLES
-                and not is_led
-                and not words[noun].endswith(("ing", "ly", "ed"))
+                word in grammar
+                or word in adverbs
+                or (after > article + 1 and _ends_noun(word, tokens))
             ):
-                talkers.add(words[noun])
-    unfit = tokens.grammar | tokens.lists["marks"] | tokens.lists["adverbs"]
-    return {one for one in talkers if one[0].isalpha()} - unfit
+                break
+            after += 1
+        if after > article + 1 and not listed_being(noun := words[after - 1]):
+            signs[noun] += _signs(tokens, article, after)
+    return (
+        {word for word, count in signs.items() if count > 1} - lists["marks"] - lists["no_beings"]
+    )
+
+
+def _ends_noun(word: str, tokens: Tokens) -> bool:
+    return word in tokens.verbs or word in tokens.lists["doings"] or word.endswith(("ly", "ing"))
+
+
+def _signs(tokens: Tokens, article: int, after: int) -> int:
+    """2 if these words show that a noun is someone, and 1 if they only suggest it."""
+    words, before = tokens.words, tokens.words[article - 1]
+    if words[article - 2] == SPOKEN and tokens.is_speech(article - 1):
+        return 2
+    if before in tokens.lists["prepositions"]:
+        return 2 * (before == "to" and words[article - 2] in ("said", "says"))
+    if words[after + (words[after] == ",")] == "who":
+        return 2
+    if words[after] in STOPS:  # "There was a thimble. He ..."
+        is_brought_in = "there" in words[max(article - 3, 0) : article]
+        return 2 * (is_brought_in and not _HE_OR_SHE.isdisjoint(words[after : after + 3]))
+    verb = tokens.past_adverbs(after)
+    if words[verb] in tokens.lists["doings"]:
+        return 2
+    opens = not before.isalpha() or before in tokens.grammar
+    if not (opens and tokens.is_verb(verb)) or words[verb] in tokens.lists["auxiliaries"]:
+        return 0
+    if words[verb + 1] in ("himself", "herself") or SPOKEN in words[verb + 1 : verb + 3]:
+        return 2
+    return words[verb + 1] in ("his", "her") or words[verb] in tokens.lists["motions"]
 
 
 def find_names(tokens: Tokens) -> set[str]:
-    words = tokens.words
-    small = {word for word, typed in zip(words, tokens.typed, strict=False) if typed.islower()}
-    names = {word for word in small if tokens.is_careless and gender_of(word, tokens)}
-    for at, typed in enumerate(tokens.typed):
+    words, typed = tokens.words, tokens.typed
+    if tokens.is_careless:
+        return {word for word in tokens.counts if gender_of(word, tokens)}
+    names, written = set[str](), tokens.written
+    for at in compress(range(len(typed)), map(tokens.capitals.__contains__, typed)):
         word = words[at]
-        if not typed[0].isupper() or word in tokens.grammar or word in tokens.lists["adverbs"]:
+        if word in names or word in tokens.grammar or word in tokens.lists["adverbs"]:
             continue
         if words[at - 1] not in STOPS and words[at - 1] not in (SPOKEN, ":"):
-            if not (typed.isupper() and word in small):
+            if not (typed[at].isupper() and word in written):
                 names.add(word)
-        elif word not in small and _opens_as_name(tokens, at):
+        elif word not in written and _opens_as_name(tokens, at):
             names.add(word)
     return names
 

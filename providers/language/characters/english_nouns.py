@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection
-from functools import partial
 from typing import NamedTuple
 
 from providers.language.characters.english_names import (
     ARTICLES,
-    being_at,
     find_names,
     find_talkers,
     gender_of,
+    listed_being,
+    unlisted_being,
 )
 from providers.language.characters.english_tokens import STOPS, Tokens
 from providers.language.characters.lexicon import Being, Gender
@@ -52,22 +52,26 @@ class NounFinder:
 
     def __init__(self, tokens: Tokens, known: Collection[str]) -> None:
         self._tokens = tokens
-        self._being = partial(being_at, tokens)
-        self._talkers = {*known, *find_talkers(tokens)}
-        self._names = find_names(tokens)
+        self._listed = {word: being for word in tokens.counts if (being := listed_being(word))}
+        talkers = {*known, *find_talkers(tokens)}
+        self._beings = {word: unlisted_being(word) for word in talkers} | self._listed
+        self._titles = {word: kind for kind in _TITLES for word in tokens.lists[kind]}
+        self._names = find_names(tokens) | self._titles.keys()
 
     def phrases(self) -> list[Phrase]:
-        tokens, found, at = self._tokens, list[Phrase](), 0
-        while at < len(tokens.typed):
-            word = tokens.words[at]
-            is_skipped = word in tokens.grammar and word not in _MAY_MEAN_SOMEONE
-            phrase = None if is_skipped else self._pronoun(at) or self._noun(at)
-            if phrase:
-                earlier = next((one for one in found[:-3:-1] if not one.mention.is_place), None)
-                if earlier and self._renames(earlier, phrase):
-                    phrase.mention.same_as = earlier.mention
+        tokens, found, reached = self._tokens, list[Phrase](), 0
+        nouns = (self._names | self._beings.keys()) - tokens.grammar - _MAY_MEAN_SOMEONE
+        for at in tokens.places(nouns | _MAY_MEAN_SOMEONE):
+            if at < reached:
+                continue
+            is_noun = tokens.words[at] in nouns
+            if phrase := self._noun(at) if is_noun else self._pronoun(at):
+                if is_noun and found:
+                    earlier = found[-2 if found[-1].mention.is_place and len(found) > 1 else -1]
+                    if not earlier.mention.is_place and self._renames(earlier, phrase):
+                        phrase.mention.same_as = earlier.mention
                 found.append(phrase)
-            at = phrase.after if phrase else at + 1
+                reached = phrase.after
         self._mark_by_habit(found)
         return found
 
@@ -87,14 +91,9 @@ class NounFinder:
 
     def _is_name(self, at: int) -> bool:
         tokens = self._tokens
-        is_capital = at < len(tokens.typed) and (
-            tokens.typed[at][0].isupper() or tokens.is_careless
+        return tokens.words[at] in self._names and (
+            tokens.is_careless or tokens.typed[at][0].isupper()
         )
-        return is_capital and (tokens.words[at] in self._names or self._title(at) is not None)
-
-    def _title(self, at: int) -> str | None:
-        lists, word = self._tokens.lists, self._tokens.words[at]
-        return next((one for one in _TITLES if word in lists[one]), None)
 
     def _pronoun(self, at: int) -> Phrase | None:
         words, start = self._tokens.words, self._tokens.starts[at]
@@ -120,17 +119,19 @@ class NounFinder:
             after += 1
         if after == at:
             return None
-        first, being = self._opening(at), self._being(after - 1, self._talkers)
-        if words[first] in ARTICLES and not being and self._being(after, ()):
+        first, being = self._opening(at), self._beings.get(words[after - 1])
+        if words[first] in ARTICLES and not being and self._listed.get(words[after]):
             return None  # it only describes the next word: "a Buddhist monk"
         end = tokens.starts[after - 1] + len(words[after - 1])
         mention = Mention(tokens.starts[at], end, "noun", is_new=words[first] in _NEW)
         proper = [n for n in range(at, after) if self._is_proper(n)]
-        lead, title = self._being(at, ()), self._title(at)
+        lead, title = self._listed.get(words[at]), self._titles.get(words[at])
         if proper and (not being or proper[-1] == after - 1):
             key = [words[n] for n in ([at] if title else []) + proper]
             mention.kind, mention.key = "name", " ".join(key)
             mention.title = lead.word if lead and proper[0] > at else ""
+            if mention.title in tokens.lists["kin"]:
+                mention.key = f"{mention.title}-{mention.key}"
             mention.likely_gender = gender_of(words[proper[0]], tokens)
             mention.is_place = not (title or lead or mention.likely_gender) and self._is_place(
                 first
@@ -145,8 +146,9 @@ class NounFinder:
         return Phrase(first, after, mention)
 
     def _is_proper(self, at: int) -> bool:
-        is_common = self._being(at, ()) or self._tokens.words[at] in self._tokens.lists["marks"]
-        return self._is_name(at) and not (is_common or self._title(at))
+        word = self._tokens.words[at]
+        is_common = word in self._listed or word in self._tokens.lists["marks"]
+        return not (is_common or word in self._titles) and self._is_name(at)
 
     def _describe(self, mention: Mention, being: Being, first: int, at: int, after: int) -> None:
         tokens, words = self._tokens, self._tokens.words
@@ -164,7 +166,7 @@ class NounFinder:
 
     def _goes_on(self, at: int, after: int) -> bool:
         """A noun after a name is a word of its own, and may be a verb: "Tom ducks"."""
-        if not self._being(after, self._talkers):
+        if self._tokens.words[after] not in self._beings:
             return False
         if after == at or self._tokens.typed[after][0].isupper():
             return True
@@ -179,7 +181,7 @@ class NounFinder:
                 while first and words[first - 1] in tokens.lists["determiners"]:
                     first -= 1
                 return first
-            if not word[0].isalpha() or word in tokens.grammar or self._being(first, self._talkers):
+            if not word[0].isalpha() or word in tokens.grammar or self._beings.get(words[first]):
                 break
             if self._is_name(first) or (tokens.is_verb(first) and words[first - 1] not in ARTICLES):
                 break
@@ -199,6 +201,8 @@ class NounFinder:
     def _renames(self, earlier: Phrase, phrase: Phrase) -> bool:
         """As in "a girl called Mia", "her name was Mia", "his sister, Mia," and "Mia the cat"."""
         words, one, other = self._tokens.words, earlier.mention, phrase.mention
+        if other.kind == one.kind == "noun":
+            return False
         between = words[earlier.after : phrase.first]
         if other.kind == "name" and between[-2:] in (["name", "was"], ["name", "is"]):
             return True

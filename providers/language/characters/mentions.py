@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,7 +12,7 @@ from providers.language.characters.lexicon import Gender
 SPOKEN = "\x01"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Mention:
     """A name, a noun or a pronoun that stands for someone."""
 
@@ -31,10 +32,13 @@ class Mention:
     part: Literal["subject", "inner", "object", "owner", "predicate"] = "object"
     is_other: bool = False  # not whoever acted last: "the other"
     is_reply: bool = False  # not whoever spoke last: "he replied"
+    is_addressed: bool = False  # someone speaks to it
+    is_listener: bool = False  # it hears the line before it
     is_place: bool = False  # a name that stands where a place's would
     title: str = ""  # a noun that means the same one: the "king" of "King Midas"
     same_as: Mention | None = None  # as in "a girl called Mia"
-    partners: list[Mention] = field(default_factory=list)  # the rest of "Tom, Ann and the dog"
+    owner: Mention | None = None  # the "her" of "her mother"
+    partners: Sequence[Mention] = ()  # the rest of "Tom, Ann and the dog"
 
 
 @dataclass

@@ -2,42 +2,21 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 
 from providers.language.characters.lexicon import Gender
 from providers.language.characters.mentions import Mention
+from providers.language.characters.person import Group, Person, calls_in, is_short_form
 
 _REMEMBERED = 12  # how many of those mentioned last a pronoun can mean
+_MOST_MEANT = 6  # and how many of those who fit it are weighed
 _MOST_NAMES_TRIED = 40
+_SENTENCE_END = re.compile("[.!?;。！？；]")
+_PAUSE = re.compile(r"[^\w ]+")
 _GROUP_LASTS = 2  # subjects, after which "they" may be others
-
-
-@dataclass(eq=False)
-class Person:
-    """Someone in a story, or several who act as one."""
-
-    names: list[str]  # as written; the first is the best
-    first: int  # where it first appears
-    gender: Gender | None = None  # as its noun has it
-    is_plural: bool = False
-    is_animal: bool = False
-    is_named: bool = False
-    is_teller: bool = False  # the "I" of the story
-    mentions: int = 0  # not counting those that might be a place's
-    acts: int = 0  # how often it is a subject or a speaker
-    called: dict[Gender | None, int] = field(default_factory=lambda: defaultdict(int))
-
-    @property
-    def likely_gender(self) -> Gender | None:
-        """By its noun, else by the pronouns that have stood for it."""
-        lead = self.called["male"] - self.called["female"]
-        return self.gender or (None if not lead else "male" if lead > 0 else "female")
-
-
-Group = tuple[Person, ...]
 
 
 class People:
@@ -48,6 +27,8 @@ class People:
         self.meant: dict[Mention, Group] = {}
         self._text = text
         self._by_key: dict[str, dict[str, Person]] = defaultdict(dict)  # and then by mark
+        self._by_name: dict[str, Person] = {}  # as written, in small letters
+        self._named: dict[str, Person] = {}
         self._recent: list[Person] = []  # the one mentioned last comes last
         self._subjects: list[Person] = []
         self._group: Group = ()  # whom "they" means
@@ -55,8 +36,22 @@ class People:
         self._last_called: dict[Gender | None, Person] = {}  # "he" or "she"
         self._previous: Mention | None = None
         self.speaker: Person | None = None  # of the latest line
+        self.addressee: Person | None = None  # whom its tag says that it is said to
+        self.called_to: Group = ()  # whom the line in hand calls by name
+        self._subject_end = 0  # where the latest subject's words end
+        self._owner: Person | None = None  # of the latest subject, if a pronoun said so
         self.is_new_turn = False  # the mentions in hand are the tag of a line that answers it
         self._marks: dict[str, set[str]] = defaultdict(set)
+        self._times = Counter(one.key for one in mentions if one.part != "predicate")
+        # "He bowed to Tom" is not about Tom.
+        self._objects = {
+            one: later.key
+            for one, later in pairwise(mentions)
+            if one.kind == "pronoun"
+            and later.key
+            and (one.part, later.part) == ("subject", "object")
+            and not _PAUSE.search(text, one.end, later.start)
+        }
         for mention in mentions:
             if mention.mark or (mention.is_new and self._marks[mention.key]):
                 self._marks[mention.key].add(mention.mark)
@@ -68,7 +63,9 @@ class People:
 
         A script's speakers are distinct: its "Wolf" is not its "Old Wolf".
         """
-        mark = mention.mark if is_distinct or len(self._marks[mention.key]) > 1 else ""
+        mark = mention.mark
+        if mark and not is_distinct and len(self._marks[mention.key]) < 2:
+            mark = ""
         if is_distinct:
             self._marks[mention.key].add(mark)
             person = self._by_key.get(mention.key, {}).get(mark)
@@ -78,23 +75,32 @@ class People:
             person = Person([], mention.start, is_plural=mention.is_plural)
             person.is_animal, person.is_teller = mention.is_animal, mention.kind == "self"
             self.everyone.append(person)
-        self._by_key[mention.key].setdefault(mark, person)
+        if mark not in self._by_key[mention.key]:
+            self._by_key[mention.key][mark] = person
+            person.share += self._times[mention.key]
+        if mention.kind == "name":
+            self._named[mention.key] = person
         if mention.title:
             self._by_key[mention.title].setdefault("", person)
         self._name(person, mention, text or self._text)
         return person
 
     def _name(self, person: Person, mention: Mention, text: str) -> None:
-        written = " ".join(text[mention.start : mention.end].split())
+        written = text[mention.start : mention.end]
+        if not written.isalpha():
+            written = " ".join(written.split())
         if mention.kind == "self":
             written = "I" if written.isascii() else "我"
-        if written.casefold() not in map(str.casefold, person.names):
-            is_best = mention.kind == "name" and not person.is_named
+        names = person.names
+        if written not in names and written.casefold() not in map(str.casefold, names):
+            is_best = not person.is_named and (mention.kind == "name" or written.endswith("们"))
+            self._by_name[written.casefold()] = person
             person.names.insert(0 if is_best else len(person.names), written)
         if mention.likely_gender and not person.is_named:
-            person.called[mention.likely_gender] += 2
+            person.call(mention.likely_gender, 2)
         person.is_named |= mention.kind == "name"
-        person.gender = person.gender or mention.gender
+        if mention.gender and not person.gender:
+            person.gender = person.likely_gender = mention.gender
 
     def meet(self, mention: Mention) -> None:
         if mention in self.meant:
@@ -105,24 +111,34 @@ class People:
                 and mention.is_new
                 and not (mention.is_plural or self._subjects[-1].gender)
             ):
-                self._subjects[-1].called[mention.gender] += 2
+                self._subjects[-1].call(mention.gender, 2)
             return
         group = self._pronoun(mention) if mention.kind == "pronoun" else (self.add(mention),)
         self.meant[mention], self._previous = group, mention
         for person in group:
             person.mentions += not mention.is_place
             if mention.kind == "pronoun" and not mention.is_plural:
-                person.called[mention.gender] += 1
+                person.call(mention.gender)
                 self._last_called[mention.gender] = person
             if not mention.is_place or person.acts:
                 _to_end(self._recent, person)
         for partner in mention.partners:
             self.meet(partner)
             group += tuple(one for one in self.meant.get(partner, ()) if one not in group)
-        self.meant[mention] = group
+            self.meant[mention] = group
+        self._note_part(mention, group)
+
+    def _note_part(self, mention: Mention, group: Group) -> None:
+        """Remembers who acts, who is spoken to, and whom "they" would now mean."""
         acts = mention.part in ("subject", "inner")
+        if mention.part == "subject":
+            self._subject_end, owner = mention.end, mention.owner
+            owners = self.meant.get(owner, ()) if owner and owner.kind == "pronoun" else ()
+            self._owner = owners[0] if owners else None
+        elif mention.is_addressed and group:
+            self.addressee = group[0]
         self._group_age += mention.part == "subject"
-        is_several = len(group) > 1 or any(one.is_plural for one in group)
+        is_several = len(group) > 1 or (bool(group) and group[0].is_plural)
         if is_several and (
             acts or (mention.part == "object" and self._group_age > 1) or not self._group
         ):
@@ -139,6 +155,11 @@ class People:
             _to_end(self._recent, person)
             _to_end(self._subjects, person)
 
+    def called_in(self, line: str) -> Group:
+        """Whom a line calls by name."""
+        called = map(self._by_name.get, calls_in(line))
+        return tuple(one for one in called if one and not one.is_teller)
+
     def other_than(self, *persons: Person) -> Person | None:
         """Who is most likely to answer them."""
         present = [one for one in reversed(self._recent) if one not in persons]
@@ -149,16 +170,24 @@ class People:
             if mark or (mention.is_new and len(self._marks[mention.key]) > 1):
                 return same.get(mark)
             kind = list(same.values())
+            if (
+                mention.is_new
+                and mention.part == "subject"
+                and not mention.same_as
+                and kind[0].is_named
+            ):
+                del self._by_key[mention.key]  # "a man came" is not the man called Ola
+                return None
+            if len(kind) == 1:
+                return kind[0]
             return next((one for one in reversed(self._recent) if one in kind), kind[0])
         earlier = self.meant.get(mention.same_as, ()) if mention.same_as else ()
         for one in earlier if len(earlier) == 1 else ():
             if not (one.is_teller or one.is_plural or (one.is_named and mention.kind == "name")):
                 return one
         if mention.kind == "name":  # "Moppet" after "Miss Moppet"
-            words = set(mention.key.split())
-            for key in islice(reversed(self._by_key), _MOST_NAMES_TRIED):
-                is_part = words < set(key.split()) or set(key.split()) < words
-                if is_part and (person := self._by_key[key].get("")) and person.is_named:
+            for key, person in islice(reversed(self._named.items()), _MOST_NAMES_TRIED):
+                if (key in mention.key or mention.key in key) and is_short_form(key, mention.key):
                     return person
         if mention.is_general and not (mention.is_new or mark):
             alike = [
@@ -178,12 +207,7 @@ class People:
     def _pronoun(self, mention: Mention) -> Group:
         if mention.is_plural:
             return self._they()
-        candidates = [one for one in self._recent if not (one.is_plural or one.is_teller)]
-        if mention.is_animal:
-            candidates = [one for one in candidates[-3:] if one.is_animal or one.is_named]
-            candidates = [one for one in candidates if not one.likely_gender]
-        best = max(reversed(candidates), key=lambda one: self._fitness(one, mention), default=None)
-        if best and not (mention.gender and best.gender and best.gender != mention.gender):
+        if best := self._fittest(mention):
             return (best,)
         if mention.part != "subject" or mention.is_animal or mention.is_other:
             return ()
@@ -200,32 +224,67 @@ class People:
         several = [one for one in pair if one.is_plural]
         return tuple(several[:1]) or pair
 
-    def _fitness(self, person: Person, mention: Mention) -> float:
+    def _candidates(self, mention: Mention) -> list[tuple[int, Person]]:
+        """Those whose number and gender fit a pronoun, each with how many were mentioned since."""
+        genders = (None, mention.gender) if mention.gender else (None, "male", "female")
+        fitting = [
+            (age, one)
+            for age, one in enumerate(reversed(self._recent))
+            if one.gender in genders and not (one.is_plural or one.is_teller)
+        ]
+        if not mention.is_animal:
+            return fitting[:_MOST_MEANT]
+        return [
+            (age, one)
+            for age, one in fitting[:3]
+            if (one.is_animal or one.is_named) and not one.likely_gender
+        ]
+
+    def _fittest(self, mention: Mention) -> Person | None:
         """Pronouns mean whoever acted last, was mentioned lately, and matters to the story."""
-        subjects = self._subjects
-        score = min(person.acts, 6) / 4 - 0.5 * self._recent[::-1].index(person)
-        if person in subjects:
-            score += max(4.0 - 2.5 * subjects[::-1].index(person), 1.0)
-        if subjects and person is subjects[-1]:
-            is_object = mention.part == "object" and not mention.is_animal
-            score -= 7 * (mention.is_other or is_object)
-        if person is self.speaker and mention.part == "subject":
-            score -= 6 * (self.is_new_turn or (mention.is_reply and person is subjects[-1]))
-        if mention.gender and (gender := person.likely_gender):
-            sureness = 10 if person.gender else min(4 + 2 * person.called[gender], 9)
-            score += 1 if gender == mention.gender else -sureness
+        gender, subjects, is_subject = mention.gender, self._subjects, mention.part == "subject"
+        last = subjects[-1] if subjects else None
+        second = subjects[-2] if len(subjects) > 1 else None
         before = self._previous
-        is_repeated = before and before.kind == "pronoun" and before.gender == mention.gender
-        if is_repeated and subjects and mention.gender not in (None, subjects[-1].likely_gender):
-            score += 2.5 * (person is self._recent[-1])  # "The teacher waved at her. She smiled."
-        elif mention.gender and self._last_called.get(mention.gender) is person and subjects:
-            last = subjects[-1]
-            is_extra = not (last.likely_gender or last.is_named or last.is_animal)
-            score += 2.5 * (is_extra and person.acts > 3 * last.acts)  # who only passes by
-        return score
+        is_repeated = before is not None and before.kind == "pronoun" and before.gender == gender
+        is_not_last = mention.is_other or (mention.part == "object" and not mention.is_animal)
+        answers = is_subject and (self.is_new_turn or (mention.is_reply and self.speaker is last))
+        called = self._last_called.get(gender) if gender else None
+        same = self._by_key.get(self._objects.get(mention, ""), {})
+        acted_on = next(iter(same.values())) if len(same) == 1 else None
+        # In the same sentence, or right after its line, the last subject is likelier still.
+        is_near = not _SENTENCE_END.search(self._text, self._subject_end, mention.start)
+        is_near = is_near or (last is self.speaker and not answers)
+        best, most = None, -100.0
+        for rank, (age, one) in enumerate(self._candidates(mention)):
+            score = min(one.acts, 6) / 3 - 0.3 * age
+            if one is last:
+                score += 4 + is_near - 8 * is_not_last
+            else:
+                score += 1.5 if one is second else one in subjects
+            if last and last.is_teller and rank == 0:
+                score += 2  # "I met Tom. He smiled."
+            if gender and one.likely_gender:
+                score += 1 if one.likely_gender == gender else -min(4 + 2 * abs(one.lean), 9)
+            if answers:
+                score += 2 * (one is self.addressee) - 6 * (one is self.speaker)
+            if one is acted_on or (is_subject and one in self.called_to):
+                score -= 6
+            if one is called and one is self._owner and not is_not_last:
+                score += 3  # "Her mother came in. She got up."
+            if last and gender and last.likely_gender != gender and is_repeated:
+                score += 2.5 * (age == 0)  # "The teacher waved at her. She smiled."
+            elif last and one is called and one is not last:
+                passes_by = one.share > 2 * last.share and not is_near
+                score += 1 + 2 * passes_by
+            if score > most:
+                best, most = one, score
+        return best
 
 
 def _to_end(persons: list[Person], person: Person) -> None:
+    if persons and persons[-1] is person:
+        return
     if person in persons:
         persons.remove(person)
     persons.append(person)

@@ -13,17 +13,20 @@ from typing import NamedTuple
 from providers.language.characters.chinese import read_chinese
 from providers.language.characters.english import read_english
 from providers.language.characters.mentions import SPOKEN, Mention, Narration
-from providers.language.characters.people import Group, People, Person
+from providers.language.characters.people import People
+from providers.language.characters.person import Group, Person
 from providers.language.characters.quotes import find_lines
 from providers.language.characters.speakers import Speakers
 from providers.language.normalize import fold, plain_character
 
-_HAN = re.compile("[\u4e00-\u9fff]")
+_HAN = re.compile("[\u4e00-\u9fff]+")
 _ENGLISH_WORD = re.compile("[A-Za-z]+")
 _NARRATOR = re.compile(
     r"(?:the )?(?:narrator|storyteller|narration) ?\d?|旁白|解说员?|叙述者|画外音"
 )
 _EVERYONE = frozenset(("all", "both", "everyone", "together", "合", "齐", "众", "全体", "大家"))
+# Simplifying leaves 著 as it is, and makes the Cantonese 嗰 a character that nobody types.
+_KEPT = {"\r": " ", "著": "着", "嗰": "嗰"}
 _AND = re.compile(r"\s*(?:、|&|,| and | AND |(?<=..)和(?=..))\s*")
 
 
@@ -52,13 +55,14 @@ class CharacterReading:
 
     def __init__(self, text: str, turns: Sequence[Turn] = (), labels: Sequence[str] = ()) -> None:
         """A script comes with its turns, and with the names of any who only have directions."""
-        self._is_chinese = len(_HAN.findall(text)) > len(_ENGLISH_WORD.findall(text))
+        han = 0 if text.isascii() else sum(map(len, _HAN.findall(text)))
+        self._is_chinese = han > 0 and han > len(_ENGLISH_WORD.findall(text))
         turns = [turn for turn in turns if not is_narrator(turn.speaker)]
         labels = [
             one for one in (*(turn.speaker for turn in turns), *labels) if not is_narrator(one)
         ]
         self._labels = {name: None for label in labels for name in _AND.split(label) if name}
-        whole = _one_spelling(text)
+        self._text, whole = text, one_spelling(text)
         scripted = [(turn.start, turn.end) for turn in turns]
         quoted = find_lines(unscripted := _masked(text, scripted))
         quoted = [one for one in quoted if SPOKEN not in unscripted[slice(*one)]]
@@ -93,7 +97,7 @@ class CharacterReading:
 
     def subject_of(self, direction: str) -> Group:
         """Whom a stage direction names as its doer. Nobody in "bows to the king"."""
-        words = _one_spelling(direction)
+        words = one_spelling(direction)
         found = self._read(words, words)
         for mention in found.mentions:
             if mention.part == "subject" and mention.kind in ("name", "noun"):
@@ -130,9 +134,11 @@ class CharacterReading:
                 group, is_tagged = self.labelled(which), False
             else:
                 people.is_new_turn = speakers.is_new_turn(which)
-                is_tagged = meet_before(speakers.tag_end(which))
-                people.is_new_turn = False
+                people.called_to = people.called_in(self._text[start:end])
+                is_tagged = speakers.is_led_in(which) and bool(self._narrated(start - 1))
+                is_tagged = is_tagged or meet_before(speakers.tag_end(which))
                 group = speakers.speaker(which)
+                people.is_new_turn, people.called_to = False, ()
             for person in reversed(group):
                 people.spoke(person, is_tagged=is_tagged)
             yield Spoken(start, end, group)
@@ -146,7 +152,7 @@ class CharacterReading:
 
     def _label(self, name: str) -> Person:
         """It gets the key that the same words have in narration."""
-        words = _one_spelling(name.title() if name.isupper() or name.islower() else name)
+        words = one_spelling(name.title() if name.isupper() or name.islower() else name)
         mention = _mention_of(words, self._is_chinese)
         person = self._people.add(mention, name, is_distinct=True)
         person.acts = person.acts or 1
@@ -181,16 +187,28 @@ def _masked(text: str, spans: Sequence[tuple[int, int]]) -> str:
     return "".join([*pieces, text[reached:]])
 
 
-def _one_spelling(text: str) -> str:
+def one_spelling(text: str) -> str:
     """Half-width and simplified, with every character in its place."""
     if text.isascii():
         return text.replace("\r", " ")
-    return text.translate({ord(one): _spelled(one) for one in set(text)})
+    return text.translate(_SPELLINGS)
 
 
-@lru_cache(maxsize=8192)
+class _Spellings(dict[int, str]):
+    """Learns each character when it is first met."""
+
+    def __missing__(self, code: int) -> str:
+        spelled = _spelled(chr(code))
+        if code < 0x10000:
+            self[code] = spelled
+        return spelled
+
+
+_SPELLINGS = _Spellings()
+
+
 def _spelled(character: str) -> str:
-    if character in "\r著":
-        return " " if character == "\r" else "着"
+    if character in _KEPT:
+        return _KEPT[character]
     plain = fold(character) if _HAN.match(character) else plain_character(character)
     return plain if len(plain) == 1 else character

@@ -1,6 +1,7 @@
 """Who acts and speaks. In each text, [Name] marks the words that are that character's."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -30,6 +31,12 @@ ENGLISH = [
     'The teacher came in, and Ben bowed. [teacher]"Sit," she said. [Ben]"Thanks," he said.',
     "[owl]‘Who are you?’ asked the owl. [mouse]‘I’m Pip,’ said the mouse. [mouse]‘I live here.’",
     '[Ann]"Come," said Ann.\n[Bo]"Why?" asked Bo.\n[Ann]"To dance."\n[Bo]"No."',
+    "A crow sat in a tree. She sang. The fox bowed to the crow. She [crow]waved.",
+    "There was a thimble. He [thimble]danced.",
+    "A lamplighter, who was tired, [lamplighter]sat down.",
+    "Zuri woke up. She yawned. Her mother came in. She [Zuri]got up and hugged her mother.",
+    'Ann and Bo met Cy. Ann said to Bo, [Ann]"Come."\n[Bo]"Why?"',
+    'Ann met Bo. [Bo]"Hello, Ann!"',
     'The fox turned to the crow. [fox]"How well you look!"',
     '[wolf]"Let me in," said the\nwolf to the\npig.\n[wolf]"I am so\ncold."',
 ]
@@ -49,10 +56,40 @@ CHINESE = [
     "小猫说：[小猫]你好。小狗说：[小狗]再见。",
     "汤姆的奶奶[奶奶]笑了。汤姆马上[汤姆]跑过去。",
     "有一天，森林里[大象]来了一头大象，[大象]向大家挥手。",
+    "水壶问汤勺：[水壶]“冷吗？”\n[汤勺]“冷。”\n汤勺听了，[汤勺]低下头。",
+    "小熊在等。小鹿问小熊：[小鹿]“走吗？”[小熊]“走！”小鹿听了，[小鹿]跳起来。",
+    "小熊看见了小鹿。[小鹿]“早上好，小熊！”",
+    "小兔来了。[小兔]“你去哪儿？”它问蜗牛。[蜗牛]“去河边。”",
+    "叔叔坐下了。妈妈走过来。\n[叔叔]“不必了。”\n他说着，[叔叔]站起来。",
+    "小熊推开门，屋里传来妈妈的声音：[妈妈]“进来吧！”",
+    "风婆婆说：[风婆婆]“我来吹。”雷婆婆说：[雷婆婆]“我来敲。”",
+    "第一只小猪[第一只小猪]跑了。第二只小猪[第二只小猪]笑了。第一只小猪[第一只小猪]哭了。",
+    "城里的老鼠请乡下的老鼠吃饭。乡下的老鼠[乡下的老鼠]点头。城里的老鼠[城里的老鼠]笑了。",
+    "小螺丝问大齿轮：[小螺丝]我有什么用？大齿轮回答：[大齿轮]用处很大。",
+    "老师走了。这句话使我惭愧，于是[我]低下了头。",
+    "哥哥的同学来了。他向哥哥[同学]鞠躬。",
+    "晏婴见景公。公问曰：[景公]“民安乎？”婴对曰：[晏婴]“未也。”公[景公]叹。",
+    "郑人有卖药者，[卖药者]坐于市。一叟问曰，[叟]此何药也。对曰，[卖药者]良药也。",
+    "阿炳唱完歌。不過嗰個有錢人走咗出嚟，就話：[有錢人]「再唱啦！」",
 ]
 
 
-@pytest.mark.parametrize("marked", ENGLISH + CHINESE)
+# Any word can be a character's, though no list has it.
+FABLES = [
+    (
+        "从前有一个{0}。{0}在路上遇到了{1}，[{0}]挥了挥手：[{0}]“早！”{1}[{1}]点点头，问："
+        "[{1}]“去哪儿？”\n[{0}]“去海边。”\n{1}很[{1}]高兴。{0}把{1}[{1}]逗笑了。",
+        "茶杯 芦苇 乌云其木格 二姑婆 不倒翁 桥 马铃薯 闹钟 跳跳 司徒朗 货郎 鸡毛掸子",
+    ),
+    (
+        'A {0} met a {1}. [{0}]"Good day," said the {0}. The {1} [{1}]bowed to the {0}.',
+        "teacup reed viceroy quokka",
+    ),
+]
+RECAST = [text.format(*pair) for text, words in FABLES for pair in pairwise(words.split())]
+
+
+@pytest.mark.parametrize("marked", ENGLISH + CHINESE + RECAST)
 def test_words_go_to_whoever_does_or_says_them(marked):
     reading = CharacterReading(MARK.sub("", marked))
 
@@ -70,6 +107,19 @@ def test_words_that_are_only_named_are_no_line(text):
     assert CharacterReading(text).lines == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "天黑了，小猫大声说：“回家吧。”过了一会儿，他又大声说：“快走！”",
+        "小猫看见桌上有一个苹果。苹果很红。小猫拿起苹果，安慰道：“别怕。”",
+        "小猫跑过草地，快得像一匹马。据说，森林里很冷。",
+        "电话响了。理想很远。数学问题很难。小猫笑了。",
+    ],
+)
+def test_adverbs_things_and_likenesses_are_nobody(text):
+    assert [one.names[0] for one in CharacterReading(text).everyone] == ["小猫"]
+
+
 def test_a_line_that_is_never_closed_ends_with_its_paragraph():
     text = "The fox said, “Come down.\n\nThe crow flew away."
     [line] = CharacterReading(text).lines
@@ -77,7 +127,7 @@ def test_a_line_that_is_never_closed_ends_with_its_paragraph():
 
 
 WORDS = "he she they the fox Tom and said who 's by to “ ” \" ‘ ’ , . : \n"
-WORDS += " 他 她们 猫 小明 和 的 说 被 人"
+WORDS += " 他 她们 猫 小明 和 的 说 被 人 曰 ： 。 ， 有一个 茶壶 者 声音 里 叫 、"
 
 
 @given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=30), st.sampled_from([" ", ""]))
