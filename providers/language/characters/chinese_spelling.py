@@ -33,7 +33,7 @@ def name_by_spelling(words: str) -> str | None:
     given, surnames, edges = letters("given"), letters("surnames"), letters("no_edges")
     if len(words) < 2:
         return None
-    first, second = words[:2]
+    first, second = words[0], words[1]
     if first in "小阿老" and (second in given or second in surnames or "A" <= second <= "Z"):
         return None if patterns().word.match(words, 1) else words[:2]
     if first == "老" and second in "大二三四五幺" and not patterns().word.match(words, 1):

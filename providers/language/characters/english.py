@@ -253,8 +253,7 @@ class _Reader:
         mention, before, after = phrase.mention, words[phrase.first - 1], words[phrase.after]
         if mention.is_animal and mention.kind == "pronoun":
             return
-        verb = phrase.first - 1 - (before in ("to", "at"))
-        mention.is_addressed = self._tokens.is_speech(verb)
+        mention.is_addressed = self._tokens.is_speech(phrase.first - 1 - (before in ("to", "at")))
         if before in lists["stirring"]:
             self._lend(mention, starts[phrase.first - 1])
         elif before == "by" and (verb := self._passive_verb(phrase.first - 1)):
