@@ -3,7 +3,7 @@
 import itertools
 import statistics
 
-from benchmarks.harness import Rig, percentile
+from benchmarks.harness import Rig, cpu_seconds, percentile
 from tests.support.player import read_log, recorded_robot
 from tests.support.service import agent
 from tests.support.troupe import await_online, events, start_show
@@ -36,7 +36,7 @@ with Rig() as rig, rig.service() as service:
         options = recorded_robot(log, SLOWNESS)
         rig.enter_context(agent(rig.new_folder(), service.url, name, *options))
     await_online(service, *NAMES)
-    passed = []
+    passed, cpu = [], cpu_seconds(service) + cpu_seconds(rig.redis)
     for _ in range(SHOWS):
         show_id = start_show(service, {name: name for name in NAMES}, STORY)
         *_, (_, show) = events(service.get(f"/v1/shows/{show_id}/events", stream=True))
@@ -44,6 +44,7 @@ with Rig() as rig, rig.service() as service:
         passed += gaps(logs, lambda one, other: one != other)
         for log in logs.values():
             log.unlink()
+    cpu = cpu_seconds(service) + cpu_seconds(rig.redis) - cpu
     command_id = service.submit("Mia", action_sequence=[1, 3] * 10)
     service.wait_for("Mia", command_id, "done")
     alone = statistics.median(gaps(logs, lambda one, other: one == other))
@@ -54,3 +55,4 @@ print(
     f"{len(passed)} cues between {len(NAMES)} agents: median {median:.1f} ms (target {TARGET_MS}), "
     f"95th percentile {percentile(passed, 95):.1f} ms; {median / alone:.0f} times the baseline"
 )
+print(f"CPU of the service and Redis, planning included: {cpu / len(passed) * 1000:.0f} ms a cue")

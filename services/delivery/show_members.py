@@ -67,4 +67,4 @@ class Members:
 
     def _call(self, member: ShowMember, **arguments: object) -> Report:
         reply = self._run("show_member", robot=member.robot_id, id=member.command_id, **arguments)
-        return Report(**{"detail": ""} | reply) if reply else Report()
+        return Report(detail=reply.pop("detail", ""), **reply) if reply else Report()

@@ -126,10 +126,18 @@ class Shows:
         return _state_if_led(reply)
 
     def end(
-        self, show_id: str, state: CommandState, detail: str | None, ended_by: str | None = None
+        self,
+        show_id: str,
+        state: CommandState,
+        detail: str | None,
+        ended_by: str | None = None,
+        dismissed: Sequence[ShowMember] = (),
     ) -> None:
         """No cue is given after this. A show that has ended keeps its end."""
-        self._run(show_id, "end_show", state=state, detail=detail, ended_by=ended_by)
+        members = _members_json(dismissed) if dismissed else None
+        self._run(
+            show_id, "end_show", state=state, detail=detail, ended_by=ended_by, members=members
+        )
 
     def close(self, show_id: str, members: Sequence[ShowMember]) -> None:
         """After its end, once every member is dismissed."""

@@ -26,6 +26,8 @@ def test_schemathesis_finds_no_5xx_and_no_reply_outside_the_document(start_servi
         *("--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"),
         # A stream never ends; test_robots.py covers it.
         *("--exclude-operation-id", "stream_events"),
+        # Each body with a plan takes long to cover, and create_show_plan has all of this one.
+        *("--exclude-operation-id", "start_show"),
     ]
     run = subprocess.run(command, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-6000:] + run.stderr[-2000:]

@@ -117,7 +117,7 @@ local function note_result(robot, command)
   if command.state ~= 'running' then return end
   if command.paced == 0 and letter == 's' then
     note_move_start(robot, command)
-  elseif command.paced == 1 and letter == 'd' then
+  elseif command.paced == 1 and letter == 'd' and not command.show then
     pace(robot, command, false)
     publish(robot, {type = 'passage', command_id = command.id}) -- wakes the agent's held poll
   end

@@ -16,6 +16,8 @@ return with_robot(function(robot)
     elseif args.cue and args.cue.shown > command.shown then
       save(command, args.cue)
       save(command, {given_at = holds_passage(command) and command.given_at or now})
+      -- An agent is handed its moves here, so that its poll need not wait for the disk.
+      pace(robot, command, command.owner ~= 'classic')
       publish(robot, {type = 'passage', command_id = command.id})
     elseif now - (command.led_at or command.created_at) > policy.leader_patience / 4 then
       save(command, {led_at = now})

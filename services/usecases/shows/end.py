@@ -22,6 +22,7 @@ def cancel_show(shows: Shows, show_id: str) -> ShowSummary:
 def wind_up(shows: Shows, show_id: str) -> None:
     """After a show's end."""
     show, _ = shows.summary(show_id)
+    # Also if it is closed: a frozen worker may have taken a robot for it since.
     shows.close(show_id, dismiss(shows, show.members, f"The show ended. {show.detail or ''}"))
 
 

@@ -7,6 +7,7 @@ worker can go on from the record, and no step is performed twice.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from time import monotonic
 
 import gevent
@@ -134,13 +135,18 @@ class Leader:
             roles = ", ".join(self._members[robot_id].roles)
             words = report.detail if report.ready else _WORDS.get(report.state, report.detail)
             detail = f"{robot_id} ({roles}): {words}"
-            try:
-                self._shows.end(self._id, report.state, detail, robot_id)
-            except Outage:  # The others must halt all the same.
-                dismiss(self._shows, list(self._members.values()), f"The show ended. {detail}")
-                raise
+            self._end(report.state, detail, robot_id)
             return True
         if [one.state for one in self._reports.values()] == ["done"] * len(self._members):
-            self._shows.end(self._id, "done", None)
+            self._end("done", None, None)
             return True
         return False
+
+    def _end(self, state: CommandState, detail: str | None, ended_by: str | None) -> None:
+        """The robots come first: they halt sooner, and are free once the show reads as ended."""
+        dismissed: list[ShowMember] = []
+        with suppress(Outage):
+            dismissed = dismiss(
+                self._shows, list(self._members.values()), f"The show ended. {detail}"
+            )
+        self._shows.end(self._id, state, detail, ended_by, dismissed)

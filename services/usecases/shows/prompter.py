@@ -54,7 +54,7 @@ class Prompter:
         self._score = score
         self._cued = place.cued
         self._playing = {
-            index: _Playing(score[index], cue and now + cue.delay, bool(cue and cue.aloud))
+            index: _Playing(score[index], now + cue.delay if cue else None, bool(cue and cue.aloud))
             for index, cue in place.cues.items()
         }
         self._ends: deque[tuple[float, float]] = deque(maxlen=_MOMENTS_KEPT)  # planned, and real
