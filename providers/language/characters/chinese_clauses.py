@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -47,13 +47,18 @@ def letters(name: str) -> frozenset[str]:
     return frozenset("".join(lexicon("zh").words[name]))
 
 
-def _any_of(words: Iterable[str]) -> str:
+def _branches(words: Iterable[str]) -> str:
     """Takes the longest. Words that start alike share a branch, which is much quicker."""
     branches = []
     for first, alike in groupby(sorted(words), key=lambda word: word[0]):
         rests = sorted((word[1:] for word in alike), key=len, reverse=True)
         branches.append(first + (f"(?:{'|'.join(rests)})" if rests != [""] else ""))
     return f"(?:{'|'.join(branches)})"
+
+
+def _any_of(words: Collection[str]) -> str:
+    """Fails at once where none can start. A search is quicker without that."""
+    return f"(?:(?=[{''.join(sorted({word[0] for word in words}))}]){_branches(words)})"
 
 
 @cache
@@ -71,8 +76,8 @@ def patterns() -> Patterns:
     motions = _any_of(lists["motions"])
     return Patterns(
         clause=re.compile(rf"([{_MARKS}]*)({openers}){body}"),
-        word=re.compile(_any_of({*beings, *lists["look_alikes"], *"他她它牠佢伊我人"})),
-        speech=re.compile(r"(?<![知味街难])道|" + _any_of(lists["speech"] - {"道"})),
+        word=re.compile(_branches({*beings, *lists["look_alikes"], *"他她它牠佢伊我人"})),
+        speech=re.compile(_branches(lists["speech"]) + "(?<![知味街难]道)"),
         reply=re.compile(_any_of(lists["replies"])),
         act=re.compile(rf"{adverbs}{toward}(?:({doings})|{motions})"),
         predicate=re.compile(

@@ -51,6 +51,7 @@ _BROUGHT_IN = re.compile(
 _SECOND = re.compile(rf"和|与|、|的(?=[\w,]{{1,24}}[:{SPOKEN}])")
 _AFTER_A_VERB = (*"过了着起进出得下",)
 _CLASSICAL_GRAMMAR = frozenset("其之而以")
+_PRONOUNS = frozenset("我他她它佢人")
 _NOBODY = frozenset("人小老大")
 _MOST_TRIED = 400
 _MOST_WEIGHED = 40  # of the places where one word stands
@@ -115,6 +116,8 @@ class _Search:
     def names(self) -> set[str]:
         text, starts, seen = self._text, list[int](), set[tuple[str, bool]]()
         for start, clause in self._openings.items():
+            if self._listed.get(start) in _PRONOUNS:
+                continue
             words = text[start : clause.end + 1], clause.is_first
             if words not in seen and len(self._tried) < _MOST_TRIED and not self._is_listed(start):
                 seen.add(words)
@@ -143,7 +146,7 @@ class _Search:
             return False
         if word in self._lists["look_alikes"]:  # 马铃薯 may be someone after all
             return False
-        if len(word) > 1 or word in "我他她它佢人":
+        if len(word) > 1:
             return True
         return bool(self._patterns.predicate.match(self._text, start + 1))
 
