@@ -35,18 +35,7 @@ _BODY = frozenset("眼泪心脸腿手脚头身鼻嘴翅肚")
 _NOUN_ENDINGS = frozenset("者员剂率性室业权期声")
 _OPEN_ENDS = _DIRECTIONS | frozenset("了着在向往")  # after which a noun of its own starts
 # After a verb, these make it a time that has not come, a kind of thing or a likeness.
-_NO_EVENT = (
-    "之前",
-    "以前",
-    "的时间",
-    "的地方",
-    "的方法",
-    "的办法",
-    "的样子",
-    "的声音",
-    "似的",
-    "似地",
-)
+_NO_EVENT = re.compile("之前|以前|的时间|的地方|的方法|的办法|的样子|的声音|似的|似地")
 _LONGEST_CLAUSE = 12
 _LONGEST_OBJECT = 2  # that may stand before one of those: 吃晚饭之前
 
@@ -65,7 +54,7 @@ def is_no_event(written: list[str], start: int, end: int, topic: str) -> bool:
         return True
     # What follows a going is where it ends: 来到有水的地方.
     skipped = 0 if topic in _TRAVEL or written[end - 1] in "在到" else _LONGEST_OBJECT
-    if any(following.startswith(_NO_EVENT, at) for at in range(skipped + 1)):
+    if (ending := _NO_EVENT.search(following)) and ending.start() <= skipped:
         return True
     if topic not in _TRAVEL and topic not in ("falling", "flight"):
         return False

@@ -65,8 +65,8 @@ def _choose(
     """The closest action that can be performed here. Two that mean the same take turns."""
     if cue.strength < NAMED:
         cards = [card for card in cards if is_last or not card.finale]
-    if not cards:
-        return None
+    if len(cards) < 2:
+        return cards[0] if cards else None
     twins = [card for card in cards if card.concepts == cards[0].concepts]
     return min(twins, key=lambda card: recent.count(card.id))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, cached_property
 from importlib import resources
 from typing import Any
 
@@ -13,6 +13,46 @@ from providers.language.phrases import Found, Layer, Sense
 
 _PART = re.compile(r"<([a-z]+)>")
 _CHINESE = re.compile("[^\0-\u33ff]")
+_INNERMOST_GROUP = re.compile(r"\(\?[^()]*\)")
+_GROUP_IN_DOUBT = re.compile(r"\(\?|\)[?*{]")
+# A class or a character, and the mark that makes it optional.
+_ATOM = re.compile(r"(?:\[([^\]]*)\]|(.))([?*]|\{[0,])?")
+
+
+class Pattern:
+    """A line of the file. It is compiled and tried only for a text that has its characters."""
+
+    def __init__(self, source: str, sense: Sense) -> None:
+        self.sense = sense
+        self._source = source
+        self._branches = _needed_characters(source)
+
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        return re.compile(self._source)
+
+    def may_match(self, characters: set[str]) -> bool:
+        for needs in self._branches:  # noqa: SIM110, a generator here takes twice the time
+            if not any(map(characters.isdisjoint, needs)):
+                return True
+        return False
+
+
+def _needed_characters(source: str) -> list[list[frozenset[str]]]:
+    """For each alternative, some sets of which a match holds one character each."""
+    removed = 1
+    while removed:
+        source, removed = _INNERMOST_GROUP.subn(".", source)
+    if _GROUP_IN_DOUBT.search(source):
+        return [[]]
+    return [
+        [
+            frozenset(choices + single)
+            for choices, single, optional in _ATOM.findall(branch)
+            if not optional and not any(map(str.isascii, choices + single))
+        ]
+        for branch in source.split("|")
+    ]
 
 
 def find_patterns(written: list[str], layer: Layer) -> list[Found]:
@@ -22,11 +62,13 @@ def find_patterns(written: list[str], layer: Layer) -> list[Found]:
         return []
     if len(text) != len(written):  # one character for each token, so that positions agree
         text = "".join(token[0] for token in written)
+    characters = set(text)
     return [
-        (match.start(1), match.end(1), match.end(1), (sense,))
+        (match.start(1), match.end(1), match.end(1), (pattern.sense,))
         for register in ("", *(name for name, signs in _signs() if signs.search(text)))
-        for pattern, sense in _patterns(register, layer)
-        for match in pattern.finditer(text)
+        for pattern in _patterns(register, layer)
+        if pattern.may_match(characters)
+        for match in pattern.compiled.finditer(text)
     ]
 
 
@@ -43,11 +85,11 @@ def _signs() -> list[tuple[str, re.Pattern[str]]]:
 
 
 @cache
-def _patterns(register: str, layer: Layer) -> list[tuple[re.Pattern[str], Sense]]:
+def _patterns(register: str, layer: Layer) -> list[Pattern]:
     """Without a register, those that hold for any text."""
     tables, parts = _tables()[register] if register else _tables(), _tables()["parts"]
     return [
-        (re.compile(_PART.sub(lambda part: parts[part[1]], line)), Sense(layer, topic, role))
+        Pattern(_PART.sub(lambda part: parts[part[1]], line), Sense(layer, topic, role))
         for topic, lists in tables.get(layer, {}).items()
         for role, lines in lists.items()
         for line in lines.split()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from itertools import filterfalse
 
 _STOPS = frozenset(".!?")
 _OPENERS, _CLOSERS = "“‘", "”’"
@@ -61,10 +62,8 @@ class Sentences:
 
     def is_asked(self, position: int) -> bool:
         """Whether the next mark is a question mark, so that nothing here is stated."""
-        following = (
-            self._written[at] for at in range(position, len(self._written))[:_LONGEST_SPEECH]
-        )
-        return next((token for token in following if not token.isalnum()), "") == "?"
+        following = self._written[position : position + _LONGEST_SPEECH]
+        return next(filterfalse(str.isalnum, following), "") == "?"
 
     def opens_clause(self, position: int) -> bool:
         return position == 0 or not self._written[position - 1].isalnum()

@@ -10,7 +10,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from providers.language.normalize import HAN, fold
@@ -19,6 +19,7 @@ Span = tuple[int, int]  # a range of code points: its start, and the index after
 
 _LETTERS = rf"(?:[^\W\d_{HAN}]|[\u0300-\u036f])+"  # accents may be saved apart from their letters
 _KINDS = {"han": f"[{HAN}]", "word": rf"{_LETTERS}(?:'{_LETTERS})*", "number": r"\d+"}
+_WIDE_MARKS = "，！？：；（）"  # each folds to one character, but slows NFKC for the whole text
 
 
 class TrackedText:
@@ -33,9 +34,8 @@ class TrackedText:
         """Folds the text as a whole, since a character's simplified form may depend on its word."""
         before, self.text = self.text, fold(self.text)
         folded = self.text
-        moves = cache(lambda: len(before) != len(folded) or not _stay_single(before))
-        trace = _on_demand(_trace_folding(before, folded))
-        self._steps.append(lambda index: trace(index) if moves() else (index, index + 1))
+        if len(before) != len(folded) or not _stay_single(before):
+            self._steps.append(_on_demand(_trace_folding(before, folded)))
 
     def swap(self, pairs: Iterable[tuple[str, str]]) -> None:
         """Each pair is a character and the one to put in its place, so nothing moves."""
@@ -138,7 +138,7 @@ def _stay_single(text: str) -> bool:
     """Whether folding splits no character. If it keeps the length too, it moves nothing."""
     if text.isascii():
         return True
-    characters = "\n".join(set(text))
+    characters = "\n".join(set(text).difference(_WIDE_MARKS))
     return len(unicodedata.normalize("NFKC", characters).lower()) == len(characters)
 
 

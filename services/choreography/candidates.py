@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Literal
 
 from services.model import Repair, Rule
@@ -23,7 +22,7 @@ _WHY: dict[Rule, str] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Candidate:
     """A gesture at its place in the story, or a pause that a direction asks for."""
 
@@ -35,29 +34,25 @@ class Candidate:
     sentence: int  # the number of the sentence that it is in
     weight: float | None = None  # how surely the words call for it, if its provider says
     spares: tuple[Candidate, ...] = ()  # others that fit its sentence, for where it cannot be made
+    # These follow from the fields above, which never change. The director asks for them often.
+    moves: int = field(init=False)
+    is_intense: bool = field(init=False)
+    is_stated: bool = field(init=False)  # in so many words, so the voice waits for it
+
+    def __post_init__(self) -> None:
+        self.moves = self.action.moves if self.action else 0
+        self.is_intense = self.action is not None and self.action.action_class == "high_intensity"
+        self.is_stated = self.reason in ("named", "direction")
 
     @property
     def anchor(self) -> int:
         """The position of the words that it belongs to. A direction follows those before it."""
         return self.position - (self.reason == "direction")
 
-    @cached_property
-    def moves(self) -> int:
-        return self.action.moves if self.action else 0
-
-    @property
-    def is_intense(self) -> bool:
-        return self.action is not None and self.action.action_class == "high_intensity"
-
     @property
     def is_minor(self) -> bool:
         """Its provider thinks too little of it for it to be worth a bridge."""
         return self.weight is not None and self.weight < _WORTH_A_BRIDGE
-
-    @property
-    def is_stated(self) -> bool:
-        """The text says in so many words that this is done, so the voice waits for it."""
-        return self.reason in ("named", "direction")
 
 
 PartFilter = Callable[[Sequence[Candidate]], Sequence[Candidate]]

@@ -30,8 +30,9 @@ _FULL_WIDTH = dict(zip(".,;:!?", "。，；：！？", strict=True)) | {"...": "
 _QUOTES = {'"': "“”", "'": "‘’"}
 _WORDS = ("han", "word", "number")
 _TITLE = re.compile(r"\s*[^\n.,;:!?]{0,50}\w *\n *\n")
-_IS_HAN = re.compile(f"[{HAN}]")
-_FIRST_WORD = re.compile(rf"[^\s{HAN}]+|.")
+# These stay text until they are used: each takes milliseconds to compile.
+_IS_HAN = f"[{HAN}]"
+_FIRST_WORD = rf"[^\s{HAN}]+|."
 
 
 @dataclass(frozen=True)
@@ -144,14 +145,14 @@ def _end_title(tokens: list[Token]) -> None:
 def _is_hard_wrapped(plain: str) -> bool:
     """Every line is full, by characters or by columns: the next word would not have fitted."""
     lines = [line.strip() for line in plain.split("\n") if line.strip()]
-    grown = [f"{line} {_FIRST_WORD.findall(after)[0]}" for line, after in pairwise(lines)]
+    grown = [f"{line} {re.findall(_FIRST_WORD, after)[0]}" for line, after in pairwise(lines)]
     return not grown or any(
         min(map(width, grown)) > max(map(width, lines)) for width in (len, _columns)
     )
 
 
 def _columns(line: str) -> int:
-    return len(line) + len(_IS_HAN.findall(line))
+    return len(line) + len(re.findall(_IS_HAN, line))
 
 
 def _needs_space(before: Token, token: Token) -> bool:

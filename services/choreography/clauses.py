@@ -33,7 +33,8 @@ _NEW_PHRASE = re.compile(
     re.IGNORECASE,
 )
 _WORD_END = re.compile(r"[ 了着著]")
-_LONGEST_PIECE = re.compile(rf"(?:[{HAN}]|[^{HAN}]{{1,3}}){{1,40}}")
+# This stays text until it is used, since it takes milliseconds to compile.
+_LONGEST_PIECE = rf"(?:[{HAN}]|[^{HAN}]{{1,3}}){{1,40}}"
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,9 @@ def _cuts_between_phrases(text: str) -> Iterator[int]:
     """For words without punctuation: before a new subject or a turn, else wherever a word ends."""
     start = 0
     for end in (*(match.start() for match in _NEW_PHRASE.finditer(text)), len(text)):
-        while (piece := _LONGEST_PIECE.match(text, start, end)) and piece.end() < end - 8:
+        while (
+            piece := re.compile(_LONGEST_PIECE).match(text, start, end)
+        ) and piece.end() < end - 8:
             word_ends = _WORD_END.finditer(text, (start + piece.end()) // 2, piece.end())
             start = max((match.end() for match in word_ends), default=piece.end())
             yield start

@@ -110,22 +110,26 @@ class Lineup:
             one = self.slots[slot]
             if slot in self.dropped and slot < self._known and one.reason != "direction":
                 spares = () if one.sentence in served else one.spares
-                if any(self._try(slot, option) for option in (one, *spares)):
-                    del self.dropped[slot]
-                    served.add(one.sentence)
+                for option in (one, *spares):
+                    if self._try(slot, option):
+                        del self.dropped[slot]
+                        served.add(one.sentence)
+                        break
 
     def _is_beside_a_walk_back(self, slot: int) -> bool:
-        at, moves = bisect_left(self._kept, slot), self.slots[slot].moves
-        beside = self._kept[max(at - 1, 0) : at + 2] if slot != self._ending else ()
-        return any(self.slots[other].moves * moves < 0 for other in beside)
+        kept, slots, at = self._kept, self.slots, bisect_left(self._kept, slot)
+        before, after = kept[at - 1] if at else slot, kept[at + 1] if slot < kept[-1] else slot
+        moves = slots[slot].moves
+        is_beside = slots[before].moves * moves < 0 or slots[after].moves * moves < 0
+        return is_beside and slot != self._ending
 
     def _clash(self, at: int) -> tuple[Rule | None, list[int]]:
         """What the kept gesture at this index breaks, and the slots that have a part in it."""
         slots = self._kept[max(at - 2, 0) : at + 1]
-        *earlier, one = (self.slots[slot] for slot in slots)
+        *earlier, one = [self.slots[slot] for slot in slots]
         if slots[-1] >= self._known or one.reason == "direction" or not one.action:
             return None, []
-        ids = (*self._outset.actions[-2:], *(other.action.id for other in earlier if other.action))
+        ids = (*self._outset.actions[-2:], *[other.action.id for other in earlier if other.action])
         if not self._rulebook.may_follow(one.action, ids):
             return "continuity", slots[-2:]
         if self._rulebook.breaks_continuity(one.action, ids):
@@ -155,7 +159,7 @@ class Lineup:
     def _drop(self, slot: int, rule: Rule) -> None:
         self.dropped[slot] = rule
         if self.slots[slot].action:
-            self._kept.remove(slot)
+            del self._kept[bisect_left(self._kept, slot)]
 
     def _paid(self, slot: int) -> float:
         return 0 if slot in self.unpaid else self._cost(self.slots[slot])

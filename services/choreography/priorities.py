@@ -66,11 +66,11 @@ class Priorities:
         early = {slot for slot in ranked if self._too_early(candidates[slot])}
         endings = {ending, *ending.spares} if ending else set()
 
-        def cost(one: Candidate) -> float:
-            # Beside the words, only a gesture that the voice waits for takes any time.
-            is_free = self._is_narrated and not one.is_stated and one not in endings
-            return 0 if is_free else self._cost(one)
+        def cost_beside_words(one: Candidate) -> float:
+            """Only a gesture that the voice waits for takes any time."""
+            return self._cost(one) if one.is_stated or one in endings else 0
 
+        cost = cost_beside_words if self._is_narrated else self._cost
         last = slot_of[ending] if ending else None
         ranked = [slot for slot in ranked if slot not in early]
         lineup = Lineup(candidates, ranked, self._rulebook, outset, ending=last, cost=cost)
@@ -145,7 +145,7 @@ class Priorities:
 
     def _too_early(self, one: Candidate) -> bool:
         """A finale before the last segment will be dropped, so it must take no time from others."""
-        is_finale = one.reason != "direction" and one.action is not None and one.action.finale
+        is_finale = one.action is not None and one.action.finale and one.reason != "direction"
         return is_finale and one.position < self._last_start
 
     def _draft_at(self, position: int) -> DraftSegment:

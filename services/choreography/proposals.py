@@ -16,6 +16,7 @@ from services.profiles import Action, Profile
 
 _MOST_GESTURES = 12  # in one segment
 _MOST_REPAIRS = 8  # a looping model may send thousands of values
+_REASONS = get_args(GestureReason)
 _ID = re.compile(r"(\d{1,9})(?:\.0*)?")
 _SEPARATORS = re.compile(r"[\s_-]+")
 
@@ -79,12 +80,12 @@ class ProposalReader:
     def _at_its_words(self, action: Action, gesture: Gesture, passage: Passage) -> Candidate | None:
         if not (words := passage.locate(gesture.span)):
             return None
-        reason = gesture.reason if gesture.reason in get_args(GestureReason) else "implied"
-        spares = (
+        reason = gesture.reason if gesture.reason in _REASONS else "implied"
+        spares = [
             self._at_its_words(other, spare, passage)
             for spare in gesture.spares
             if (other := self._find(spare.action)) and not self._fault(other, 0)
-        )
+        ]
         start, end = words
         return self._story.candidate(
             action, start, end, reason, gesture.weight, tuple(filter(None, spares))
@@ -115,7 +116,7 @@ class ProposalReader:
 def _whole_number(value: object) -> int | None:
     if isinstance(value, bool):
         return None
-    if isinstance(value, int | float):
+    if isinstance(value, (int, float)):
         return int(value) if abs(value) < 1e9 and value == int(value) else None
     match = _ID.fullmatch(value.strip()) if isinstance(value, str) else None
     return int(match[1]) if match else None

@@ -38,7 +38,7 @@ _LINK_DEFINITION = re.compile(r"""\[[^\]]+\]: *(?=\S*[./#]\w)[!-~]+(?: +["'(].*)
 _INDENTED_CODE = re.compile(r"(?: {4}|\t)\s*[a-z_][\w.]*(?:\(.*\);?$| = )")
 _FOOTNOTE = re.compile(r"^\[\^[^\]\n]{1,40}\]:.*", re.MULTILINE)
 # Not Markdown by its standard, but meant as such: "#标题", and bullets pasted from Word.
-_LOOSE_BLOCK = re.compile(rf"^(?:#{{1,6}}(?=[{HAN}][^#\n]*$)|[ \t]*[•●▪◦][ \t]*)(.+)", re.MULTILINE)
+_LOOSE_BLOCK = rf"(?m)^(?:#{{1,6}}(?=[{HAN}][^#\n]*$)|[ \t]*[•●▪◦][ \t]*)(.+)"
 _DEEPEST_NESTING = 10
 
 
@@ -55,7 +55,7 @@ def without_blocks(traced: Traced) -> Traced:
     if _ANY_BLOCK.search(traced.text):
         traced = traced.edited(_Blocks(traced.text).edits())
     edits: list[Edit] = []
-    for block in _LOOSE_BLOCK.finditer(traced.text):
+    for block in re.finditer(_LOOSE_BLOCK, traced.text):
         edits += Edit(block.start(), block.start(1)), Edit(block.end(), block.end(), SENTENCE_END)
     return traced.edited(edits)
 

@@ -23,9 +23,9 @@ _SEPARATORS = re.compile(r"[\W_]+")
 
 _LETTER = "A-Za-zÀ-ɏɑɡ\u0300-\u030c"
 _SOUND = rf"[{_LETTER}ㄅ-ㄩ˙][{_LETTER}ㄅ-ㄩˉˊˇˋ˙0-6 \u3000'’·,，.。!！?？:/-]{{0,300}}"
-_HAS_HAN = re.compile(f"[{HAN}]")
 _HAS_SOUND = re.compile(f"[{_LETTER}ㄅ-ㄩ]")
 # These stay text until they are used: each takes milliseconds to compile, and few texts need it.
+_HAS_HAN = f"[{HAN}]"
 _BRACKETED = (
     rf" ?[(（\[【〔{{《<] ?(?:(?:拼音|[读讀]作?音?|音|念)[:：]?)?"
     rf"(?P<sound>{_SOUND})[)）\]】〕}}》>](?: (?=[{HAN}]))?"
@@ -45,7 +45,7 @@ _SPACE_IN_CHINESE = rf"(?<=[{HAN}，。！？])[ \t\u3000]+(?=[{HAN}，。！？
 
 
 def without_pinyin(traced: Traced) -> Traced:
-    if not (_HAS_HAN.search(traced.text) and _HAS_SOUND.search(traced.text)):
+    if not (_HAS_SOUND.search(traced.text) and re.search(_HAS_HAN, traced.text)):
         return traced
     edits: list[Edit] = []
     for ruby in re.finditer(_RUBY, traced.text):
@@ -61,7 +61,11 @@ def _whole_lines(text: str) -> Iterator[Edit]:
     """A line of pinyin above or below its characters, which are spaced out to match."""
     lines = list(_LINE.finditer(text))
     for index, line in enumerate(lines):
-        beside = [near for near in lines[max(0, index - 1) : index + 2] if _HAS_HAN.search(near[0])]
+        beside = [
+            near
+            for near in lines[max(0, index - 1) : index + 2]
+            if re.compile(_HAS_HAN).search(near[0])
+        ]
         if beside and line not in beside and _is_toned(line[0]):
             yield Edit(*line.span())
             for near in beside:
@@ -75,14 +79,15 @@ def _in_brackets(text: str) -> Iterator[Edit]:
     brackets = [
         found
         for found in re.finditer(_BRACKETED, text)
-        if _HAS_HAN.search(text, max(0, found.start() - 3), found.end() + 1)
+        if re.compile(_HAS_HAN).search(text, max(0, found.start() - 3), found.end() + 1)
     ]
     toned = [found for found in brackets if _is_toned(found["sound"])]
     # Without a tone, (run) or (long) may be English: it takes several, or a toned one near by.
     toneless = [
         found
         for found in brackets
-        if _is_toneless(found["sound"]) and _HAS_HAN.match(text, max(0, found.start() - 1))
+        if _is_toneless(found["sound"])
+        and re.compile(_HAS_HAN).match(text, max(0, found.start() - 1))
     ]
     if not toned and len(toneless) < 2:
         toneless = [one for one in toneless if one["sound"] in _NEUTRAL or " " in one["sound"]]

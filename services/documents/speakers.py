@@ -24,7 +24,7 @@ _NAME = (
     rf"|[{HAN}](?:[{HAN}、·]{{0,9}}|[ \u3000]{{1,2}}[{HAN}])[A-Z\d]?|[a-z]{{1,12}}"
 )
 _LINE_START = r"(?m:^)[ \t\u3000]*"
-# The labels stay text until they are used: each takes milliseconds to compile.
+# The larger patterns stay text until they are used: each takes milliseconds to compile.
 _WITH_COLON = (
     rf"(?:{_LINE_START}|(?<=[.!?。！？…)）\]】])[ \u3000]?)"
     rf"(?P<name>{_NAME})[ \u3000]?(?:{BRACKET} ?)?"
@@ -38,7 +38,7 @@ _WITH_FULL_STOP = (
 _IN_BRACKETS = rf"{_LINE_START}[\[【](?P<name>{_NAME})(?P<mark>[\]】][:：]? *)(?=\S)"
 _ROLE = re.compile(r"[甲乙丙丁合齐齊男女师師生众眾A-DＡ-Ｄ]|旁白|主持人.?|(?i:narrator)")
 # Words that head a line in prose, in orders, or in a script's front page.
-_HEADING = re.compile(
+_HEADING = (
     r"(?i:moral|lesson|note|notes|nb|ps|warning|caution|tip|hint|title|author|by|source|date|time"
     r"|place|setting|scene|act|cast|characters|props|chapter|part|page|step|day|summary|question"
     r"|answer|example|remember|look|listen|first|second|third|next|then|finally|later|now|end"
@@ -51,7 +51,7 @@ _HEADING = re.compile(
     r"|(?:第|步[骤驟]|重[复複]|循[环環]|如果|每|星期).*|[注註]"
 )
 # Words that make it a clause, as in 他说： and 小熊点点头：
-_CLAUSE = re.compile(
+_CLAUSE = (
     r"(?i:\b(?:said|says|asked|cried|replied|he|she|it|they|we)\b)"
     r"|^[他她它佢我你这這那].|[说說道问問答喊叫想唱讲講曰话話写寫的]$|[了着著很是把被又就也都在不没沒]"
     r"|[笑哭叹嘆挥揮摇搖]|[点點抬低回]头|[点點]頭|鞠躬|拍手"
@@ -59,7 +59,7 @@ _CLAUSE = re.compile(
 _SPOKEN_LINE = re.compile(
     r"\s*(?:[(（\[【]|(?:.+\n){0,8}?.*[.!?。！？…)）\]】][\"”」]? *$)", re.MULTILINE
 )
-_MID_SENTENCE = re.compile(rf"[{HAN}，,]\n\Z")  # a short line after this is only wrapped
+_MID_SENTENCE = rf"[{HAN}，,]\n\Z"  # a short line after this is only wrapped
 _NUMERAL = re.compile("[IVX]+")
 _IS_BRACKET = re.compile(BRACKET)
 _LINE = re.compile(r".+")
@@ -157,7 +157,7 @@ def _without_colon(text: str, pattern: str, is_order: Callable[[str], bool]) -> 
         for one in found
         if _SPOKEN_LINE.match(text, one.end())
         and one.end() + 1 not in name_lines
-        and not _MID_SENTENCE.search(text, max(0, one.start() - 2), one.start())
+        and not re.compile(_MID_SENTENCE).search(text, max(0, one.start() - 2), one.start())
     ]
     turns = Counter(one["name"] for one in found)
     # A title has a blank line after it, or starts with "The".
@@ -188,7 +188,7 @@ def _line_end(text: str, label: Label) -> int:
 
 
 def _is_name(name: str) -> bool:
-    return not (_HEADING.fullmatch(name) or _CLAUSE.search(name))
+    return not (re.fullmatch(_HEADING, name) or re.search(_CLAUSE, name))
 
 
 def _is_role(name: str) -> bool:
