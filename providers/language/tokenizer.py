@@ -17,8 +17,8 @@ from providers.language.normalize import HAN, fold
 
 Span = tuple[int, int]  # a range of code points: its start, and the index after its end
 
-_LETTERS = rf"(?:[^\W\d_{HAN}]|[\u0300-\u036f])+"  # accents may be saved apart from their letters
-_KINDS = {"han": f"[{HAN}]", "word": rf"{_LETTERS}(?:'{_LETTERS})*", "number": r"\d+"}
+_LETTER = rf"(?:[^\W\d_{HAN}]|[\u0300-\u036f])"  # accents may be saved apart from their letters
+_KINDS = {"han": f"[{HAN}]", "word": rf"(?!')(?:'?{_LETTER})+", "number": r"\d+"}
 _WIDE_MARKS = "，！？：；（）"  # each folds to one character, but slows NFKC for the whole text
 
 

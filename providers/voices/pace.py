@@ -17,7 +17,8 @@ HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 # Japanese and Korean are written in syllables too.
 _SYLLABIC = f"{HAN}\u3041-\u30fa\uac00-\ud7a3"
 _LETTERS = rf"[^\W\d_{_SYLLABIC}]+"
-_TOKEN = re.compile(
+# This stays text until it is used, since it takes milliseconds to compile.
+_TOKEN = (
     rf"(?P<syllabic>[{_SYLLABIC}])|(?P<digit>\d)|(?P<word>{_LETTERS}(?:['’]{_LETTERS})?)"
     r"|(?P<pause>(?:[，。！？；：、…—]|[,.!?;:](?![A-Za-z0-9]))+)"
 )
@@ -28,7 +29,7 @@ _SILENT_E = re.compile(r"(?<=[^aeiouy])(?<![^aeiouy]l)(?:e|(?<![td])ed|(?<![cghs
 def durations(text: str, *, pauses: bool = True) -> list[float]:
     """Seconds for each code point. Punctuation counts only between words."""
     seconds = [0.0] * len(text)
-    tokens = list(_TOKEN.finditer(text))
+    tokens = list(re.finditer(_TOKEN, text))
     spoken = [token for token in tokens if token.lastgroup != "pause"]
     for token in spoken:
         whole = {"syllabic": _HAN, "digit": _DIGIT}.get(token.lastgroup or "") or _word(token[0])

@@ -22,7 +22,7 @@ _LONGEST_TEXT = 160  # characters of one segment; the JSON has them all
 
 def print_plan(plan: Plan, profile: Profile | None, text: str = "") -> None:
     """Without the profile, actions are shown by id alone. `text` is what the plan was made from."""
-    console = Console()
+    console = Console(emoji=False)
     if plan.outline:
         console.print(_tree(plan.outline))
     elif plan.kind == "stop":

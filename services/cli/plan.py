@@ -14,7 +14,6 @@ import click
 from pydantic import ValidationError
 
 from services.cli._input import check_unicode, read_input
-from services.cli._plan_table import print_plan
 from services.model import Limits, Mode, SetupError
 from services.model.validation import describe
 from services.profiles.request import PlanRequest
@@ -99,6 +98,8 @@ def command(
         document = _RAW_CONTROL.sub(lambda c: f"\\u{ord(c[0]):04x}", plan.model_dump_json(indent=2))
         click.echo(document.encode())  # UTF-8, whatever the console's code page
         return
+    from services.cli._plan_table import print_plan  # JSON needs no tables
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     print_plan(plan, robot, text)

@@ -21,7 +21,6 @@ _OPS = {"move": "action"}
 _KEYS = {"period": "seconds"}
 _BLOCKS = ("body", "then", "else", "otherwise")
 _LONGEST_CAUSE = 400
-_STEPS: TypeAdapter[list[Step]] = TypeAdapter(list[Step])
 
 Node = dict[str, Any]
 
@@ -87,7 +86,7 @@ def from_tree(tree: Node) -> list[Step]:
         return fields
 
     try:
-        return _STEPS.validate_python([choices(node, 0) for node in tree["body"]], strict=True)
+        return _steps().validate_python([choices(node, 0) for node in tree["body"]], strict=True)
     except ValidationError as error:
         raise wrong_routine(f"body.{describe(error)}".replace(".period:", ".seconds:")) from None
 
@@ -95,3 +94,8 @@ def from_tree(tree: Node) -> list[Step]:
 def wrong_routine(cause: str) -> Refusal:
     cause = cause[:_LONGEST_CAUSE].encode(errors="replace").decode()
     return Refusal("invalid_routine", f"The plan's routine is wrong: {cause}.")
+
+
+@cache
+def _steps() -> TypeAdapter[list[Step]]:
+    return TypeAdapter(list[Step])

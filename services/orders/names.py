@@ -9,7 +9,7 @@ from providers.language.normalize import HAN
 from services.orders.matcher import Matcher
 from services.orders.tokens import PAUSE, Tokens
 
-_CHINESE_NAME = re.compile(rf"([小阿老][{HAN}])(?:\1|同学)?|([{HAN}])\2|[{HAN}][宝仔财福]|天猫精灵")
+_CHINESE_NAME = re.compile(rf"(?=[{HAN}]+$)(?:([小阿老].)(?:\1|同学)?|(.)\2|.[宝仔财福]|天猫精灵)")
 _ENGLISH_NAME = re.compile(r"(?!.*(?:ing|ed|[^lmi]ly|[a-z]{4}ly)$)[a-z]{2,12}")
 _GREETINGS = ("hey", "hi", "hello", "ok", "okay", "好", "嘿", "嗨")
 _REQUESTS = re.compile(

@@ -13,7 +13,6 @@ from services.model.views import classic_refusal, count_moves, unrolled
 from services.orders.addressing import addresses_robot, may_address_robot
 from services.orders.advice import abilities, cannot_do
 from services.orders.asking import MAX_QUESTIONS, PhraseQuestions
-from services.orders.builder import build
 from services.orders.doings import CannotTime
 from services.orders.orders import STOPS, SUBSTANCE, UNKNOWN, Order
 from services.orders.plans import routine_plan, sequence_plan, stop_plan
@@ -79,6 +78,8 @@ def _off_the_loop(request: PlanRequest, work: Callable[[], _T]) -> _T:
 
 
 def _plan(orders: list[Order], request: PlanRequest, routine_max_seconds: float) -> Plan:
+    from services.orders.builder import build  # slow to import, and a story never needs it
+
     profile, limits = request.profile, request.limits
     steps = build(orders, profile)
     is_plain = all(order.kind in _PLAIN for order in orders)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 import uuid
 from dataclasses import replace
+from importlib import import_module
 
 from providers.base import Provider
 from providers.mock import MockProvider
@@ -48,7 +49,8 @@ class TextPlanner:
         self.routine_max_seconds = routine_max_seconds
 
     def warm_up(self, profile: Profile) -> None:
-        """Loads the lexicons and the grammar now, so that no story has to wait for them."""
+        """Loads the lexicons and the grammar now, so that no text has to wait for them."""
+        import_module("services.orders.builder")
         request = PlanRequest("A cat came home. 小猫回家了。", profile)
         self._orders(request, self.deadline())
         StoryPlanner(MockProvider()).plan(request)
