@@ -33,7 +33,10 @@ async function retry({ robot_id: robotId, command_id: id, profile }) {
 
 export function retryButton(command) {
   const isOwn = !command.show_id && command.kind !== "goal";
-  const offered = isOwn && command.complete && CUT_SHORT.includes(command.state);
+  // Until the robot confirms its halt, the service does not know which step was its last.
+  const { online, halt } = state.robot ?? {};
+  const isHalting = online && halt?.state === "sent" && halt.command_id === command.command_id;
+  const offered = isOwn && !isHalting && command.complete && CUT_SHORT.includes(command.state);
   const props = { class: "retry", title: t("retry.meaning") };
   return offered && !successorOf(command) && button(t("retry"), () => retry(command), props);
 }
