@@ -66,7 +66,7 @@ class RoutineReports:
         devices: ReportedDevices | None,
         place: Place | None,
         sent_at: int | None,
-        **report: object,
+        **report: Any,
     ) -> None:
         """Only ages are taken from the agent's clock, since a board may not know the date."""
 

@@ -92,7 +92,7 @@ class Retrier:
         if not steps:
             raise _refusal("All of its steps were done.")
         tree = to_tree([*undone, *steps], performance.max_seconds or 0)
-        fields = {"routine": tree, "segments": [], "performance": None}
+        fields: dict[str, object] = {"routine": tree, "segments": [], "performance": None}
         return undone, command.plan.model_copy(update=fields)
 
 
