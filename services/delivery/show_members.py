@@ -15,7 +15,7 @@ class Report(NamedTuple):
     """What a member's command says of it. The defaults are for a command that does not exist."""
 
     state: CommandState = "failed"
-    detail: str = "The robot was deleted, or the service was interrupted before it had the robot."
+    detail: str = "The robot was deleted, or Redis has lost its part."
     dismissed: bool = False  # the show ended it, and not the other way round
     ready: bool = False  # the robot has polled while it held the command
     classic: bool = False

@@ -28,7 +28,7 @@ _SUMMARY = (
     *("about", "members", "cued", "cues", "cues_at"),
 )
 # Whoever creates a show has this long to take its robots.
-_FIRST_LEASE_MS = 15_000
+_FIRST_LEASE_MS = 6_000
 
 
 class Place(NamedTuple):
@@ -83,9 +83,9 @@ class Shows:
 
     def forget(self, show_id: str) -> None:
         space = self.space(show_id)
-        space.call("UNLINK", space.key("show"))
         self.index.call("ZREM", self.index.key("recent"), show_id)
         self.retire(show_id)
+        space.call("UNLINK", space.key("show"))  # Last, since its id is then free for another.
 
     def retire(self, show_id: str) -> None:
         self.index.call("SREM", self.index.key("active"), show_id)
@@ -99,6 +99,15 @@ class Shows:
         if "state" not in reply:
             self.retire(show_id)
         return bool(reply["leads"])
+
+    def accept(self, show_id: str, leader: str) -> bool:
+        """Notes that it has all its robots. False if the caller took too long."""
+        return bool(self._run(show_id, "lead_show", leader=leader, taken=True)["leads"])
+
+    def is_unaccepted(self, show_id: str) -> bool:
+        """Whether its robots are still being taken, or whoever took them has died."""
+        stored = self._read(show_id, "taken")
+        return bool(stored and "taken" not in stored and stored["state"] == "queued")
 
     def renew(self, show_id: str, leader: str) -> CommandState | None:
         """The show's state, or None if the caller no longer leads it."""

@@ -2,12 +2,18 @@
 
 import re
 import sys
+import time
 from contextlib import ExitStack
 
 import pytest
 
+from services.delivery.content import content_of
 from services.delivery.policy import Policy
+from services.delivery.show_records import ShowMember
+from services.delivery.shows import Shows, new_show_id
 from services.delivery.store import Store
+from services.model.show import ShowPlan
+from services.profiles import load_catalog
 from services.usecases.hold_old_work import hold_old_work
 from tests.release.saved import released_agent
 from tests.support.processes import Process, wait_until
@@ -120,3 +126,34 @@ def test_a_restore_ends_a_running_show(start_service, redis_server):
     show = await_end(service, show_id)
     assert (show["state"], show["ended_by"]) == ("cancelled", None)
     assert "restored" in show["detail"]
+
+
+def test_robots_are_let_go_when_redis_loses_their_show(service, redis_server):
+    mia, tom = Puppet(service, "mia"), Puppet(service, "tom")
+    show_id = start_show(service, {"Mia": mia.id, "Tom": tom.id})
+    tom.poll()
+    command_id = mia.await_steps(1)["command_id"]
+
+    with redis_server.client() as redis:
+        redis.delete(*redis.keys(f"*{show_id}*"))
+
+    assert "lost its show" in service.wait_for(mia.id, command_id, "cancelled")["detail"]
+
+
+def test_a_request_whose_worker_died_among_the_robots_can_be_sent_again(service, redis_server):
+    mia, tom, key = Puppet(service, "mia"), Puppet(service, "tom"), new_id("key")
+    body = {"text": FABLE, "cast": {"Mia": mia.id, "Tom": tom.id}}
+    plan = ShowPlan(**service.post("/v1/show-plans", body).json())
+    shows, show_id = Shows(Store(redis_server.url, Policy())), new_show_id(key)
+    member = ShowMember(robot_id=mia.id, roles=["Mia"], command_id="cmd_0", steps=3)
+    shows.create(show_id, "dead", "", plan, [], [member])
+    shows.enlist(show_id)
+    content = content_of(plan.parts[0].plan, load_catalog().get("duos"))
+    assert shows.members.take(show_id, member, content, "", time.monotonic())
+
+    wait_until(lambda: service.post("/v1/shows", body, headers={"Idempotency-Key": key}).ok)
+
+    assert service.read(mia.id, "cmd_0")["state"] == "cancelled"
+    tom.poll()
+    assert mia.await_steps(1)["command_id"] != "cmd_0"
+    service.request("DELETE", f"/v1/shows/{show_id}")

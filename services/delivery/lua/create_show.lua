@@ -3,6 +3,7 @@
 --   state, detail, ended_by, created_at, ended_at   as the API shows them
 --   about, plan, score          JSON that never changes: the cast, the whole plan, and its beats
 --   cued, cues, cues_at         how many steps have had their cue; JSON of those not over; when
+--   taken                       1 once it has all its robots; only then is it accepted
 --   closed                      1 once it has ended and every member is dismissed
 --   members                     JSON: each member's progress
 --   leader, led_at, lease       who gives the cues, when it last said so, and for how long that holds

@@ -6,7 +6,7 @@
 -- Returns: nothing
 local state = call('HGET', KEYS[1], 'state')
 if not state then return {} end
-if args.members then
+if args.members and call('HEXISTS', KEYS[1], 'closed') == 0 then
   call('HSET', KEYS[1], 'members', args.members, 'closed', 1)
   call('PEXPIRE', KEYS[1], policy.history_age)
 end

@@ -26,6 +26,15 @@ def wind_up(shows: Shows, show_id: str) -> None:
     shows.close(show_id, dismiss(shows, show.members, f"The show ended. {show.detail or ''}"))
 
 
+def call_off(
+    shows: Shows, show_id: str, leader: str, members: Sequence[ShowMember], cause: str
+) -> None:
+    """For a show that was never accepted. Its request may then be sent again."""
+    dismiss(shows, members, f"The show did not start. {cause}")
+    if shows.renew(show_id, leader):
+        shows.forget(show_id)
+
+
 def dismiss(shows: Shows, members: Sequence[ShowMember], detail: str) -> list[ShowMember]:
     """Cancels their commands, each on its own, so that one outage holds up no other."""
     reports = together(lambda member: shows.members.dismiss(member, detail.strip()), members)

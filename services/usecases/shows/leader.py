@@ -46,11 +46,13 @@ class Leader:
         try:
             if self._lead_to_the_end():
                 wind_up(self._shows, self._id)
+            elif not self._shows.find(self._id):
+                dismiss(self._shows, list(self._members.values()), "Redis has lost its show.")
         finally:
             gevent.killall(listeners)
 
     def _lead_to_the_end(self) -> bool:
-        """False if another leader took over."""
+        """False if another leader took over, or a failover lost the show."""
         renew_at = 0.0
         while True:
             self._news.clear()

@@ -13,6 +13,7 @@ from services.delivery.shows import Shows
 from services.delivery.store import Store
 from services.delivery.together import attempts
 from services.model import Refusal
+from services.usecases.shows.end import call_off
 from services.usecases.shows.leader import Leader
 
 _log = logging.getLogger(__name__)
@@ -49,9 +50,14 @@ class Leaders:
                 watch.wait(_LOOK_FOR_ORPHANS_SECONDS if busy else _IDLE_SECONDS)
 
     def _adopt(self, show_id: str) -> None:
-        if self._shows.claim(show_id, token := new_token()):
+        shows = self._shows
+        if not shows.claim(show_id, token := new_token()):
+            return
+        if not shows.is_unaccepted(show_id):
             _log.info("show taken over", extra={"command_id": show_id})
             self.lead(show_id, token)
+        elif show := shows.find(show_id):
+            call_off(shows, show_id, token, show.members, "The service was interrupted.")
 
     def _lead(self, show_id: str, token: str) -> None:
         """After any failure the lease runs out, and the show is taken up again."""

@@ -7,6 +7,8 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import gevent
+
 from services.choreography.casting_request import Member, ShowRequest
 from services.delivery.commands import title_of
 from services.delivery.content import Content, content_of
@@ -16,14 +18,17 @@ from services.delivery.show_score import lines_and_moves, score_of
 from services.delivery.shows import Shows, new_show_id
 from services.delivery.store import Store
 from services.delivery.together import together
-from services.model import ACTIVE_STATES, Limits, Plan, Refusal
+from services.model import Limits, Plan, Refusal
 from services.model.show import Part, ShowPlan
 from services.orders.stops import is_stop
 from services.profiles import Catalog
 from services.usecases.preview import Previewer
-from services.usecases.shows.end import dismiss
+from services.usecases.shows.end import call_off
 from services.usecases.shows.leaders import Leaders, new_token
 from services.usecases.target import Target, target_for
+
+_PATIENCE_SECONDS = 3
+_PAUSE_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -53,11 +58,18 @@ class ShowStarter:
         self._previewer = previewer
 
     def earlier(self, idempotency_key: str | None) -> str | None:
-        """The show that this key has made, if any."""
-        show = self.shows.find(new_show_id(idempotency_key)) if idempotency_key else None
-        if show and show.state in ACTIVE_STATES:
-            self.shows.enlist(show.show_id)  # in case its first request died before it did
-        return show.show_id if show else None
+        """The show that this key has made, if any. One that is taking its robots is waited for."""
+        if not idempotency_key:
+            return None
+        show_id, give_up = new_show_id(idempotency_key), time.monotonic() + _PATIENCE_SECONDS
+        while self.shows.find(show_id):
+            if not self.shows.is_unaccepted(show_id):
+                return show_id if self.shows.find(show_id) else None
+            if time.monotonic() > give_up:
+                self.shows.enlist(show_id)  # in case its request died before it did
+                raise _send_again()
+            gevent.sleep(_PAUSE_SECONDS)
+        return None
 
     def stop_if_asked(self, order: ShowOrder) -> None:
         """A cry to stop is obeyed wherever it is typed."""
@@ -69,15 +81,15 @@ class ShowStarter:
     def start(self, order: ShowOrder, idempotency_key: str | None) -> str:
         """Returns the show's id. Raises Refusal, and then holds no robot."""
         try:
-            return self._start(order, new_show_id(idempotency_key))
+            return self._start(order, idempotency_key)
         except Refusal as refusal:
             # The robots may be busy with this very request, sent twice at once.
             if refusal.code == "cast_unavailable" and (earlier := self.earlier(idempotency_key)):
                 return earlier
             raise
 
-    def _start(self, order: ShowOrder, show_id: str) -> str:
-        received_at = time.monotonic()
+    def _start(self, order: ShowOrder, idempotency_key: str | None) -> str:
+        show_id, received_at = new_show_id(idempotency_key), time.monotonic()
         robot_ids = sorted(set(order.cast.values()))
         targets = {one.id: self._target(one, order) for one in self._free_robots(robot_ids)}
         cast = {name: Member(name, one.profile, one.limits) for name, one in targets.items()}
@@ -91,38 +103,35 @@ class ShowStarter:
         }
         segments = order.plan.segments if order.plan else []
         title, token = title_of(order.text or "".join(one.text for one in segments)), new_token()
-        if self.shows.create(show_id, token, title, plan, score_of(plan, speakers), members):
-            self._take_all(show_id, members, contents, title, received_at)
-            self.leaders.lead(show_id, token)
-        return show_id
-
-    def _take_all(
-        self,
-        show_id: str,
-        members: list[ShowMember],
-        contents: Mapping[str, Content],
-        title: str,
-        received_at: float,
-    ) -> None:
-        """No show waits for a robot, and all take theirs in one order, so one rival wins."""
+        if not self.shows.create(show_id, token, title, plan, score_of(plan, speakers), members):
+            if earlier := self.earlier(idempotency_key):
+                return earlier
+            raise _send_again()
         try:
             self.shows.enlist(show_id)
+            # No show waits for a robot, and all take theirs in one order, so one rival wins.
             for member in sorted(members, key=lambda one: one.robot_id):
-                robot_id = member.robot_id
-                try:
-                    taken = self.shows.members.take(
-                        show_id, member, contents[robot_id], title, received_at
-                    )
-                except Refusal as refusal:
-                    if refusal.code not in ("robot_stopped", "command_cancelled"):
-                        raise
-                    raise _unavailable({robot_id: "stopped"}) from None
-                if not taken:
-                    raise _unavailable({robot_id: "busy"})
+                self._take(show_id, member, contents[member.robot_id], title, received_at)
         except Refusal as refusal:
-            dismiss(self.shows, members, f"The show did not start. {refusal}")
-            self.shows.forget(show_id)
+            call_off(self.shows, show_id, token, members, str(refusal))
             raise
+        if not self.shows.accept(show_id, token):
+            call_off(self.shows, show_id, token, members, "The service was too slow.")
+            raise _send_again()
+        self.leaders.lead(show_id, token)
+        return show_id
+
+    def _take(
+        self, show_id: str, member: ShowMember, content: Content, title: str, received_at: float
+    ) -> None:
+        try:
+            taken = self.shows.members.take(show_id, member, content, title, received_at)
+        except Refusal as refusal:
+            if refusal.code not in ("robot_stopped", "command_cancelled"):
+                raise
+            raise _unavailable({member.robot_id: "stopped"}) from None
+        if not taken:
+            raise _unavailable({member.robot_id: "busy"})
 
     def _free_robots(self, robot_ids: list[str]) -> list[Robot]:
         robots = together(self._store.robots.get, robot_ids)
@@ -148,6 +157,10 @@ def _unavailable(robots: dict[str, str]) -> Refusal:
     refusal = Refusal("cast_unavailable", f"The show needs all of its robots, but {who}.")
     refusal.extra["robots"] = robots
     return refusal
+
+
+def _send_again() -> Refusal:
+    return Refusal("overloaded", "The show has not started yet. Send it again.", retry_after=1)
 
 
 def _can_speak(robot: Robot) -> bool:
