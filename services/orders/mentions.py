@@ -63,6 +63,13 @@ def check_choice(order: Order, skill: str, arguments: Mapping[str, object], home
             raise ambiguous(order, alike, home)
 
 
+def switches_in(text: str, home: Home) -> list[Target]:
+    """The devices that can be switched off, and that some words of the text could mean."""
+    said = f" {literal(text)} "
+    switches = (one for one in home.targets if one.role == "switch")
+    return [one for one in switches if any(f" {word} " in said for word in one.words)]
+
+
 def is_plural(word: str, targets: Sequence[Target]) -> bool:
     singulars = {word.removesuffix("s"), word.removesuffix("es")} - {word}
     return any(singulars & one.words for one in targets)

@@ -100,6 +100,29 @@ def test_a_timed_stop_stops_at_its_time_even_a_robot_that_is_away(web, stored, r
     assert outcome(web, schedule_id)["result"] == "sent"
 
 
+@pytest.mark.parametrize(
+    "text", ["in ten minutes stop the light", "stop the light in ten minutes", "十分钟后停止灯"]
+)
+def test_a_timed_stop_of_a_device_is_refused_since_it_would_stay_on(web, robot_id, text):
+    web.configure(robot_id, profile="demo-board")
+    for reply in (
+        send(web, robot_id, text),
+        web.post("/v1/schedules", {"robot_id": robot_id, "text": text}),
+    ):
+        assert refusal(reply) == (400, "invalid_request")
+        assert "turn off" in reply.json()["error"]
+    assert listed(web, robot_id) == commands(web, robot_id) == []
+    assert send(web, robot_id, "stop in ten minutes").json()["state"] == "scheduled"
+
+
+def test_a_story_with_a_cast_is_not_scheduled_on_the_default_robot_unasked(web, robot_id):
+    story_id = save(web, cast={"Mia": "another"})["story_id"]
+    reply = web.post("/v1/schedules", {"story": story_id, "in_seconds": 600})
+    assert refusal(reply) == (400, "invalid_request")
+    assert "cast" in reply.json()["error"]
+    assert read(web, add(web, robot_id, story=story_id, in_seconds=600))["robot_id"] == robot_id
+
+
 def test_a_preview_does_not_act_an_order_for_later_as_a_story(web):
     reply = web.post("/v1/plans", {"text": "at 7:30 pm wave"})
     assert (reply.status_code, reply.json()["for_later"]) == (422, True)

@@ -14,10 +14,12 @@ from services.delivery.schedules import Schedules
 from services.model import Plan, Refusal
 from services.model.schedules import Job, StoredSchedule
 from services.model.stories import SavedStory
+from services.orders.mentions import switches_in
 from services.orders.orders import quoted
 from services.orders.scene_names import called_for
 from services.orders.stop_words import shape
 from services.orders.stops import ends_with_stop, is_stop, opens_with_stop
+from services.orders.targets import home_of
 from services.orders.times import Timed, is_one_clause, read_time
 from services.profiles import Catalog
 from services.profiles.choice import tighten
@@ -190,6 +192,8 @@ class ScheduleMaker:
                 raise
         if title and not plan:
             raise Refusal("not_found", f"No story in the library is called {quoted(title)}.")
+        if plan and plan.kind == "stop":
+            _refuse_stopping_a_device(job.text, target)
         _check_agent(plan, target)
         return job if plan else None
 
@@ -213,6 +217,16 @@ class ScheduleMaker:
 
     def _route(self, request: PlanRequest) -> Plan | None:
         return self._text_planner.route(request, self._text_planner.deadline())
+
+
+def _refuse_stopping_a_device(text: str, target: Target) -> None:
+    """Whoever schedules "stop the heater" walks away, trusting that it goes off."""
+    if switches_in(text, home_of(target.profile)):
+        raise Refusal(
+            "invalid_request",
+            f"{quoted(text)} would cancel the robot's commands, and leave on a device that is on. "
+            'Say "turn off" (关掉) for the device, or "stop" alone for the commands.',
+        )
 
 
 def _check_agent(plan: Plan | None, target: Target) -> None:

@@ -68,6 +68,9 @@ def create_schedule(body: ScheduleBody) -> NewSchedule:
 
     if body.story:
         story = fleet().library.find(body.story, handed_in=False)
+        if story.cast and not body.robot_id:
+            cause = "A schedule performs on one robot, and not with the story's cast. Name one."
+            raise Refusal("invalid_request", f"robot_id: {cause}")
         draft = Draft(maker.with_story(job, target, story), timing)
     elif not job.text.strip():
         raise Refusal("invalid_request", "text: it is empty.")
