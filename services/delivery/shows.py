@@ -25,7 +25,7 @@ _FORMAT_VERSION = 1
 _ID = re.compile(r"show_[0-9a-f]{16}")
 _SUMMARY = (
     *("state", "detail", "ended_by", "created_at", "ended_at", "closed"),
-    *("about", "members", "cued", "cues", "cues_at"),
+    *("about", "members", "cued", "cues", "cues_at", "led_at", "lease"),
 )
 # Whoever creates a show has this long to take its robots.
 _FIRST_LEASE_MS = 6_000
@@ -187,6 +187,9 @@ class Shows:
     def _require(self, show_id: str, *more: str) -> dict[str, Any]:
         if not (stored := self._read(show_id, *more)):
             raise Refusal("not_found", "There is no such show, or it has left the history.")
+        # A failover may have lost its place in the index, where workers look for one to lead.
+        if "closed" not in stored and stored["now"] - int(stored["led_at"]) > int(stored["lease"]):
+            self.enlist(show_id)
         return stored
 
 

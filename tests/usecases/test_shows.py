@@ -102,7 +102,8 @@ def test_another_worker_goes_on_where_a_dead_one_was(start_service):
     assert await_end(second, show_id)["state"] == "done"
 
 
-def test_a_stop_ends_the_show_although_its_leader_is_dead(start_service):
+@pytest.mark.parametrize("unlisted", [False, True])
+def test_a_stop_ends_the_show_although_its_leader_is_dead(start_service, redis_server, unlisted):
     first, second = start_service(), start_service()
     mia, tom = Puppet(second, "mia"), Puppet(second, "tom")
     show_id = start_show(first, {"Mia": mia.id, "Tom": tom.id})
@@ -110,10 +111,12 @@ def test_a_stop_ends_the_show_although_its_leader_is_dead(start_service):
     mia.await_steps(1)
 
     first.kill()
+    if unlisted:  # as after a failover
+        Shows(Store(redis_server.url, Policy(namespace=second.env["REDIS_PREFIX"]))).retire(show_id)
     second.post(f"/v1/robots/{tom.id}/stop")
 
-    wait_until(lambda: mia.poll() is None)
     assert await_end(second, show_id)["ended_by"] == tom.id
+    assert mia.poll() is None
 
 
 def test_a_restore_ends_a_running_show(start_service, redis_server):

@@ -109,7 +109,7 @@ def _events(store: Store, shows: Shows, load: Load, show_id: str) -> Iterator[st
             yield message("snapshot", show.model_dump_json())
             if closed:
                 return
-            while not watch.wait(HEARTBEAT_SECONDS):
+            if not watch.wait(HEARTBEAT_SECONDS):
                 yield HEARTBEAT
             while watch.events:
                 if (event := json.loads(watch.events.popleft()))["type"] == "cue":
