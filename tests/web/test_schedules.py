@@ -82,6 +82,8 @@ def test_a_daily_time_is_in_the_zone_given_or_else_the_services(web, robot_id):
         ("The Narrow Bridge", "story"),
         ("wait two minutes, then wave", "routine"),
         ("in 5 seconds wave", "routine"),
+        ("in two minutes wave", "routine"),
+        ("五分钟后挥手", "routine"),
         ("at nine, stop", "stop"),
         ("Stop! In ten minutes wave", "stop"),
     ],

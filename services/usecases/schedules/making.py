@@ -130,8 +130,11 @@ class ScheduleMaker:
             return None
         if timed.order and not timed.when.is_whole:
             self._refuse_for_its_hour(job, target, timed)
-        if not _puts_off(timed, job.text) or self._is_a_stop_now(job, target):
+        if not _puts_off(timed, job.text) or self._is_for_now(job, target, timed):
             return None
+        return self._later(job, target, timed)
+
+    def _later(self, job: Job, target: Target, timed: Timed) -> Draft | None:
         try:
             return self._worded(job, target, timed)
         except Refusal as refusal:
@@ -156,7 +159,8 @@ class ScheduleMaker:
         raise Refusal("unsupported_command", f"{quoted(timed.order)} {cause}")
 
     def from_fields(self, job: Job, target: Target, timing: Timing) -> Draft:
-        if job.mode != "story" and self.from_order(job, target):
+        timed = read_time(job.text) if job.mode != "story" else None
+        if timed and _puts_off(timed, job.text) and self._later(job, target, timed):
             raise Refusal("invalid_request", "Give the time in the text or in a field, not both.")
         return Draft(self._checked(job, target) or job, timing)
 
@@ -208,11 +212,14 @@ class ScheduleMaker:
         except Refusal:
             raise no_hour() from None
 
-    def _is_a_stop_now(self, job: Job, target: Target) -> bool:
+    def _is_for_now(self, job: Job, target: Target, timed: Timed) -> bool:
+        """A stop, or a delay that a routine can wait out, for which programs expect a command."""
+        # A queued routine could stop nothing ahead of it, so a timed stop is always a timer.
+        is_a_delay = timed.when.seconds is not None and not is_stop(timed.order)
         with suppress(Refusal):
-            if ends_with_stop(job.text):
+            if is_a_delay or ends_with_stop(job.text):
                 plan = self._route(PlanRequest(job.text, target.profile, target.limits))
-                return bool(plan and plan.kind == "stop")
+                return bool(plan and (is_a_delay or plan.kind == "stop"))
         return False
 
     def _route(self, request: PlanRequest) -> Plan | None:
