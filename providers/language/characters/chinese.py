@@ -31,6 +31,7 @@ _PREPOSITION = re.compile("[在喺从往到]")
 _NAMING = re.compile(r",?(?:[他她它]的?)?(?:名叫|叫做|叫作|名字叫|名字是|叫)")
 _PLACES = ("身", "旁", "面前", "家里", "那儿", "那里", "背上", "头上", "上面", "下面", "后面")
 _OWN_MIND = ("觉得", "知道", "以为", "发现")
+_AFTER_SUBJECT = tuple("都也却又还正")
 _LEADS = tuple("把将被给俾对向朝跟和同与像象是系让叫请问找帮替为比了着到见在喺从往")
 _LIKE = re.compile(r"(?:[像如]|仿佛|好比|(?<![大小对想])象)[^\W的]{0,3}$")
 _TO = ("对", "问", "向", "跟", "同", "朝", "冲", "谓", "告诉", "求", "劝", "回答")
@@ -171,6 +172,8 @@ class _Reader:
             return mention.kind != "noun" or text[mention.end] != "、"
         if mention.kind != "pronoun" and _APPEARS.search(before) and "没有" not in before:
             return not (self._main and before.startswith("有") and mention.end == end)
+        if before[1:] == "着" and first < mention.start and text[mention.start - 1] in _OF:
+            return text.startswith(_AFTER_SUBJECT, mention.end)  # 带着孩子的妈妈也来了
         if mention.end >= end or before.endswith(_LEADS):
             return False
         if before.endswith(("时", "时候", "后", "前")):

@@ -86,7 +86,8 @@ class NounFinder:
             return None
         is_one, is_known = which[0] in _ONE_PERSON, which[0][0] in "那这嗰"
         if which[0] == "的":  # 卖药的人说, but not 博学的人
-            is_one = self._text[start - 2 : start - 1] != "多"
+            is_all = self._text.startswith("都", end)
+            is_one = not is_all and self._text[start - 2 : start - 1] != "多"
             if is_one and not patterns().act.match(self._text, end):
                 return None
         first = start if which[0] == "的" else which.start() + (which[0][0] == "有" and is_one)

@@ -15,6 +15,12 @@ _OWNERS = frozenset(("his", "my"))
 _BREAKS = frozenset((";", ":", "—", SPOKEN))
 _PAUSES = frozenset((",", "(", ")"))
 _BE = frozenset(("was", "were", "is", "are", "been", "being", "got"))
+# What follows one of these is a noun, though it may look like a verb: "the chase".
+_BEFORE_NOUNS = frozenset(("the", "a", "an", "his", "their"))
+# A clause that starts so leads up to the main one, with or without a comma.
+_LEADS_UP = frozenset(("when", "while", "as", "after", "before", "if"))
+# After one of these, "on" has no object: "from that day on".
+_TIMES = frozenset(("then", "now", "later", "time", "day", "moment"))
 # A verb after one of these comes before its subject: "up came a fox".
 _FRONTED = frozenset(("there", "up", "down", "in", "out", "along", "then", "here", "next", "so"))
 # These words belong to the verb before them: "was bowed to by the fox".
@@ -45,6 +51,7 @@ class _Reader:
         self._unclaimed: int | None = 0  # where a sentence that has no subject yet starts
         self._clause = 0  # the number of the first token of the clause in hand
         self._has_verb = self._has_subject = self._is_subordinate = False
+        self._sets_scene = False  # the main clause tells how things were: "the cat was asleep"
 
     def read(self) -> Narration:
         words, phrases = self._words, self._phrases
@@ -60,7 +67,7 @@ class _Reader:
             if words[at] in turns:
                 self._turn(at)
                 continue
-            self._has_verb |= words[at] not in speaking
+            self._has_verb |= words[at] not in speaking and words[at - 1] not in _BEFORE_NOUNS
             if words[at] in speaking or self._tokens.is_speech(at):
                 self._found.speech_verbs.append(self._tokens.starts[at])
         for rest in range(number, len(phrases)):
@@ -165,14 +172,15 @@ class _Reader:
         partners, after = self._partners(number)
         acts = tokens.is_verb(tokens.past_adverbs(after))
         before = words[first - 1]
+        follows_verb = tokens.is_verb(first - 1) and words[first - 2] not in _BEFORE_NOUNS
         if word == "it":
             after = tokens.past_adverbs(after)
             return acts and words[after] not in self._lists["auxiliaries"] and not self._has_verb
         if word in _SUBJECTS or (before in ("out", "back") and words[first - 3] == SPOKEN):
             is_subject = True
         elif before in self._lists["prepositions"]:
-            return before == "than" and acts
-        elif first and tokens.is_verb(first - 1) and not self._has_subject:
+            return acts and (before == "than" or (before == "on" and words[first - 2] in _TIMES))
+        elif follows_verb and not self._has_subject:
             is_subject = self._is_inverted(first - 1)
         elif acts:
             is_subject = not (self._has_verb and words[after] in self._lists["verbs"])
@@ -232,11 +240,17 @@ class _Reader:
             mention.is_reply = True
         mention.is_listener = verbs[1] in ("heard", "listened", "overheard")
         is_reported = self._has_subject and self._has_verb and self._unclaimed is None
+        opener = words[self._clause - 1]
+        if opener in _LEADS_UP and not tokens.is_verb(phrase.first - 1):
+            is_reported = False
+        if opener == "when" and mention.is_new and self._sets_scene:  # "... when a dog came in"
+            self._is_subordinate = False
         if self._main and (self._is_subordinate or (is_reported and mention.kind != "pronoun")):
             mention.part, self._is_subordinate = "inner", True
             self._lend(mention, mention.start)
         else:
             mention.part, self._main, self._inner = "subject", mention, None
+            self._sets_scene = verbs[1] in ("was", "were", "had")
             # What comes before it in its clause, or in a sentence with no subject yet, is its own.
             opening = phrase.first if self._has_subject else min(self._clause, phrase.first)
             starts = (self._unclaimed, tokens.starts[opening], mention.start)

@@ -38,7 +38,7 @@ def unlisted_being(word: str) -> Being:
 def find_talkers(tokens: Tokens) -> set[str]:
     """Any noun is someone if it speaks, thinks or laughs, or is called "who", "he" or "she"."""
     words, lists, signs = tokens.words, tokens.lists, Counter[str]()
-    grammar, adverbs = tokens.grammar, lists["adverbs"]
+    grammar, adverbs = tokens.grammar, lists["adverbs"] - {"very"}
     for article in tokens.places(ARTICLES):
         after = article + 1
         while after - article <= _MOST_ADJECTIVES and words[after][0].isalpha():

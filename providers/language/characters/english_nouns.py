@@ -29,8 +29,9 @@ _TITLES: dict[str, Gender | None] = {
     "titles": None,
 }
 _OWNERS = frozenset(("his", "her", "their", "my", "our", "its", "your", "'s", "'"))
+_SEVERAL = ("all", "both", "others", "some")
 _MAY_MEAN_SOMEONE = frozenset(
-    (*_PRONOUNS, "i", "me", "we", "my", "other", "both", "others", "some", "one", "another")
+    (*_PRONOUNS, *_SEVERAL, "i", "me", "we", "my", "other", "one", "another")
 )
 _NEW = ("a", "an", "another", "one")
 _VERB_CUES = frozenset(
@@ -108,7 +109,7 @@ class NounFinder:
         stands_alone = tokens.is_verb(at + 1) or not words[at + 1].isalpha()
         if word in ("other", "latter") and words[at - 1] == "the" and stands_alone:
             return Phrase(at - 1, at + 1, Mention(start, end, "pronoun", is_other=True))
-        is_some = word in ("both", "others", "some") and words[at - 1] in (*STOPS, ",", "the")
+        is_some = word in _SEVERAL and words[at - 1] in (*STOPS, ",", "the")
         if stands_alone and (is_some or (word in ("one", "another") and tokens.is_speech(at - 1))):
             return Phrase(at, at + 1, Mention(start, end, "pronoun", is_plural=True))
         return None

@@ -40,16 +40,18 @@ class People:
         self.called_to: Group = ()  # whom the line in hand calls by name
         self._subject_end = 0  # where the latest subject's words end
         self._owner: Person | None = None  # of the latest subject, if a pronoun said so
+        self._object: Person | None = None  # the latest since a name or a noun was the subject
         self.is_new_turn = False  # the mentions in hand are the tag of a line that answers it
         self._marks: dict[str, set[str]] = defaultdict(set)
         self._times = Counter(one.key for one in mentions if one.part != "predicate")
-        # "He bowed to Tom" is not about Tom.
+        # "He bowed to Tom" is not about Tom, and nor is "he saw that Tom bowed".
         self._objects = {
             one: later.key
             for one, later in pairwise(mentions)
             if one.kind == "pronoun"
             and later.key
-            and (one.part, later.part) == ("subject", "object")
+            and one.part == "subject"
+            and later.part in ("object", "inner")
             and not _PAUSE.search(text, one.end, later.start)
         }
         for mention in mentions:
@@ -137,12 +139,16 @@ class People:
             self._owner = owners[0] if owners else None
         elif mention.is_addressed and group:
             self.addressee = group[0]
+        if mention.kind != "pronoun" and mention.part == "subject":
+            self._object = None
+        elif mention.kind != "pronoun" and mention.part == "object" and not mention.is_place:
+            self._object = group[0]
         self._group_age += mention.part == "subject"
         is_several = len(group) > 1 or (bool(group) and group[0].is_plural)
         if is_several and (
             acts or (mention.part == "object" and self._group_age > 1) or not self._group
         ):
-            self._group, self._group_age = group, 0 if acts else _GROUP_LASTS - 1
+            self._group, self._group_age = group, 0 if acts else _GROUP_LASTS
         for person in reversed(group) if acts else ():
             person.acts += 1
             if mention.part == "subject":
@@ -178,9 +184,7 @@ class People:
             ):
                 del self._by_key[mention.key]  # "a man came" is not the man called Ola
                 return None
-            if len(kind) == 1:
-                return kind[0]
-            return next((one for one in reversed(self._recent) if one in kind), kind[0])
+            return kind[0] if len(kind) == 1 else self._which(mention, kind)
         earlier = self.meant.get(mention.same_as, ()) if mention.same_as else ()
         for one in earlier if len(earlier) == 1 else ():
             if not (one.is_teller or one.is_plural or (one.is_named and mention.kind == "name")):
@@ -203,6 +207,12 @@ class People:
             if not is_one_of_them:
                 return max(reversed(alike), key=lambda one: one.acts, default=None)
         return None
+
+    def _which(self, mention: Mention, kind: list[Person]) -> Person:
+        """Which of several frogs "the frog" is: the latest, unless it answers that one."""
+        if self.is_new_turn and mention.part == "subject":
+            kind = [one for one in kind if one is not self.speaker] or kind
+        return next((one for one in reversed(self._recent) if one in kind), kind[0])
 
     def _pronoun(self, mention: Mention) -> Group:
         if mention.is_plural:
@@ -255,13 +265,17 @@ class People:
         # In the same sentence, or right after its line, the last subject is likelier still.
         is_near = not _SENTENCE_END.search(self._text, self._subject_end, mention.start)
         is_near = is_near or (last is self.speaker and not answers)
+        is_one_of_several = self._group_age == 0 and len(self._group) > 1
+        is_last_unfit = last and gender and last.likely_gender not in (None, gender)
         best, most = None, -100.0
         for rank, (age, one) in enumerate(self._candidates(mention)):
             score = min(one.acts, 6) / 3 - 0.3 * age
             if one is last:
-                score += 4 + is_near - 8 * is_not_last
+                score += 4 + is_near - 8 * is_not_last - 3 * is_one_of_several
             else:
                 score += 1.5 if one is second else one in subjects
+            if is_last_unfit:  # "Ann waved to the smith. He smiled."
+                score += 5 * (one is self._object) + 2 * (one is self.speaker is second)
             if last and last.is_teller and rank == 0:
                 score += 2  # "I met Tom. He smiled."
             if gender and one.likely_gender:

@@ -61,9 +61,11 @@ class Speakers:
         return min([limit, *(one.start() for one in (sentence, paragraph) if one)])
 
     def is_new_turn(self, number: int) -> bool:
-        """Whether a line opens a paragraph that comes right after another's line or its tag."""
+        """Whether a line follows another at once, or opens the paragraph after that one's tag."""
         if not number:
             return False
+        if not self._text[self._lines[number - 1][1] : self._lines[number][0]].strip():
+            return True
         between = self._text[self.tag_end(number - 1) : self._lines[number][0]]
         return bool(self._paragraph.search(between)) and not _HAS_WORD.search(between)
 

@@ -39,6 +39,16 @@ ENGLISH = [
     'Ann met Bo. [Bo]"Hello, Ann!"',
     'The fox turned to the crow. [fox]"How well you look!"',
     '[wolf]"Let me in," said the\nwolf to the\npig.\n[wolf]"I am so\ncold."',
+    'The old goat met the little goat. [little goat]"I am lost," said the little goat. '
+    '[little goat]"Help me." [old goat]"Follow me," said the goat.',
+    "In the middle of the dance the goose [goose]bowed.",
+    "Ben slept. From that day on the goose [goose]danced.",
+    "When Ben opened the gate the goose jumped, and [goose]ran off.",
+    "The cat was dozing when a dog came in, and [dog]barked.",
+    "The cat hid when a dog came in, and [cat]trembled.",
+    "There was a very shy teacup. She [teacup]danced.",
+    "The king rode by. He sang. He left. Ann woke up. She waved to a farmer. He [farmer]bowed.",
+    "The boys met a goat. The goat bowed. All [boys]clapped.",
 ]
 CHINESE = [
     "小明走进教室，向老师[小明]鞠了一躬。老师[老师]点点头，让他[小明]坐下。",
@@ -71,6 +81,10 @@ CHINESE = [
     "晏婴见景公。公问曰：[景公]“民安乎？”婴对曰：[晏婴]“未也。”公[景公]叹。",
     "郑人有卖药者，[卖药者]坐于市。一叟问曰，[叟]此何药也。对曰，[卖药者]良药也。",
     "阿炳唱完歌。不過嗰個有錢人走咗出嚟，就話：[有錢人]「再唱啦！」",
+    "小红醒了。她笑了。她唱歌。奶奶来了。小红跑了。她看到小红在跳舞，就[奶奶]拍手。",
+    "司机停了车，带着孩子的妈妈们都[妈妈们]站了起来。",
+    "爷爷回来了。村里的人都睡了。他[爷爷]叹了口气。",
+    "小红给客人们倒茶，爷爷在门口扫地。晚上，他们[爷爷+小红]坐下了。",
 ]
 
 
