@@ -5,17 +5,21 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import requests
 
 from providers.base import ProviderError
-from providers.chat import transport
+from providers.chat import bodies, transport
 from providers.chat.prompts.prompt import CONTEXT_TOKENS, Message, Schema
 from providers.chat.provider import ChatProvider, Completion
 from providers.errors import PromptTooLong
 
 _MAX_REPLY_BYTES = 256 * 1024
+_MOST_MODELS_SHOWN = 20
+# What llama.cpp says in router mode, with status 400.
+_NO_SUCH_MODEL = re.compile(r"model\b.{0,200}\bnot (found|loaded)|model name is missing")
 
 
 class LlamaProvider(ChatProvider):
@@ -25,10 +29,11 @@ class LlamaProvider(ChatProvider):
 
     def __init__(self, base_url: str, model: str, api_key: str | None = None) -> None:
         super().__init__(model, transport.public_address(base_url))
-        self._url = base_url.rstrip("/") + "/chat/completions"
+        self._base_url = base_url.rstrip("/")
+        self._api_key = (api_key or "").strip()
         self._session = transport.open_session(base_url)
         if api_key:
-            self._session.headers["Authorization"] = f"Bearer {api_key.strip()}"
+            self._session.headers["Authorization"] = f"Bearer {self._api_key}"
         # llama.cpp and vLLM stop thinking on the first, Ollama on the second.
         self._no_thinking: dict[str, object] = {
             "chat_template_kwargs": {"enable_thinking": False},
@@ -50,20 +55,29 @@ class LlamaProvider(ChatProvider):
         }
         while True:
             optional = self._no_thinking
-            response, text = self._post(body | optional, deadline)
-            if response.status_code == 200:
+            response, text = self._request("POST", "/chat/completions", deadline, body | optional)
+            status = response.status_code
+            if status == 200:
+                bodies.raise_reported_error(text, self._api_key, messages)
                 return self._completion(text)
+            if (status == 404 and "model" in text.lower()) or (
+                status == 400 and _NO_SUCH_MODEL.search(text.lower())
+            ):
+                raise self._no_such_model(deadline)
             # A strict server names the field that it does not know.
             accepted = {field: value for field, value in optional.items() if field not in text}
-            if response.status_code not in (400, 422) or accepted == optional:
+            if status not in (400, 422) or accepted == optional:
                 raise self._refusal(response, text.lower())
             self._no_thinking = accepted
 
-    def _post(self, body: dict[str, Any], deadline: float) -> tuple[requests.Response, str]:
+    def _request(
+        self, method: str, path: str, deadline: float, body: dict[str, Any] | None = None
+    ) -> tuple[requests.Response, str]:
         content = b""
         try:
-            with self._session.post(
-                self._url,
+            with self._session.request(
+                method,
+                self._base_url + path,
                 json=body,
                 timeout=transport.timeouts(deadline),
                 stream=True,
@@ -85,12 +99,23 @@ class LlamaProvider(ChatProvider):
             reply = json.loads(text)
             choice, usage = reply["choices"][0], reply.get("usage") or {}
             return Completion(
-                str(choice["message"].get("content") or ""),
+                bodies.answer_text(choice["message"]),
                 choice.get("finish_reason"),
                 transport.one_call(usage.get("prompt_tokens"), usage.get("completion_tokens")),
             )
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise self._not_a_model("sent no chat completion") from None
+
+    def _no_such_model(self, deadline: float) -> ProviderError:
+        names = []
+        with suppress(ProviderError, ValueError, LookupError, TypeError, RecursionError):
+            listed = json.loads(self._request("GET", "/models", deadline)[1])["data"]
+            names = [" ".join(str(one["id"]).split())[:100] for one in listed[:_MOST_MODELS_SHOWN]]
+        choices = f"one of: {', '.join(names)}" if names else "one that it lists"
+        return ProviderError(
+            f"the server has no model {self._model!r} ready. Set LLAMA_MODEL to {choices}.",
+            permanent=True,
+        )
 
     def _not_a_model(self, symptom: str) -> ProviderError:
         return ProviderError(
@@ -104,11 +129,6 @@ class LlamaProvider(ChatProvider):
         status = response.status_code
         if status in (401, 403):
             return ProviderError("the server refused the key. Check LLAMA_API_KEY.", permanent=True)
-        if status == 404 and "model" in text:
-            return ProviderError(
-                f"the server has no model {self._model!r}. Set LLAMA_MODEL to one that it lists.",
-                permanent=True,
-            )
         if status == 413 or (status == 400 and re.search("context.(size|length)", text)):
             return PromptTooLong(
                 "the prompt does not fit the model's context. "

@@ -30,9 +30,9 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.model_replies import Call, count_tokens, default_reply
-from tests.support.model_wire import API_KEY, Failure, Raw, Reply, api_for
+from tests.support.model_wire import API_KEY, Drop, Failure, Raw, Reply, api_for
 
-__all__ = ["API_KEY", "Call", "Failure", "ModelStandin", "Raw", "Reply"]
+__all__ = ["API_KEY", "Call", "Drop", "Failure", "ModelStandin", "Raw", "Reply"]
 
 
 @dataclass
@@ -44,6 +44,7 @@ class ModelStandin:
     drip: bool = False  # send a space every 50 ms until this is turned off
     serial: bool = False  # one call at a time, as llama-server with one slot
     context_tokens: int = 0  # refuse a prompt that, with max_tokens, takes more
+    router: tuple = ()  # the only models that it serves, as llama-server in router mode
     actions: list | None = None  # lists of ids, given out in turn to action prompts
     answer: object = None  # a function from a Call to a reply, or to None for the default
     calls: list = field(default_factory=list, repr=False)
@@ -95,6 +96,8 @@ class ModelStandin:
         self._scripted.extend(replies)
 
     def _reply_to(self, call):
+        if self.router and call.body["model"] not in self.router:
+            return Failure(400, "invalid_request_error", "model not found")
         with self._lock:
             reply = self._scripted.popleft() if self._scripted else None
         if reply is None and self.answer:
@@ -145,8 +148,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         model = self.model
+        if self.path == "/v1/models":
+            return self._send(Raw.json(200, {"data": [{"id": name} for name in model.router]}))
         counts = {"at_once": model.at_once, "most_at_once": model.most_at_once}
-        self._send(Raw.json(200, {"calls": len(model.calls), **counts}))
+        return self._send(Raw.json(200, {"calls": len(model.calls), **counts}))
 
     def do_POST(self):
         model = self.model
@@ -165,6 +170,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._pause(count_tokens(reply.text) / model.tokens_per_second)
             while model.hang:
                 self._pause(0.05)
+            if isinstance(reply, Drop):
+                raise ConnectionAbortedError
             raw = reply if isinstance(reply, Raw) else api.encode(call, reply)
             if model.drip:
                 return self._drip(raw)

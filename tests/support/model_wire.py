@@ -6,15 +6,21 @@ from dataclasses import dataclass, field
 from tests.support.model_replies import count_prompt_tokens
 
 API_KEY = "sk-standin-0123456789"
-TEXT_MODELS = ("qwen-plus", "qwen-flash", "qwen-max")
-MULTIMODAL_MODELS = ("qwen3.5-plus", "qwen3.7-plus", "qwen-vl-plus")
+TEXT_MODELS = ("qwen-plus", "qwen-flash", "qwen-max", "glm-4.5")
+MULTIMODAL_MODELS = ("qwen3.5-plus", "qwen3.7-plus", "qwen-vl-plus", "qwen-omni-turbo")
+STREAM_ONLY_MODELS = ("glm-4.5", "qwen-omni-turbo")
 THINKING_ONLY_MODEL = "qwen3-30b-a3b-thinking-2507"
 
 
 @dataclass
 class Reply:
     text: str
-    finish_reason: str = "stop"
+    finish_reason: str = "stop"  # "null" ends a stream before the reply does
+    message: dict = field(default_factory=dict)  # replaces fields of the assistant's message
+
+
+class Drop:
+    """The request is read, and the connection closed without a reply."""
 
 
 @dataclass
@@ -50,8 +56,12 @@ def _rough_usage(call, reply):
 
 
 def _choice(reply, content):
-    message = {"role": "assistant", "content": content}
+    message = {"role": "assistant", "content": content} | reply.message
     return {"finish_reason": reply.finish_reason, "message": message}
+
+
+def _is_streamed(call):
+    return call.headers.get("X-DashScope-SSE") == "enable"
 
 
 class _DashScope:
@@ -85,6 +95,8 @@ class _DashScope:
             return "'messages' must contain the word 'json' in some form."
         if parameters.get("enable_thinking") is not (model == THINKING_ONLY_MODEL):
             return "The value of the enable_thinking parameter is restricted."
+        if model in STREAM_ONLY_MODELS and not _is_streamed(call):
+            return "This model only support stream mode, please enable the stream parameter."
         # The real service ignores these. They mean that the SDK took a setting for a parameter.
         if strays := parameters.keys() & {"timeout", "base_url", "max_retries", "session"}:
             return f"Unknown parameters: {sorted(strays)}"
@@ -93,6 +105,20 @@ class _DashScope:
         return None
 
     def encode(self, call, reply):
+        if not _is_streamed(call):
+            return self._whole(call, reply)
+        pieces = [reply]
+        if isinstance(reply, Reply):
+            pieces = [Reply(reply.text[at : at + 5], "null") for at in range(0, len(reply.text), 5)]
+            pieces.append(Reply("", reply.finish_reason, reply.message))
+        frames = (
+            f"id:{number}\nevent:{'result' if raw.status == 200 else 'error'}\n"
+            f":HTTP_STATUS/{raw.status}\ndata:{raw.body.decode()}\n\n"
+            for number, raw in enumerate((self._whole(call, one) for one in pieces), 1)
+        )
+        return Raw(200, "".join(frames).encode(), "text/event-stream")
+
+    def _whole(self, call, reply):
         if isinstance(reply, Failure):
             error = {"code": reply.code, "message": reply.message, "request_id": "standin"}
             return Raw.json(reply.status, error, reply.headers)
