@@ -30,6 +30,7 @@ from services.model import ROBOT_ID_PATTERN, SetupError
 from services.model.validation import describe
 
 NO_VOICE = "none"
+_REFERENCE = re.compile(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}")
 
 
 def _split(value: Any) -> Any:
@@ -100,7 +101,9 @@ class Settings(BaseModel):
         "http://127.0.0.1:8080/v1",
         description="llama.cpp, Ollama, vLLM or another OpenAI-compatible server, ending in /v1.",
     )
-    llama_model: str = Field("default", description="llama.cpp ignores it; Ollama and vLLM do not.")
+    llama_model: str = Field(
+        "default", description="Ollama, vLLM and llama.cpp in router mode need it."
+    )
     llama_api_key: SecretStr | None = Field(None, description="If that server asks for one.")
     goal_provider: Annotated[tuple[ProviderName, ...], BeforeValidator(_split)] = Field(
         (),
@@ -234,6 +237,12 @@ class Settings(BaseModel):
         except (KeyError, ValueError, OSError):
             raise ValueError("name a time zone as in Asia/Shanghai or Europe/London") from None
 
+    @field_validator("dashscope_http_base_url")
+    @classmethod
+    def _native_api(cls, url: str) -> str:
+        """Model Studio also shows the bare host, and the address for OpenAI's clients."""
+        return re.sub(r"(\.aliyuncs\.com)(/compatible-mode/v1)?/?$", r"\1/api/v1", url)
+
     @field_validator("data_dir", "profiles_dir")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
@@ -269,15 +278,33 @@ def _as_text(value: object) -> str:
     return ",".join(value) if isinstance(value, tuple) else str(value)
 
 
-def _saved_settings(file: Path) -> Iterator[tuple[str, str | None]]:
+def _saved_settings(file: Path) -> Iterator[tuple[str, str]]:
     """A line that cannot be read is refused: skipped, it might turn the model into `mock`."""
+    given = {name.upper(): value for name, value in os.environ.items() if value.strip()}
+    saved: dict[str, str] = {}
     for entry in parse_stream(io.StringIO(read_text(file) if file.is_file() else "", None)):
+        text = entry.original.string
+        line = entry.original.line + text[: -len(text.lstrip())].count("\n")
+        place = f"{file}, line {line}"
         if entry.error or (entry.key and entry.value is None):
-            text = entry.original.string
-            line = entry.original.line + text[: -len(text.lstrip())].count("\n")
-            raise SetupError(f"{file}, line {line}: write NAME=value, with a plain = and quotes.")
-        if entry.key:
-            yield entry.key, entry.value
+            raise SetupError(f"{place}: write NAME=value, with a plain = and quotes.")
+        if entry.key and entry.value and (name := entry.key.upper()) not in given:
+            saved[name] = _expand(entry.value.strip(), saved | given, place)
+            yield name, saved[name]
+
+
+def _expand(value: str, known: dict[str, str], place: str) -> str:
+    """Replaces ${NAME} and ${NAME:-default}."""
+
+    def replace(found: re.Match[str]) -> str:
+        name, default = found.groups()
+        if found[0] != value and not name.isupper():
+            return found[0]  # part of a password, more likely
+        if (text := known.get(name.upper()) or default) is None:
+            raise SetupError(f"{place}: {name} is not set. Set it above, or in the environment.")
+        return str(text)
+
+    return _REFERENCE.sub(replace, value)
 
 
 def read_environment() -> dict[str, str]:

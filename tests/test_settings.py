@@ -53,6 +53,28 @@ def test_a_key_is_taken_as_typed():
     assert load_settings().api_auth_key.get_secret_value() == "a${b}c$d"
 
 
+def test_a_name_in_braces_is_expanded(monkeypatch):
+    monkeypatch.setenv("my_key", "sk-${KEPT}")
+    monkeypatch.setenv("BOARD_PORT", "81")
+    monkeypatch.setenv("WEBHOOK_PORT", "2")
+    Path(".env").write_text(
+        'DASHSCOPE_API_KEY="${my_key}"\nBOARD=rdk\nBOARD_PORT=80\nWEBHOOK_PORT=${OVERRIDDEN}\n'
+        "LLAMA_BASE_URL=http://${BOARD}:${BOARD_PORT}/v1\nLLAMA_MODEL=${NO_SUCH_NAME:-small}\n"
+    )
+    settings = load_settings()
+    assert settings.dashscope_api_key.get_secret_value() == "sk-${KEPT}"
+    assert (settings.llama_base_url, settings.llama_model) == ("http://rdk:81/v1", "small")
+
+
+@pytest.mark.parametrize(
+    "path", ["", "/", "/api/v1", "/compatible-mode/v1", "/compatible-mode/v1/"]
+)
+@pytest.mark.parametrize("host", ["dashscope-intl", "llm-1.cn-beijing.maas"])
+def test_each_address_that_model_studio_shows_is_taken(host, path):
+    settings = Settings(dashscope_http_base_url=f"https://{host}.aliyuncs.com{path}")
+    assert settings.dashscope_http_base_url == f"https://{host}.aliyuncs.com/api/v1"
+
+
 def test_flags_win_over_the_environment_which_wins_over_the_file(monkeypatch):
     Path(".env").write_text("WEBHOOK_PORT=1\nWEBHOOK_HOST=::1\nDEFAULT_CLIENT_ID=saved\n")
     monkeypatch.setenv("WEBHOOK_PORT", "2")
@@ -76,6 +98,7 @@ def test_a_dashscope_key_alone_picks_dashscope():
         ("DASHSCOPE_API_KEY=“sk-secret”", "DASHSCOPE_API_KEY"),
         ("LLAMA_BASE_URL=localhost:8080", "LLAMA_BASE_URL.*http://"),
         ("\n\nDASHSCOPE_API_KEY＝sk-secret", "line 3"),
+        ("\nDASHSCOPE_API_KEY=${NO_SUCH_NAME}", "line 2: NO_SUCH_NAME is not set"),
         ("DASHSCOPE_API_KEY: sk-secret", "line 1"),
         ('API_AUTH_KEY="sk-secret', "line 1"),
     ],

@@ -79,7 +79,7 @@ def check_env_file() -> Findings:
         if not (value and re.fullmatch(r"[\w-]+", name)):
             continue
         if name in SETTING_NAMES:
-            if os.environ.get(name, "").strip() not in ("", value):
+            if os.environ.get(name, "").strip() not in ("", value) and f"${{{name}" not in value:
                 yield "warn", f"{name} is also set in the environment, which wins. Unset it there."
         elif close := get_close_matches(name, SETTING_NAMES, 1, _LIKENESS):
             yield "warn", f"{name} is no setting, and is ignored. Did you mean {close[0]}?"
