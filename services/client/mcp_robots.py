@@ -89,7 +89,9 @@ class RobotTools:
         body = {"text": text, "robot_id": robot, "mode": mode, "max_seconds": max_seconds}
         plan = await in_thread(lambda: self._client.plan(**body, narrate=narrate))
         preview_id = f"preview_{uuid.uuid4().hex[:12]}"
-        command = {"plan": plan, "max_seconds": max_seconds, "narrate": narrate}
+        # A stop has no steps to queue: only its text stops the robot.
+        source: Json = {"text": text, "mode": mode} if plan["kind"] == "stop" else {"plan": plan}
+        command = source | {"max_seconds": max_seconds, "narrate": narrate}
         self._previews[preview_id] = robot, command
         if len(self._previews) > _MOST_PREVIEWS:
             del self._previews[next(iter(self._previews))]
