@@ -96,6 +96,8 @@ def post_fork(server: Any, worker: Any) -> None:
     """Patches the rest. The worker's `patch_all` is declined: a second one harms forks."""
     from gevent import events, monkey
 
+    from services.runtime.proxies import forbid_lookup
+
     def decline(event: object) -> None:
         if isinstance(event, events.GeventWillPatchAllEvent):
             raise events.DoNotPatch
@@ -105,6 +107,7 @@ def post_fork(server: Any, worker: Any) -> None:
     monkey.patch_signal()
     monkey.patch_queue()
     events.subscribers.append(decline)
+    forbid_lookup()
 
 
 def post_worker_init(worker: Any) -> None:

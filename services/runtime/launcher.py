@@ -27,6 +27,7 @@ from services.runtime.folder import DataFolder
 from services.runtime.network import local_url
 from services.runtime.port import listen
 from services.runtime.private_redis import PrivateRedis
+from services.runtime.proxies import system_proxy
 from services.runtime.redis_probe import inspect_redis
 from services.settings import Settings, read_environment
 from services.wiring import build_catalog, build_provider, build_voice, reveal
@@ -173,7 +174,8 @@ def _environment(settings: Settings) -> dict[str, str]:
     given = read_environment() | dict(os.environ)
     others = {name: text for name, text in given.items() if name.upper() not in SETTING_NAMES}
     own = {name.upper(): _as_text(value) for name, value in values.items() if value is not None}
-    return others | own
+    urls = (text for name, text in own.items() if name.endswith("_BASE_URL"))
+    return others | own | system_proxy(others, urls)
 
 
 def _as_text(value: object) -> str:
