@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import math
 import re
 import unicodedata
@@ -82,6 +83,8 @@ def build_parser(prog: str | None = None) -> argparse.ArgumentParser:
     add("--ready-line", metavar="TEXT", help="the last line of the board's boot output")
     add("--error-pattern", type=_pattern, metavar="REGEX", help="answers that fail the command")
     add("--refuse-pattern", type=_pattern, metavar="REGEX", help="lines that are never written")
+    add("--boot-seconds", type=_boot_seconds, metavar="S", help="wait after opening the port (2.5)")
+    add("--silent-interrupt", action="store_const", const=True, help="a halted action is silent")
 
     add = parser.add_argument_group("exec").add_argument
     add("--exec", metavar="'PROGRAM {send}'", help="the program and its arguments")
@@ -150,3 +153,10 @@ def _pattern(text: str) -> str:
         return checked_pattern(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _boot_seconds(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 <= float(text) <= 10:
+            return float(text)
+    raise argparse.ArgumentTypeError("must be a number from 0 to 10")

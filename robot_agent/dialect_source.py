@@ -13,15 +13,17 @@ from robot_agent.journal import Journal
 from robot_agent.link import Link, LinkError
 from robot_agent.messages import StartError, log
 
-# A copy of the table in bittle.toml, for when no service has given one. A test keeps them equal.
+_BITTLE = {
+    "done_line": "k",
+    "error_pattern": r"^(\?|Low power)",
+    "halt_line": "kbalance",
+    "ready_line": "Ready!",
+    "refuse_pattern": r"^k\S+\s+[-+]?\d",
+}
+# Copies of the shipped tables, for when no service has given one. A test keeps them equal.
 FALLBACK_TABLES: dict[str | None, dict[str, Any]] = {
-    "bittle": {
-        "done_line": "k",
-        "error_pattern": r"^\?.*\?$",
-        "halt_line": "kbalance",
-        "ready_line": "Ready!",
-        "refuse_pattern": r"^k\S+\s+[-+]?\d",
-    }
+    "bittle": _BITTLE,
+    "bittle-nyboard": {**_BITTLE, "boot_seconds": 4, "silent_interrupt": True},
 }
 # From a service that is too old to have the route, or a proxy that does not pass it on.
 _NO_SUCH_ROUTE = (401, 403, 404)

@@ -161,7 +161,10 @@ class Link:
 
     def _explain(self, error: Exception) -> str:
         if cause := getattr(error, "verify_message", None):
-            remedy = "name its certificate authority with --ca-file"
+            remedy = (
+                "name its certificate authority with --ca-file; "
+                "a board that has no CA certificates needs that for a public one too"
+            )
             if "not yet valid" in cause or "expired" in cause:
                 remedy = "check this board's date"
             elif "mismatch" in cause:

@@ -2,10 +2,18 @@
 # Starts the agent on a Milk-V Duo S, and again whenever it fails. Install as /mnt/system/auto.sh,
 # beside agent.pyz and robot.env. It returns at once, so that the board goes on booting.
 
-folder=$(dirname "$0")
-log=${TMPDIR:-/tmp}/storymotion-robot.log
-
-supervise() {
+# The board sources this file. So $0 may be another file, and the subshell keeps our names from it.
+(
+    trap '' HUP
+    log=${TMPDIR:-/tmp}/storymotion-robot.log
+    exec </dev/null >"$log" 2>&1
+    for folder in "$(dirname "$0")" /mnt/data /mnt/system; do
+        [ -f "$folder/robot.env" ] && break
+    done
+    if [ ! -f "$folder/robot.env" ]; then
+        echo "There is no robot.env in /mnt/data or /mnt/system."
+        exit 1
+    fi
     # robot.env may have been saved on Windows, with CRLF and a BOM.
     set -a
     eval "$(tr -d '\r' <"$folder/robot.env" | sed "1s/^$(printf '\357\273\277')//")"
@@ -17,7 +25,4 @@ supervise() {
         cp "$log" "$log.previous"
         sleep 3
     done
-}
-
-trap '' HUP
-supervise </dev/null >"$log" 2>&1 &
+) &

@@ -16,6 +16,8 @@ class Dialect(NamedTuple):
     halt_line: str | None = None  # interrupts an action
     ready_line: str | None = None  # the last line of the boot output
     refuse_pattern: str | None = None  # lines that are never written
+    boot_seconds: float = 2.5  # how long the board may be deaf and silent once its port opens
+    silent_interrupt: bool = False  # an interrupted action sends no done line
 
 
 def with_line_end(text: str) -> str:

@@ -15,11 +15,11 @@ from robot_agent.drivers.dialect import Dialect
 from robot_agent.drivers.port import Port
 from robot_agent.halt import Halt
 
-_BOOT_SIGN_SECONDS = 1.0  # a board that is silent for this long after opening is not booting
 _BOOT_SECONDS = 10.0
 _BANNER_SECONDS = 0.05  # the longest gap between the first two lines of boot output
 _STRAY_ANSWER_SECONDS = 0.3
 _HALT_SECONDS = 3.0
+_LATE_HALT_ANSWER_SECONDS = 1.0
 
 
 class SerialDriver(Driver):
@@ -101,10 +101,12 @@ class SerialDriver(Driver):
         self._may_be_moving = True
         self._last_line: str | None = None
         self._halted_with: str | None = None  # the halt line, once the board has confirmed it
-        if self._dialect.ready_line:
-            first = self._port.line(time.monotonic() + _BOOT_SIGN_SECONDS)
-            if first not in (None, self._dialect.ready_line):
-                self._await_ready(None)
+        # Opening the port restarts many boards, and their boot loaders say nothing.
+        awake = time.monotonic() + self._dialect.boot_seconds
+        if not self._dialect.ready_line:
+            time.sleep(self._dialect.boot_seconds)
+        elif self._port.line(awake) not in (None, self._dialect.ready_line):
+            self._await_ready(None)
 
     def _drain(self, halt: Halt, *, mid_command: bool) -> None:
         lines = []
@@ -133,10 +135,15 @@ class SerialDriver(Driver):
         if line:
             line += self._dialect.line[len(self._dialect.line.rstrip("\r\n")) :]
             if line != self._last_line:
-                # The interrupted action still answers, so two answers may be due.
+                # The interrupted action may still answer, so two answers may be due.
                 self._write(line)
             action_ends = 0
-        if self._dialect.done_line:
+        if self._dialect.silent_interrupt and self._answers_due > 1:
+            self._answers_due = 1
+            self._await_answers(time.monotonic() + _HALT_SECONDS, None)
+            # That answer was the action's own, if it ended just before the halt line came.
+            self._listen(time.monotonic() + _LATE_HALT_ANSWER_SECONDS, None)
+        elif self._dialect.done_line:
             self._await_answers(max(action_ends, time.monotonic()) + _HALT_SECONDS, None)
         else:
             self._listen(action_ends, None)

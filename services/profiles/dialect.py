@@ -39,6 +39,10 @@ class Dialect(BaseModel):
     halt_line: _Line | None = Field(None, description="The line that interrupts an action.")
     ready_line: _Line | None = Field(None, description="The last line of the boot output.")
     refuse_pattern: _Pattern | None = Field(None, description="Lines that are never written.")
+    boot_seconds: float = Field(
+        2.5, ge=0, le=10, description="How long it may be deaf and silent once its port opens."
+    )
+    silent_interrupt: bool = Field(False, description="An interrupted action sends no done line.")
 
     @field_validator("line")
     @classmethod

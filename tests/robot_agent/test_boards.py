@@ -87,13 +87,21 @@ def test_the_duo_s_script_is_plain_sh():
 
 
 @needs("busybox")
-def test_the_duo_s_script_returns_at_once_and_restarts_a_killed_agent(stage, cleanup, tmp_path):
-    shutil.copy(BOARDS / "auto.sh", tmp_path)
+@pytest.mark.parametrize("place", ["/mnt/system", "/mnt/data", None])
+def test_the_duo_s_script_returns_at_once_and_restarts_a_killed_agent(
+    stage, cleanup, tmp_path, place
+):
+    """At boot it is sourced, from one of two places. By hand it is run, from anywhere."""
+    script = (BOARDS / "auto.sh").read_text()
+    (tmp_path / "auto.sh").write_text(script.replace(place, str(tmp_path)) if place else script)
+    (init := tmp_path / "init.d").mkdir()
+    (init / "S99user").write_text(f'log=mine\n. {tmp_path}/auto.sh\n[ "$log" = mine ]\n')
     (tmp_path / "agent.pyz").write_bytes(build_zipapp())
     settings = (BOARDS / "robot.env").read_text().replace("http://192.168.1.20:8765", stage.url)
     assert stage.url in settings
     (tmp_path / "robot.env").write_text(settings, "utf-8-sig", newline="\r\n")
-    boot = cleanup.enter_context(Process(["busybox", "sh", tmp_path / "auto.sh"], tmp_path))
+    line = ["busybox", "sh", init / "S99user" if place else tmp_path / "auto.sh"]
+    boot = cleanup.enter_context(Process(line, init, {"TMPDIR": str(tmp_path)}))
     assert boot.popen.wait(30) == 0
     stage.offer(command("a", LONG))
     stage.ack("a", "started")

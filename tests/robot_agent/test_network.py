@@ -122,6 +122,7 @@ def test_https_needs_a_certificate_that_is_trusted(cleanup, tmp_path):
     stage.offer(command("a", 0))
     with agent(tmp_path, stage.url, "r1") as robot:
         wait_until(lambda: "--ca-file" in robot.stderr)
+        assert "no CA certificates" in robot.stderr
     assert not stage.polls
     with agent(tmp_path, stage.url, "r1", "--ca-file", certificate):
         stage.ack("a", "done")

@@ -158,3 +158,46 @@ def test_a_reading_is_the_line_that_the_board_answers(stage, dog, connect):
     stage.offer(routine("a", READ, when(">", 1, [light(True)], [light(False)])))
     stage.ack("a", "done")
     assert dog.lines == ["READ VOLTAGE", "LIGHT 1", "0"]
+
+
+@pytest.mark.parametrize(
+    ("options", "deaf"),
+    [((), 2), (("--profile", "bittle"), 2), (("--profile", "bittle-nyboard"), 3)],
+)
+def test_a_board_that_restarts_when_its_port_opens_gets_the_first_line(
+    stage, dog, connect, options, deaf
+):
+    dog.restart_when_opened(deaf)
+    stage.offer(skills("a", "khi", "ksit"))
+    connect(*options)
+    stage.ack("a", "done")
+    assert wait_until(lambda: dog.lines)[0] == "khi"
+
+
+@pytest.mark.parametrize(("line", "finish"), [("khi", None), ("kwkF", "kbalance")])
+def test_a_low_battery_fails_the_command_until_it_is_charged(stage, dog, bittle, line, finish):
+    bittle()
+    dog.low_battery = True
+    stage.offer(skills("a", line, "ksit", seconds=2, finish=finish))
+    assert "Low power: 6.5V" in stage.ack("a", "failed", 1)["detail"]
+    assert "ksit" not in dog.lines
+    dog.low_battery = False
+    stage.offer(skills("b", "knd"))
+    stage.ack("b", "done")
+
+
+def test_a_nyboards_unknown_skill_fails_the_command(stage, dog, bittle):
+    dog.nyboard = True
+    bittle("--profile", "bittle-nyboard")
+    stage.offer(skills("a", "knope", "ksit"))
+    assert "?nope" in stage.ack("a", "failed", 1)["detail"]
+
+
+def test_a_nyboard_confirms_a_halt_with_one_answer(stage, dog, bittle):
+    dog.nyboard, dog.seconds["khi"] = True, LONG
+    bittle("--profile", "bittle-nyboard")
+    stage.offer(skills("a", "khi", seconds=LONG))
+    wait_until(lambda: dog.lines)
+    stage.offer(skills("b", "ksit"))
+    stage.ack("b", "done")
+    assert (dog.lines, dog.finished) == (["khi", "kbalance", "ksit"], ["kbalance", "ksit"])
