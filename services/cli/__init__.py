@@ -19,6 +19,11 @@ SUBCOMMANDS = {
     "retry": "Run a failed or cancelled command again, from where it ended.",
     "status": "Show the robots, or one robot's commands.",
     "stop": "Stop a robot, or let it resume.",
+    "cancel": "Cancel one command.",
+    "configure": "Set a robot's profile and limits.",
+    "token": "Issue or revoke a robot's token.",
+    "profiles": "List the profiles and their actions, or check a profile file.",
+    "calibrate": "Time a robot's actions, into a copy of its profile.",
     "library": "Keep stories on the service, and perform them.",
     "schedules": "Make, list, pause and remove timers and times of day.",
     "keys": "Make, list and revoke pupils' keys.",
@@ -30,6 +35,7 @@ SUBCOMMANDS = {
     "restore": "Put a backup's data back, with every robot stopped.",
     "eval": "Measure a provider on labelled text.",
     "mcp": "Offer the robots to an MCP host, over stdio.",
+    "completion": "Print the script for a shell's completion.",
 }
 # These call a model. Only gevent can time out a reply that keeps arriving slowly.
 _PLANNING = {"plan", "preview", "worker", "doctor", "eval"}

@@ -75,6 +75,15 @@ class Client:
     def robot(self, robot_id: str) -> Json:
         return self.call("GET", _path(robot_id))
 
+    def configure(self, robot_id: str, changes: Json) -> Json:
+        return self.call("PATCH", _path(robot_id), json=changes)
+
+    def issue_token(self, robot_id: str) -> str:
+        return str(self.call("POST", _path(robot_id) + "/token")["token"])
+
+    def revoke_token(self, robot_id: str) -> None:
+        self.call("DELETE", _path(robot_id) + "/token")
+
     def commands(self, robot_id: str) -> list[Json]:
         """The latest, newest first."""
         return list(self.call("GET", _path(robot_id) + "/commands")["commands"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -39,15 +40,42 @@ class Catalog:
 
 def load_catalog(folder: Path | None = None) -> Catalog:
     """A user's file replaces a shipped profile of the same name, and may extend it."""
-    shipped = resources.files("services.profiles") / "shipped"
-    documents = _resolve({file.name: file.read_text("utf-8") for file in shipped.iterdir()}, {})
+    documents = _shipped()
     if folder is not None:
         if not folder.is_dir():
             raise SetupError(f"PROFILES_DIR: {folder} is not a folder.")
-        # macOS leaves a binary "._name.toml" beside each file on a USB stick.
-        files = sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
+        files = _files(folder)
         documents |= _resolve({str(file): read_text(file) for file in files}, documents)
     return Catalog({name: Profile.model_validate(one) for name, one in documents.items()})
+
+
+def base_for(path: Path, name: object) -> Document:
+    """What a file extends. Faults in its folder's other files matter only if it needs them."""
+    others = []
+    for file in _files(path.parent):
+        with suppress(SetupError):
+            if file.name != path.name:
+                others.append((str(file), text := read_text(file), _parse(str(file), text)))
+    needed: dict[str, str] = {}
+    wanted = name
+    while found := [one for one in others if one[2].get("name") == wanted and one[0] not in needed]:
+        label, text, document = found[0]
+        needed[label], wanted = text, document.get("extends")
+    known = _shipped()
+    known |= _resolve(needed, known)
+    if not isinstance(name, str) or name not in known:
+        raise SetupError(f"there is no profile {name!r}.")
+    return known[name]
+
+
+def _shipped() -> dict[str, Document]:
+    shipped = resources.files("services.profiles") / "shipped"
+    return _resolve({file.name: file.read_text("utf-8") for file in shipped.iterdir()}, {})
+
+
+def _files(folder: Path) -> list[Path]:
+    # macOS leaves a binary "._name.toml" beside each file on a USB stick.
+    return sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
 
 
 def _resolve(texts: Mapping[str, str], bases: Mapping[str, Document]) -> dict[str, Document]:
@@ -66,7 +94,7 @@ def _resolve(texts: Mapping[str, str], bases: Mapping[str, Document]) -> dict[st
         for label in ready:
             document = waiting.pop(label)
             if base := document.pop("extends", None):
-                document = _extend(known[base], document)
+                document = extend(known[base], document)
             try:
                 name = Profile.model_validate(document).name
             except ValidationError as error:
@@ -91,7 +119,7 @@ def _parse(label: str, text: str) -> Document:
         raise SetupError(f"{label}: {error}") from None
 
 
-def _extend(base: Document, document: Document) -> Document:
+def extend(base: Document, document: Document) -> Document:
     """Lists are joined, tables merge by key, and other values replace. Names are not inherited."""
     own = ["name", "format_version"]
     if document.get("name") != base["name"]:

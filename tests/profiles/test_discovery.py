@@ -11,13 +11,11 @@ from hypothesis import strategies as st
 
 from services.profiles import Profile, load_catalog
 from services.profiles.check import sensor_named, skill_named
+from services.profiles.discovery.draft import Draft
+from services.profiles.discovery.home_assistant import add_announced
 from tests.orders.routing import routed
 from tests.support.broker import Device, Mosquitto
 from tests.support.processes import ROOT, STORYMOTION
-
-pytest.importorskip("tomlkit", reason="needs the extra mqtt")
-from services.profiles.discovery.draft import Draft
-from services.profiles.discovery.home_assistant import add_announced
 
 SAMPLES = json.loads(Path(__file__).with_name("announcements.json").read_text("utf-8"))
 
