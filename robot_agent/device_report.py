@@ -12,8 +12,8 @@ State = Literal["sent", "confirmed", "unknown", "restored", "unsafe"]
 
 
 def clock() -> int:
-    """Milliseconds. The service takes only differences, so the date need not be right."""
-    return round(time.time() * 1000)
+    """Milliseconds. The service takes only differences, which setting the date must not alter."""
+    return round(time.monotonic() * 1000)
 
 
 class DeviceReport:
