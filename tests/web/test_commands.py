@@ -118,3 +118,10 @@ def test_a_routine_fails_on_an_agent_that_lacks_its_sensor(service, robot_id):
     orders = service.get(f"/poll/{robot_id}?v=2&agent=a&skills=light&sensors=").json()
     assert orders["command"] is None
     assert "voltage" in service.read(robot_id, command_id)["detail"]
+
+
+def test_a_previewed_stop_stops_when_it_is_sent_as_a_plan(service, robot_id):
+    queued = service.submit(robot_id, text="wave")
+    plan = service.post("/v1/plans", {"text": "快停下"}).json()
+    service.submit(robot_id, plan=plan)
+    assert service.read(robot_id, queued)["state"] == "cancelled"

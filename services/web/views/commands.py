@@ -25,7 +25,15 @@ _COMMANDS = "/v1/robots/{robot_id}/commands"
 _COMMAND = _COMMANDS + "/{command_id}"
 
 
+def _with_stop_in_words(body: CommandBody) -> CommandBody:
+    """A stop that was previewed and is sent as its plan must stop as its text does."""
+    if body.plan and body.plan.kind == "stop":
+        return body.model_copy(update={"plan": None, "text": "stop", "mode": "auto"})
+    return body
+
+
 def _is_only_a_stop(robot_id: str, body: CommandBody) -> bool:
+    body = _with_stop_in_words(body)
     return stop_for_a_pupil(fleet().store, robot_id, body.text, body.mode)
 
 
@@ -56,6 +64,7 @@ def submit_command(robot_id: str, body: CommandBody) -> Receipt | ScheduleReceip
     scene of the library starts that.
     """
     store, key = fleet().store, request.headers.get("Idempotency-Key") or None
+    body = _with_stop_in_words(body)
     stop = stop_if_asked(store, robot_id, body.text, body.mode, key)
     options = QueueOptions(
         robot_id,
