@@ -18,7 +18,7 @@ from services.delivery.keys import Keys
 # Besides those that the scripts call. SCAN, RENAME and the transaction are for backups.
 _COMMANDS = {
     *("EVAL", "EVALSHA", "PING", "PUBLISH", "SUBSCRIBE", "UNSUBSCRIBE", "SCAN", "RENAME"),
-    *("PEXPIRE", "PEXPIREAT", "SADD", "SMEMBERS"),
+    *("PEXPIRE", "PEXPIREAT", "SADD", "SMEMBERS", "SREM", "HKEYS", "HVALS", "ZREVRANGE"),
 }
 _IN_A_CLUSTER = {"SPUBLISH", "SSUBSCRIBE", "SUNSUBSCRIBE"}
 _CALLED = re.compile(r"\bcall\('([A-Z]+)'")

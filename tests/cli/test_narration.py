@@ -34,7 +34,7 @@ def send(service, robot_id, folder, log, text=STORY):
 def test_the_table_shows_when_each_gesture_starts_and_why():
     rows = [line.split() for line in run("plan", "--narrate", "--text", STORY).stdout.splitlines()]
     assert ["0.0", "say", "Mia", "waved."] in rows
-    [wave_row] = [row for row in rows if row[1:] == ["1", "wave", "waved", "named"]]
+    [wave_row] = [row for row in rows if row[1:] == ["Mia", "1", "wave", "waved", "named"]]
     assert 0 < float(wave_row[0]) < 1
 
 

@@ -1,10 +1,12 @@
+import re
+
 import pytest
 
 from services.delivery.keys import Keys
 from services.runtime.redis_probe import connected
 from services.runtime.redis_rights import missing_rights
 from tests.runtime.serving import needs_redis, run
-from tests.support.processes import free_port
+from tests.support.processes import ROOT, free_port
 from tests.support.service import RedisServer, Service
 
 pytestmark = needs_redis
@@ -67,3 +69,10 @@ def test_the_rights_that_it_names_are_enough_to_run_a_robot(user_with, tmp_path)
 def test_doctor_names_it(user_with, rules, words):
     done = run("doctor", REDIS_URL=user_with(rules), WEBHOOK_PORT=free_port(), DATA_DIR="data")
     assert (done.returncode, words in done.stdout, "hunter2" in done.stdout) == (1, True, False)
+
+
+def test_it_knows_the_commands_that_are_sent_outside_scripts(user_with):
+    sources = "".join(one.read_text("utf-8") for one in (ROOT / "services/delivery").glob("*.py"))
+    sent = {f"+{name.lower()}" for name in re.findall(r'call\(\s*"([A-Z]+)"', sources)}
+    assert "+hvals" in sent
+    assert sent - set(missing(user_with("+multi +exec +info"))) == set()
