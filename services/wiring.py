@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from services.usecases.schedules.scheduling import Scheduling
     from services.usecases.shows.start import ShowStarter
     from services.usecases.submit import Submitter
+    from services.usecases.talk.talk import Talk
 
 
 def reveal(secret: SecretStr | None) -> str | None:
@@ -159,6 +160,7 @@ class Fleet:
     scheduling: Scheduling
     shows: Shows
     show_starter: ShowStarter
+    talk: Talk
 
 
 def build_planning(settings: Settings, store: Store | None = None) -> Planning:
@@ -188,6 +190,7 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     from services.usecases.schedules.scheduling import Scheduling
     from services.usecases.shows.start import ShowStarter
     from services.usecases.submit import Submitter
+    from services.usecases.talk.chain import Parts, build_talk
 
     store = build_store(settings, build_catalog(settings))
     planning = build_planning(settings, store)
@@ -200,6 +203,16 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     starter = ShowStarter(store, planning.catalog, planning.previewer)
     performer = StoryPerformer(library, store, planning.catalog, submitter, starter)
     scheduling = Scheduling(*parts[:3], submitter, library, performer, settings.time_zone)
+    talk_parts = Parts(
+        store=store,
+        catalog=planning.catalog,
+        text_planner=planning.text_planner,
+        submitter=submitter,
+        library=library,
+        story_performer=performer,
+        scheduling=scheduling,
+        command_ttl_seconds=settings.command_ttl_seconds,
+    )
     return planning, Fleet(
         store,
         worker,
@@ -211,4 +224,5 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
         scheduling,
         starter.shows,
         starter,
+        build_talk(talk_parts),
     )

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import math
+import re
 
 import click
 
@@ -8,7 +9,10 @@ from services.cli._connection import configured_client, service_options
 from services.cli._terminal import print_json, say
 from services.client.http import Json
 
-_SHOWN = ("profile", "disabled_actions", "stage", "max_seconds", "return_to_start", "redeliver")
+_SHOWN = (
+    *("profile", "disabled_actions", "stage", "max_seconds", "return_to_start", "redeliver"),
+    *("wake_name", "misheard_as", "volume", "speech_speed"),
+)
 
 
 @click.command()
@@ -19,6 +23,10 @@ _SHOWN = ("profile", "disabled_actions", "stage", "max_seconds", "return_to_star
 @click.option("--max-seconds", metavar="N", help="The longest that a command may take, or `none`.")
 @click.option("--return-to-start", type=bool, metavar="yes|no", help="Walk back after a story.")
 @click.option("--redeliver", type=bool, metavar="yes|no", help="Repeat to a classic poll.")
+@click.option("--wake-name", metavar="NAME", help="The name that it answers to, or `none`.")
+@click.option("--misheard-as", metavar="NAMES", help="What that is heard as, with commas; `none`.")
+@click.option("--volume", type=int, metavar="0-100", help="How loudly it speaks; usually 70.")
+@click.option("--speech-speed", type=float, metavar="0.5-2", help="How fast it speaks; usually 1.")
 @click.option("--json", "as_json", is_flag=True, help="Print the robot as JSON.")
 @service_options
 def command(
@@ -29,13 +37,23 @@ def command(
     max_seconds: str | None,
     return_to_start: bool | None,
     redeliver: bool | None,
+    wake_name: str | None,
+    misheard_as: str | None,
+    volume: int | None,
+    speech_speed: float | None,
     as_json: bool,
     url: str | None,
     key: str | None,
 ) -> None:
-    """Set a robot's profile and limits, and show them. What you leave out stays as it is."""
+    """Set a robot's profile, limits, name and voice, and show them. The rest stays as it is."""
     switches = {"return_to_start": return_to_start, "redeliver": redeliver}
-    changes: Json = {name: value for name, value in switches.items() if value is not None}
+    given = {**switches, "volume": volume, "speech_speed": speech_speed}
+    changes: Json = {name: value for name, value in given.items() if value is not None}
+    if wake_name is not None:
+        changes["wake_name"] = None if wake_name == "none" else wake_name
+    if misheard_as is not None:
+        names = [] if misheard_as == "none" else re.split("[,，、]", misheard_as)
+        changes["misheard_as"] = [name.strip() for name in names if name.strip()]
     if profile is not None:
         changes["profile"] = None if profile == "none" else profile
     if stage is not None:
@@ -57,7 +75,7 @@ def command(
         print_json(found)
         return
     for name in _SHOWN:
-        say(f"{name}: {_worded(found[name])}")
+        say(f"{name}: {_worded(found.get(name))}")
 
 
 def action_ids(text: str, profile: Json) -> list[int]:

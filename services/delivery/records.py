@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 from services.delivery.halts import Halt
 from services.model import CommandState, Plan, PlanKind, Seconds, Stage
 from services.model.reports import MAX_READINGS
+from services.model.speaking import USUAL_VOLUME
 
 
 def iso_time(milliseconds: int | str) -> str:
@@ -161,6 +162,12 @@ class Robot(BaseModel):
     redeliver: bool = Field(
         default=False, description="Whether a classic poll gets a command again until its ack."
     )
+    wake_name: str | None = Field(default=None, description="The name that it answers to.")
+    misheard_as: list[str] = Field(
+        default=[], description="What a recogniser writes for that name by mistake."
+    )
+    volume: int = Field(default=USUAL_VOLUME, description="How loudly it speaks, from 0 to 100.")
+    speech_speed: float = Field(default=1.0, description="How fast it speaks; 1 is as recorded.")
     has_token: bool = Field(description="Whether its polls and acks must carry a token.")
     stopped: bool = Field(description="Whether it refuses commands until it is resumed.")
     stop_id: str | None = Field(description="The id of the stop in force.")

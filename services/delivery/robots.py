@@ -13,7 +13,10 @@ from services.delivery.records import Robot
 from services.delivery.scripts import Scripts
 from services.delivery.together import together
 
-_JSON_SETTINGS = ("disabled_actions", "stage", "max_seconds", "return_to_start", "redeliver")
+_JSON_SETTINGS = (
+    *("disabled_actions", "stage", "max_seconds", "return_to_start", "redeliver"),
+    *("wake_name", "misheard_as", "volume", "speech_speed"),
+)
 _RESTORED = "restored_"
 _PAGE = 500
 

@@ -12,6 +12,7 @@ from services.model import (
     Seconds,
     Stage,
 )
+from services.model.speaking import USUAL_VOLUME, SpeechSpeed, Volume, WakeName
 from services.web.schemas.fields import STAGE_MEANING, Id, Name, PageSize
 
 
@@ -42,6 +43,14 @@ class RobotSettings(BaseModel):
     max_seconds: Seconds | None = Field(None, description="The longest that one command may take.")
     return_to_start: bool = Field(False, description="Walk back to the start at the end.")
     redeliver: bool = Field(False, description="Repeat a command to a classic poll until its ack.")
+    wake_name: WakeName | None = Field(None, description="The name that it answers to.")
+    misheard_as: list[WakeName] = Field(
+        [], max_length=20, description="What a recogniser writes for that name by mistake."
+    )
+    volume: Volume = Field(
+        USUAL_VOLUME, description=f"How loudly it speaks. {USUAL_VOLUME} is as recorded."
+    )
+    speech_speed: SpeechSpeed = Field(1.0, description="How fast it speaks. 1 is as recorded.")
 
 
 class StopReply(BaseModel):

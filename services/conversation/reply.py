@@ -1,0 +1,60 @@
+"""A message to a robot, and the reply that it gets."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from providers.voices.base import Language
+from services.model.users import UserRole
+
+Intent = Literal[
+    "stop",
+    "private",
+    "order",
+    "schedule",
+    "voice",
+    "device",
+    "story",
+    "remember",
+    "forget",
+    "recall",
+    "time",
+    "name",
+    "abilities",
+    "listening",
+    "unclear",
+    "chat",
+    "made_up_story",
+    "unanswered",
+]
+Gesture = Literal["greet", "agree", "refuse", "happy", "sad", "think"]
+
+
+@dataclass(frozen=True)
+class Message:
+    """What a person has typed or said to a robot."""
+
+    robot_id: str
+    text: str = field(repr=False)  # without the wake name; if heard, in simplified characters
+    language: Language  # the language to reply in
+    conversation: str = field(repr=False)  # an unguessable id, the same for every turn
+    heard: bool = False  # a recogniser wrote the text
+    role: UserRole = "teacher"  # a pupil may neither move a robot nor change anything
+    timezone: str | None = None  # the sender's IANA time zone, if they gave one
+
+    def choose(self, english: str, chinese: str) -> str:
+        return chinese if self.language == "zh" else english
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The answer to a message."""
+
+    text: str = field(repr=False)
+    intent: Intent
+    command_id: str | None = None  # the command that the message made
+    # Neither the message nor this may be stored, logged, spoken, cached or sent to a model.
+    private: bool = False
+    gesture: Gesture | None = None  # what the robot does as it speaks, if it is idle and can
+    aloud: bool = True  # false where the robot is to say something else, such as a story

@@ -1,0 +1,36 @@
+"""Gives a message to one answerer after another, until one has a reply."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from services.conversation.reply import Message, Reply
+from services.delivery.records import Robot
+
+# None leaves the message to the next. A Refusal becomes a reply in the user's language.
+Answerer = Callable[[Message, Robot], Reply | None]
+# Is told of each finished turn that is not private, whoever answered it.
+Observer = Callable[[Message, Reply], None]
+
+
+class Talk:
+    """Answers messages. A stop is dealt with before any answerer."""
+
+    def __init__(self, answerers: Sequence[Answerer], observers: Sequence[Observer]) -> None:
+        self._answerers = answerers
+        self._observers = observers
+
+    def answer(self, message: Message, robot: Robot) -> Reply:
+        replies = (answerer(message, robot) for answerer in self._answerers)
+        reply = next(filter(None, replies), None) or _cannot_answer(message)
+        for observer in () if reply.private else self._observers:
+            observer(message, reply)
+        return reply
+
+
+def _cannot_answer(message: Message) -> Reply:
+    text = message.choose(
+        'I cannot answer that. Ask "What can you do?" to hear what I can.',
+        "这个我回答不了。问我“你会做什么”，就知道我会些什么。",
+    )
+    return Reply(text, "unanswered")
