@@ -11,6 +11,7 @@ from services.model.limits import (
     Seconds,
     Stage,
 )
+from services.model.messages import Message, both, message_of, outside
 from services.model.plan import (
     Mode,
     OutlineLine,
@@ -35,6 +36,7 @@ __all__ = [
     "CommandState",
     "ErrorCode",
     "Limits",
+    "Message",
     "Mode",
     "OutlineLine",
     "Performance",
@@ -49,4 +51,7 @@ __all__ = [
     "SendMode",
     "SetupError",
     "Stage",
+    "both",
+    "message_of",
+    "outside",
 ]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
+from services.model.messages import message_of
+
 ErrorCode = Literal[
     "invalid_json",
     "invalid_request",
@@ -55,6 +57,7 @@ class Refusal(Exception):
     def __init__(self, code: ErrorCode, message: str, *, retry_after: int | None = None) -> None:
         super().__init__(message)
         self.code: ErrorCode = code
+        self.message = message_of(self)
         self.retry_after = retry_after
         self.extra: dict[str, object] = {}  # further fields of the error's JSON
 

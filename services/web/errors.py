@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from http import HTTPStatus
 from socket import socket
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -63,6 +63,12 @@ class Error(BaseModel):
 
     error: str = Field(description="What is wrong, in words.")
     code: ErrorCode = Field(description="A stable name for the cause, for programs to test.")
+    message_code: str | None = Field(
+        None, description="Only under `/v1`: a stable name for this very message."
+    )
+    params: dict[str, Any] | None = Field(
+        None, description="Only under `/v1`: what went into the message."
+    )
     stop_pending: bool | None = Field(
         None, description="Only for a stop that Redis did not store: the service keeps it."
     )
@@ -84,7 +90,8 @@ def render(refusal: Refusal, path: str = "") -> tuple[bytes, int, list[tuple[str
         headers.append(("Retry-After", str(refusal.retry_after)))
     # A message may quote a path or a parameter that was no valid Unicode.
     message = str(refusal).encode(errors="replace").decode()
-    extra = refusal.extra if path.startswith("/v1/") else {}  # Classic replies never gain a key.
+    coded = {"message_code": refusal.message.code, "params": refusal.message.params}
+    extra = coded | refusal.extra if path.startswith("/v1/") else {}  # Classic ones gain no key.
     error = Error.model_validate({"error": message, "code": refusal.code} | extra)
     body = error.model_dump_json(exclude_none=True).encode()
     return body, ERRORS[refusal.code][0], headers

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from functools import cache
 from importlib import resources
 from typing import Any
 
 from flask import Blueprint, Response, abort, request
+
+from services.model.messages import all_templates
 
 blueprint = Blueprint("console", __name__)
 
@@ -16,6 +19,7 @@ _MEDIA_TYPES = {
     "css": "text/css",
     "html": "text/html",
     "js": "text/javascript",
+    "json": "application/json",
     "svg": "image/svg+xml",
 }
 _POLICY = (
@@ -43,7 +47,12 @@ def _serve(name: str) -> Response:
 
 @cache
 def _files() -> dict[str, bytes]:
-    return dict(_walk(resources.files(__name__) / "static", ""))
+    templates = all_templates()
+    chinese = json.dumps({code: one["zh"] for code, one in templates.items()}, ensure_ascii=False)
+    return dict(_walk(resources.files(__name__) / "static", "")) | {
+        "messages.json": json.dumps(templates, ensure_ascii=False).encode(),
+        "js/words/messages.js": f"export default {chinese};".encode(),
+    }
 
 
 def _walk(folder: Any, prefix: str) -> Iterator[tuple[str, bytes]]:

@@ -3,6 +3,7 @@
 import { isAbort } from "./api.js";
 import { h } from "./dom.js";
 import { WORDS, t } from "./language.js";
+import { worded } from "./messages.js";
 import { state, update } from "./state.js";
 import { button, iconButton } from "./widgets.js";
 
@@ -20,6 +21,9 @@ export class InputError extends Error {
   }
 }
 
+/** The service's own message for an error, in the page's language. */
+export const wordedError = ({ message, details }) => worded(message, details?.message_code, details?.params);
+
 export function problem(error, ...extra) {
   const key = `error.${error.code}`;
   const specifics = !SELF_EXPLAINED.has(error.code) && error.message;
@@ -30,7 +34,7 @@ export function problem(error, ...extra) {
       "div",
       null,
       h("strong", null, t(WORDS.has(key) ? key : "error.unknown", error.values)),
-      specifics && h("p", { class: "specifics", lang: "en" }, specifics),
+      specifics && h("p", { class: "specifics" }, wordedError(error)),
     ),
     extra,
   );
