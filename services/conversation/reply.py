@@ -42,6 +42,8 @@ class Message:
     heard: bool = False  # a recogniser wrote the text
     role: UserRole = "teacher"  # a pupil may neither move a robot nor change anything
     timezone: str | None = None  # the sender's IANA time zone, if they gave one
+    idempotency_key: str | None = None  # sent again, the same key does nothing twice
+    received_at: float | None = None  # on the monotonic clock; a later stop overtakes it
 
     def choose(self, english: str, chinese: str) -> str:
         return chinese if self.language == "zh" else english
@@ -58,3 +60,6 @@ class Reply:
     private: bool = False
     gesture: Gesture | None = None  # what the robot does as it speaks, if it is idle and can
     aloud: bool = True  # false where the robot is to say something else, such as a story
+    speakable: bool = False  # with `private`: only the message is secret, so this may be spoken
+    asks: bool = False  # the robot waits for an answer
+    asks_password: bool = False  # and that answer is the password
