@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from services.usecases.schedules.scheduling import Scheduling
     from services.usecases.shows.start import ShowStarter
     from services.usecases.submit import Submitter
-    from services.usecases.talk.talk import Talk
+    from services.usecases.talk.messages import Messages
 
 
 def reveal(secret: SecretStr | None) -> str | None:
@@ -160,7 +160,7 @@ class Fleet:
     scheduling: Scheduling
     shows: Shows
     show_starter: ShowStarter
-    talk: Talk
+    messages: Messages
 
 
 def build_planning(settings: Settings, store: Store | None = None) -> Planning:
@@ -190,7 +190,9 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     from services.usecases.schedules.scheduling import Scheduling
     from services.usecases.shows.start import ShowStarter
     from services.usecases.submit import Submitter
-    from services.usecases.talk.chain import Parts, build_talk
+    from services.usecases.talk.chain import build_talk
+    from services.usecases.talk.messages import Messages
+    from services.usecases.talk.parts import Parts
 
     store = build_store(settings, build_catalog(settings))
     planning = build_planning(settings, store)
@@ -207,6 +209,7 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
         store=store,
         catalog=planning.catalog,
         text_planner=planning.text_planner,
+        recorder=planning.recorder,
         submitter=submitter,
         library=library,
         story_performer=performer,
@@ -224,5 +227,5 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
         scheduling,
         starter.shows,
         starter,
-        build_talk(talk_parts),
+        Messages(talk_parts, build_talk(talk_parts)),
     )

@@ -41,7 +41,7 @@ class Speech:
 
 def trim(wav: bytes, text: str) -> Speech:
     """The text's syllables are spread over the time in which the voice is not pausing."""
-    rate, samples = _read(wav)
+    rate, samples = read_wav(wav)
     size = round(rate * _FRAME_SECONDS)
     # Every third sample is enough to tell speech from silence.
     peaks = [max(map(abs, samples[at : at + size : 3])) for at in range(0, len(samples), size)]
@@ -80,7 +80,7 @@ def join(pieces: Sequence[Speech]) -> Sound:
 
 def pitched(wav: bytes, voice: int) -> bytes:
     """Played faster for an odd voice and slower for an even one, which changes its pitch too."""
-    rate, samples = _read(wav)
+    rate, samples = read_wav(wav)
     rate = round(rate * _PITCHES[(voice - 1) % len(_PITCHES)] / 100) * 100
     return write_wav(min(max(rate, 8_000), 96_000), samples.tobytes())
 
@@ -93,7 +93,7 @@ def write_wav(rate: int, samples: bytes) -> bytes:
     return file.getvalue()
 
 
-def _read(wav: bytes) -> tuple[int, array[int]]:
+def read_wav(wav: bytes) -> tuple[int, array[int]]:
     try:
         with wave.open(io.BytesIO(wav)) as reader:
             if reader.getsampwidth() != 2 or not 8_000 <= reader.getframerate() <= 96_000:

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from providers.voices.base import Language
+from services.delivery.halts import Halt
 from services.model.users import UserRole
 
 Intent = Literal[
     "stop",
     "private",
     "order",
+    "refused",
     "schedule",
     "voice",
     "device",
@@ -22,6 +24,7 @@ Intent = Literal[
     "time",
     "name",
     "abilities",
+    "status",
     "listening",
     "unclear",
     "chat",
@@ -63,3 +66,6 @@ class Reply:
     speakable: bool = False  # with `private`: only the message is secret, so this may be spoken
     asks: bool = False  # the robot waits for an answer
     asks_password: bool = False  # and that answer is the password
+    offers: tuple[str, ...] = ()  # the orders among which that answer may choose
+    schedule_id: str | None = None  # the schedule that the message made
+    halt: Halt | None = None  # after a stop, whether the robot is known to be still

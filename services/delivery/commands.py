@@ -95,6 +95,24 @@ class Commands:
             self._backlog.counts[shard] = reply["jobs"]
         return str(reply["id"])
 
+    def submit_if_idle(self, options: QueueOptions, content: Content, title: str) -> str | None:
+        """A command that gives way to any other. None if the robot has one already."""
+        received = options.received_at
+        reply = self._run(
+            "submit",
+            robot=options.robot_id,
+            id=f"cmd_{secrets.token_hex(8)}",
+            command={
+                **content,
+                "ttl": round(options.ttl_seconds * 1000),
+                "pinned": 0,
+                "title": title,
+                "gives_way": 1,
+            },
+            age_ms=received and int((time.monotonic() - received) * 1000),
+        )
+        return reply.get("id")
+
     def cancel(self, robot_id: str, command_id: str) -> str:
         """Returns its state afterwards; one that had ended keeps its end."""
         return str(self._run("cancel", robot=robot_id, id=command_id)["state"])

@@ -30,6 +30,7 @@ class Event(BaseModel):
         "`passage` (an agent is ready for a story's next move). "
         "For a goal also `proposed`, `refused` and `answered`. "
         "For a robot: `stopped`, `halted`, `resumed`, `configured`, `presence`, `deleted`, "
+        "`remark` (it says `detail` in reply to a message; with none, it is cut off), "
         "`contested` (another agent has polled) or `clash` (and is refused)."
     )
     at: Time = Field(description="When it happened.")
@@ -48,6 +49,8 @@ class Event(BaseModel):
     index: int | None = Field(None, description="A cue's place in the performance's steps, from 0.")
     delay: float | None = Field(None, description="Seconds from a cue to the start of its step.")
     aloud: bool | None = Field(None, description="Whether the robot itself says a cue's words.")
+    seconds: float | None = Field(None, description="How long a remark takes to say.")
+    audio: str | None = Field(None, description="The path of a remark's sound, as it is played.")
 
 
 class Cue(BaseModel):
@@ -183,4 +186,11 @@ class Robot(BaseModel):
     announced: Announcement | None = Field(description="What it said of itself in its latest poll.")
     queued: int = Field(description="Commands that wait, not counting the running one.")
     running: str | None = Field(description="The id of the running command.")
+    gesturing: bool = Field(
+        default=False, description="Its only command is a reply's gesture, which any other cancels."
+    )
     known: bool = Field(description="False until it polls, is configured or gets a command.")
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.running or self.queued) and not self.gesturing

@@ -54,6 +54,14 @@ class Caller:
         }
 
 
+def _speech(reply: dict[str, Any]) -> dict[str, Any]:
+    """Only an agent that announces `remark` gets these."""
+    stored = {"volume": reply.get("volume"), "speed": reply.get("speech_speed")}
+    voice = {name: json.loads(text) for name, text in stored.items() if text}
+    remark = dict(sorted(reply.get("remark", {}).items()))  # Lua's order must not alter the version
+    return {name: one for name, one in (("voice", voice), ("remark", remark)) if one}
+
+
 class RobotProtocol:
     """Hands commands to robots, and takes their reports."""
 
@@ -106,10 +114,12 @@ class RobotProtocol:
             del command["steps"][stored["given"] :]
         if "shown" in stored and "performance" in stored:
             del command["performance"][stored["shown"] :]
-        assignment = {"stopped": reply["stopped"], "command": command or None}
+        assignment = {"stopped": reply["stopped"], "command": command or None} | _speech(reply)
         version = hashlib.blake2b(json.dumps(assignment).encode(), digest_size=8).hexdigest()
         if command:
             command["expires_in"] = stored["expires_in"] / 1000
+        if "remark" in reply:
+            assignment["remark"]["age"] = reply["remark_age"] / 1000
         return _Polled(
             # Only a new request shows that the agent is alive, and another version brings one.
             {"version": "poll-anew" if reply.get("asked") else version, **assignment},

@@ -92,6 +92,7 @@ class Robots:
                 "announced": json.loads(stored.get("announced", "null")),
                 "queued": stored["active"] - ("running" in stored),
                 "running": stored.get("running"),
+                "gesturing": "gesturing" in stored,
                 "known": "changed_at" in stored,
             }
         )

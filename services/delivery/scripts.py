@@ -28,10 +28,10 @@ _log = logging.getLogger(__name__)
 
 _MAIN = "local function main()\n%send\nreturn conclude(main())"
 _FOR_ROBOTS = (
-    *("_base", "_records", "_clock", "_pacing"),
+    *("_base", "_records", "_clock", "_pacing", "_remarks"),
     *("_halts", "_lifecycle", "_compatibility", "_agents"),
 )
-_FREQUENT = ("progress", "presence", "cue", "passage", "contested")
+_FREQUENT = ("progress", "presence", "cue", "passage", "contested", "remark")
 _LOGGED = ("robot_id", "command_id", "state", "step", "result", "segments")
 _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
     "robot_stopped": ("The robot is stopped. Resume it first: POST /v1/robots/<id>/resume.", None),

@@ -172,7 +172,8 @@ def _shipped_phrases(actions: Iterable[Action]) -> list[tuple[Action, dict[str, 
     return [(by_name[name], one) for name, one in _load("actions.toml").items() if name in by_name]
 
 
-def _actions(actions: Iterable[Action]) -> _Entries:
+def action_patterns(actions: Iterable[Action]) -> list[tuple[str, Action]]:
+    """Every way to ask for each action, before counts are let into it."""
     patterns = [
         (_TWO_CHARACTERS.sub(r"\1~", literal(phrase)), action)
         for action in actions
@@ -180,7 +181,11 @@ def _actions(actions: Iterable[Action]) -> _Entries:
     ]
     patterns += [(f"(action|动作) {one.id}|{one.id} 号动作", one) for one in actions]
     patterns += [(say, action) for action, one in _shipped_phrases(actions) for say in one["say"]]
-    return [(_with_counts(pattern), {"action": action.id}) for pattern, action in patterns]
+    return patterns
+
+
+def _actions(actions: Iterable[Action]) -> _Entries:
+    return [(_with_counts(one), {"action": action.id}) for one, action in action_patterns(actions)]
 
 
 def _with_counts(pattern: str) -> str:

@@ -52,7 +52,7 @@ class TextPlanner:
         """Loads the lexicons and the grammar now, so that no text has to wait for them."""
         import_module("services.orders.builder")
         request = PlanRequest("A cat came home. 小猫回家了。", profile)
-        self._orders(request, self.deadline())
+        self.orders(request, self.deadline())
         StoryPlanner(MockProvider()).plan(request)
 
     def deadline(self) -> float:
@@ -67,12 +67,13 @@ class TextPlanner:
 
     def plan_orders(self, request: PlanRequest, deadline: float) -> Plan | None:
         """As `route`, for a text that is known to be no cry to stop."""
-        plan = None if request.mode == "story" else self._orders(request, deadline)
+        plan = None if request.mode == "story" else self.orders(request, deadline)
         if plan is None and not has_actions(request.profile):
             raise run_in_thread(len(request.text), lambda: no_story(request))
         return plan
 
-    def _orders(self, request: PlanRequest, deadline: float) -> Plan | None:
+    def orders(self, request: PlanRequest, deadline: float) -> Plan | None:
+        """None for a text that is no orders, also where the robot could act no story."""
         cleaned = run_in_thread(len(request.text), lambda: clean(request.text))
         plain = replace(request, text=cleaned.text)
         plan = plan_orders(plain, self.provider, deadline, self.routine_max_seconds)

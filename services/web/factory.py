@@ -35,6 +35,7 @@ from services.web.views import (
     documents,
     keys,
     library,
+    messages,
     plans,
     retries,
     robots,
@@ -46,6 +47,7 @@ from services.wiring import Fleet, Planning, build_planning, build_service
 _PLANNING_ROUTES = (plans.routes, shows.planning_routes, documents.routes, audio.routes)
 _FLEET_ROUTES = (
     commands.routes,
+    messages.routes,
     retries.routes,
     robots.routes,
     devices.routes,

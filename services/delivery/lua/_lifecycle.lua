@@ -53,6 +53,7 @@ end
 local function cancel_all(robot, detail)
   local commands = active_commands(robot)
   save(robot, {cleared_at = now})
+  cut_off_remark(robot)
   for _, command in ipairs(commands) do finish(robot, command, 'cancelled', detail) end
   return #commands
 end

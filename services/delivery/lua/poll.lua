@@ -8,7 +8,7 @@
 --   announced  what the robot says of itself, as JSON
 --   instance, name, admitted  for _agents.lua: which agent calls
 -- Returns: stopped, and perhaps command, again_in (when time alone changes the reply) and asked (it
---   must poll anew); or what `contest` returns; or refused
+--   must poll anew), and what `add_speech` adds; or what `contest` returns; or refused
 local classic = args.owner == 'classic'
 
 local function note_presence(robot)
@@ -64,6 +64,7 @@ return with_robot(function(robot)
   if first and first.state == 'running' and first.owner ~= args.owner then return reply end
   note_presence(robot)
   confirm_if_never_received(robot)
+  add_speech(robot, reply)
   local command = current_command(robot)
   if not command then return reply end
   if command.show then note_member(robot, command) end

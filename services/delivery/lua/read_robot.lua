@@ -10,6 +10,7 @@ return with_robot(function(robot)
   found.online, found.clash = is_present(robot), has_clash(robot, now)
   found.active = #queued_ids()
   found.running = first and first.state == 'running' and first.id or nil
+  found.gesturing, found.remark = first and first.gives_way, nil
   found.halt = halt_of(robot)
   local once = args.idempotency_key and 'once:' .. args.idempotency_key
   return {robot = found, earlier = once and call('HGET', keys.commands, once) or nil}

@@ -3,7 +3,8 @@
 -- Arguments:
 --   robot            the robot's id
 --   id               the new command's id
---   command          its fields to store
+--   command          its fields to store. With `gives_way`, it needs an empty queue, and the next
+--                    command cancels it
 --   replace          cancel the robot's other commands first
 --   stop             it is a stop phrase: cancel the others, and end at once
 --   idempotency_key  a key's digest; sent again, it queues nothing
@@ -12,7 +13,8 @@
 --   model_ms         how long a model took to read the text; a stop in that time refuses it
 --   age_ms           how long ago the request came; a stop since then refuses it
 --   backlog_elsewhere  with `job`: how many stories the other shards have to plan
--- Returns: id, and with `job` the shard's count of jobs; or refused; or for a show, busy
+-- Returns: id, and with `job` the shard's count of jobs; or refused; or for a show or a
+--   command that gives way, busy
 return with_robot(function(robot)
   local once = args.idempotency_key and 'once:' .. args.idempotency_key
   local earlier = once and call('HGET', keys.commands, once)
@@ -26,7 +28,11 @@ return with_robot(function(robot)
     if args.age_ms and now - args.age_ms < stopped_at and stopped_at <= now then
       return {refused = 'command_cancelled'}
     end
-    if args.command.show and queued_ids()[1] then return {busy = true} end
+    local first = first_command(robot)
+    if first and first.gives_way and not args.command.gives_way then
+      finish(robot, first, 'cancelled', 'Replaced by ' .. args.id .. '.')
+    end
+    if (args.command.show or args.command.gives_way) and queued_ids()[1] then return {busy = true} end
     if not args.replace and #queued_ids() >= policy.queue_size then
       return {refused = 'queue_full'}
     end

@@ -149,7 +149,7 @@ def _why_not(robot: Robot) -> str | None:
         return "stopped"
     if not robot.online:
         return "away"
-    return "busy" if robot.running or robot.queued else None
+    return "busy" if robot.is_busy else None
 
 
 def _unavailable(robots: dict[str, str]) -> Refusal:

@@ -2,39 +2,40 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from functools import partial
 
-from services.delivery.store import Store
-from services.profiles import Catalog
-from services.usecases.library.library import Library
-from services.usecases.library.perform import StoryPerformer
-from services.usecases.schedules.scheduling import Scheduling
-from services.usecases.submit import Submitter
+from services.usecases.talk.about import answer_about, answer_courtesy
+from services.usecases.talk.devices import answer_device_question
+from services.usecases.talk.misheard import answer_misheard
+from services.usecases.talk.offers import Offers
+from services.usecases.talk.orders import answer_order, refuse_order
+from services.usecases.talk.parts import Parts
+from services.usecases.talk.stories import answer_story, no_such_story
 from services.usecases.talk.talk import Answerer, Observer, Talk
-from services.usecases.text_planner import TextPlanner
-
-
-@dataclass(frozen=True)
-class Parts:
-    """What answerers work with."""
-
-    store: Store
-    catalog: Catalog
-    text_planner: TextPlanner
-    submitter: Submitter
-    library: Library
-    story_performer: StoryPerformer
-    scheduling: Scheduling
-    command_ttl_seconds: float
+from services.usecases.talk.timers import answer_timers
+from services.usecases.talk.voice import answer_voice
 
 
 def build_talk(parts: Parts) -> Talk:
+    requests: list[Answerer] = [
+        partial(answer_order, parts),
+        partial(answer_voice, parts),
+        partial(answer_device_question, parts),
+        partial(answer_story, parts),
+    ]
+    offers = Offers(parts.store, requests)
     answerers: list[Answerer] = [
         # A private matter.
-        # An order, the robot's own voice, a question about a device, a story from the library.
+        offers.answer,
+        partial(answer_timers, parts),
+        *requests,
         # Remember, forget or recall.
-        # The time, the robot's name and what it can do.
+        partial(answer_about, parts),
+        partial(answer_misheard, parts),
+        partial(refuse_order, parts),
         # The rest is for a model.
+        partial(no_such_story, parts),
+        answer_courtesy,
     ]
-    observers: list[Observer] = []
+    observers: list[Observer] = [offers.note]
     return Talk(answerers, observers)

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from services.conversation.outcomes import refusal_in_words
 from services.conversation.reply import Message, Reply
 from services.delivery.records import Robot
+from services.model import Refusal
 
 # None leaves the message to the next. A Refusal becomes a reply in the user's language.
 Answerer = Callable[[Message, Robot], Reply | None]
 # Is told of each finished turn that is not private, whoever answered it.
 Observer = Callable[[Message, Reply], None]
+
+# A client has to act on these, so they are no replies.
+_ERRORS = ("teachers_only", "store_unavailable", "overloaded", "rate_limited")
 
 
 class Talk:
@@ -22,7 +27,12 @@ class Talk:
 
     def answer(self, message: Message, robot: Robot) -> Reply:
         replies = (answerer(message, robot) for answerer in self._answerers)
-        reply = next(filter(None, replies), None) or _cannot_answer(message)
+        try:
+            reply = next(filter(None, replies), None) or _cannot_answer(message)
+        except Refusal as refusal:
+            if refusal.code in _ERRORS:
+                raise
+            reply = Reply(refusal_in_words(message, refusal), "refused")
         for observer in () if reply.private else self._observers:
             observer(message, reply)
         return reply

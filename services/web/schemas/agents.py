@@ -47,7 +47,7 @@ class PollQuery(BaseModel):
         max_length=500,
         description="The kinds of step that it can run, with commas between. With `move`, `say` "
         "and `wait` it keeps a story's time itself; otherwise the service does. "
-        "With `goal` it takes goals.",
+        "With `goal` it takes goals, and with `remark` replies to say.",
     )
     speaker: bool = Field(False, description="Whether it can say words aloud.")
 
@@ -99,6 +99,16 @@ class AgentCommand(BaseModel):
     rest: RobotStep = Field(description="What to perform after a halt.")
 
 
+class Remark(BaseModel):
+    """Words to say at once, beside any command. Fall silent when a poll no longer lists them."""
+
+    id: str = Field(description="Say each remark once.")
+    text: str = Field(description="The words.")
+    audio: str | None = Field(None, description="The path of a WAV file; none without a voice.")
+    seconds: float = Field(description="How long they take to say.")
+    age: float = Field(description="Seconds since they were given.")
+
+
 class PollReply(BaseModel):
     """What a version 2 agent should be doing."""
 
@@ -108,6 +118,11 @@ class PollReply(BaseModel):
     stopped: bool = Field(description="If true, halt and come to rest.")
     command: AgentCommand | None = Field(
         description="The command to perform; null if there is none."
+    )
+    remark: Remark | None = Field(None, description="Only for an agent that announces `remark`.")
+    voice: dict[str, float] | None = Field(
+        None,
+        description="Likewise: the robot's `volume` and `speed`, as a query for stories' sounds.",
     )
 
 

@@ -1,0 +1,116 @@
+"""Carries out an order, a scene or a timer, and says how it went."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from services.conversation.everyday import asks_for_words
+from services.conversation.outcomes import bad_end, has_started, why_waiting
+from services.conversation.reply import Message, Reply
+from services.conversation.wording import plan_in_words, sentences, steps_in_words
+from services.delivery.records import Command, Robot
+from services.model import Plan, Refusal
+from services.model.steps import Every, Move, Read, UseSkill, Wait, walk
+from services.model.stories import SavedStory
+from services.usecases.schedules.making import Draft
+from services.usecases.talk.devices import changes_made, read_now
+from services.usecases.talk.following import follow
+from services.usecases.talk.order_reader import is_scene, only_reads, order_in, read_order
+from services.usecases.talk.parts import Parts, refuse_a_pupil
+from services.usecases.talk.stopping import stop_reply
+from services.usecases.talk.stories import tell
+from services.usecases.target import Target
+
+
+def answer_order(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+    """An order that is refused may be something else, so `refuse_order` comes after the rules."""
+    if robot.profile not in parts.catalog:
+        return None
+    target = parts.target(robot)
+    if not (order := order_in(parts, message.text, target)):
+        return None
+    if isinstance(order, Plan) and order.kind == "stop":
+        stop = parts.store.stops.send(
+            robot.id, latch=False, idempotency_key=message.idempotency_key
+        )
+        return stop_reply(parts, message, stop)
+    refuse_a_pupil(message)
+    if isinstance(order, Draft):
+        return _schedule(parts, message, robot, order)
+    if isinstance(order, SavedStory):
+        if not is_scene(parts, order, target):
+            return tell(parts, message, robot, order)
+        return _report(
+            parts, message, target, parts.story_performer.perform(order, parts.options(message))
+        )
+    if only_reads(order):
+        return read_now(parts, message, target, order)
+    if _only_forbids(order):
+        return Reply(message.choose("OK, I will not.", "好的，我不做。"), "order")
+    command_id = parts.submitter.queue(target, parts.options(message), order, message.text)
+    return _report(parts, message, target, command_id)
+
+
+def refuse_order(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+    """Keeps an order that the robot cannot follow from a model, which might claim to follow it."""
+    try:
+        read_order(parts, message.text, parts.target(robot))
+    except Refusal as refusal:
+        is_unknown = refusal.code in ("unsupported_command", "unknown_profile")
+        if not (is_unknown and asks_for_words(message.text)):
+            raise
+    return None
+
+
+def _only_forbids(plan: Plan) -> bool:
+    """The plan of "don't wave" is the rest alone, like that of "stand", which has a segment."""
+    return bool(plan.performance and not plan.performance.before_rest and not plan.segments)
+
+
+def _schedule(parts: Parts, message: Message, robot: Robot, draft: Draft) -> Reply:
+    made = parts.scheduling.maker.save(draft, message.timezone, message.idempotency_key)
+    warning = message.choose(
+        f"The robot is {'stopped' if robot.stopped else 'not connected'} now, and has to be ready "
+        "by then.",
+        f"机器人现在{'被急停了' if robot.stopped else '没有连上'}，到时候要先准备好才行。",
+    )
+    is_ready = robot.online and not robot.stopped
+    said = sentences(message, made.reply, "" if is_ready else warning)
+    return Reply(said, "schedule", schedule_id=made.schedule.id)
+
+
+def _report(parts: Parts, message: Message, target: Target, command_id: str) -> Reply:
+    robot, store = target.robot, parts.store
+    plan = store.commands.get(robot.id, command_id).plan
+    command = follow(store, robot, command_id, to_its_end=_is_quick(plan))
+    reply, what = Reply("", "order", command_id), plan_in_words(message, plan)
+    if command.state == "done":
+        said = _done(parts, message, target, command)
+    elif end := bad_end(message, command):
+        said = sentences(message, changes_made(parts, message, target.profile, command), end)
+    elif not has_started(command, robot):
+        said = why_waiting(message, robot, parts.command_ttl_seconds)
+    elif _is_quick(plan):
+        said = message.choose(
+            f"I have started, but it is not confirmed yet: {what}.",
+            f"已经开始{what}，但还没有得到确认。",
+        )
+    else:
+        said = message.choose(f"OK, I have started: {what}.", f"好的，开始了：{what}。")
+    return replace(reply, text=said)
+
+
+def _done(parts: Parts, message: Message, target: Target, command: Command) -> str:
+    steps = command.plan.performance.before_rest if command.plan.performance else []
+    if changes := changes_made(parts, message, target.profile, command):
+        return changes
+    if all(isinstance(step, Move | UseSkill | Read | Wait) for step in steps):
+        what = steps_in_words(message, steps) or plan_in_words(message, command.plan)
+        return message.choose(f"Done: {what}.", f"做完了：{what}。")
+    return message.choose("Done.", "做完了。")
+
+
+def _is_quick(plan: Plan) -> bool:
+    """Whether it only sets and reads devices, so that its end is worth waiting for."""
+    steps = plan.performance.before_rest if plan.performance else []
+    return bool(steps) and not any(isinstance(one, Move | Wait | Every) for _, one in walk(steps))
