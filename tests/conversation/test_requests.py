@@ -92,7 +92,8 @@ def test_a_wish_for_the_voice(text, change):
             "did I leave the kitchen light on|厨房的灯关了吗|廚房燈開著嗎|厨房灯有没有关",
             "main_light bedroom_light lamp kitchen_light": "are any lights on|哪些灯还亮着",
             "curtains": "are the curtains open or closed|窗帘拉上了没",
-            "fan": "the fan is on?|can you tell me if the fan is running|风扇是开着还是关着|你关风扇了吗",
+            "fan": "the fan is on?|can you tell me if the fan is running|"
+            "风扇是开着还是关着|你关风扇了吗",
             "fan_speed": "what speed is the fan at|风扇现在是几档",
             "ac_temperature": "what is the AC set to|空调现在设的多少度",
             "lamp_brightness": "how bright is the lamp|台灯有多亮",
