@@ -1,0 +1,137 @@
+"""Finds the lasting facts in what a person says. What no rule knows to be one is not kept."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from providers.language.numerals import read_number
+from services.conversation.memory import chinese, english
+from services.conversation.memory.wording import bare, group, is_chinese, key, pattern
+from services.model.memories import MAX_MEMORY_CHARACTERS, Fact
+
+NOT = "not:"  # before a topic, where the fact denies it
+_MOST_SENTENCES = 5  # more is a story
+_LONGEST_VALUE = {False: 60, True: 20}  # by whether it is Chinese
+_SENTENCE = r"(?:[^.!?;]|(?<=\d)\.(?=\d)|(?<=\bMr)\.|(?<=\bMrs)\.|(?<=\b[MD][sr])\.)+[.!?;]*"
+_QUOTED_SPEECH = r"""["“「『'](?:I |my |我)|^\w[\w ]{0,20}: ?(?:I |my |我)"""
+# A like is of the thing, however one enjoys it.
+_ENJOYING = r"^(?:to )?(?:eat|drink|play|watch)(?:ing)? |^[吃喝玩看听打踢](?=.)"
+
+
+def either(name: str) -> re.Pattern[str]:
+    """A pattern without groups, in both languages."""
+    return pattern(f"{getattr(english, name)}|{getattr(chinese, name)}")
+
+
+def whole(name: str, text: str) -> re.Match[str] | None:
+    """Matches all of the text, with the pattern of that name in either language."""
+    found = (pattern(getattr(rules, name)).fullmatch(text) for rules in (english, chinese))
+    return next(filter(None, found), None)
+
+
+def is_unreal(text: str) -> bool:
+    """Whether it is a guess, a supposition, a joke or somebody else's words."""
+    doubts = (either("GUESS"), either("MADE_UP"), pattern(_QUOTED_SPEECH))
+    return any(one.search(text) for one in doubts)
+
+
+def is_question(clause: str) -> bool:
+    return clause.endswith("?") or bool(either("QUESTION").search(clause))
+
+
+def facts_in(text: str) -> list[Fact]:
+    """Of a text as `plain` spells it."""
+    if len(text) > 2 * MAX_MEMORY_CHARACTERS or is_unreal(text):
+        return []
+    sentences = pattern(_SENTENCE).findall(text)
+    if len(sentences) > _MOST_SENTENCES:
+        return []
+    facts = (fact for sentence in sentences for fact in _of_sentence(bare(sentence)))
+    return list({fact.topic: fact for fact in facts}.values())
+
+
+def _of_sentence(sentence: str) -> Iterator[Fact]:
+    clauses = [one for part in either("BREAK").split(sentence) if (one := bare(part))]
+    # "Today I like tea", "do you know I like tea": what opens a sentence holds for all of it.
+    opening = clauses[0] if clauses else ""
+    if not _fact(opening) and (either("PASSING").search(opening) or is_question(opening)):
+        return
+    last = None
+    for clause in clauses:
+        if is_question(clause) or either("PASSING").search(clause):
+            continue
+        if fact := _fact(clause) or (last and _carried_on(clause, last)):
+            yield (last := fact)
+
+
+def _carried_on(clause: str, last: Fact) -> Fact | None:
+    """Chinese leaves out a subject that it has just named."""
+    if not is_chinese(clause):
+        return None
+    if last.topic.startswith("has:") and (
+        named := pattern("[它他她]?的?(?:名字)?(叫.+)").match(clause)
+    ):
+        return last.model_copy(update={"text": f"{last.text}，{named[1]}"})
+    return None if "/" in last.topic else _fact(f"我{clause}")
+
+
+def _fact(clause: str) -> Fact | None:
+    for topic, found in matches("STATEMENTS", clause):
+        value = group(found, "value").strip("\"“”'《》")
+        if either("NO_VALUE").search(value) or len(value) > _LONGEST_VALUE[is_chinese(value)]:
+            return None
+        if topic.endswith("name") and value.islower():
+            clause, value = clause.replace(value, value.title()), value.title()
+        if topic.endswith(("age", "usual:temperature")):
+            value = _number(value)
+        if manner := pattern("(pace|loudness):(.+)").search(topic):
+            topic, value = manner.groups()
+        text = clause[found.start("said") :] if group(found, "said") else clause
+        return (
+            Fact(text=text, topic=topic, value=value)
+            if len(text) <= MAX_MEMORY_CHARACTERS
+            else None
+        )
+    return None
+
+
+def matches(table: str, clause: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each rule that fits, with its topic in full: "not:sister/likes:cat"."""
+    rules = getattr(chinese, table) if is_chinese(clause) else ()
+    for topic, source in (*rules, *getattr(english, table)):
+        if found := pattern(source).fullmatch(clause):
+            yield topic_of(topic, found), found
+
+
+def topic_of(topic: str, found: re.Match[str]) -> str:
+    who, of = group(found, "who"), group(found, "of")
+    denial, topic = (NOT, topic.removeprefix(NOT)) if topic.startswith(NOT) else ("", topic)
+    whose = f"{key(who)}/" if who else ""
+    return denial + whose + topic + (f":{thing(of) if topic == 'likes' else key(of)}" if of else "")
+
+
+def thing(words: str) -> str:
+    return key(pattern(_ENJOYING).sub("", words.strip()))
+
+
+def _number(words: str) -> str:
+    found = read_number(pattern(r"[\d.]+|[a-z]+|\w").findall(words.lower()))
+    return f"{found[0]:g}" if found else words
+
+
+def note(text: str) -> Fact:
+    """For what a person has asked to be kept, in any words."""
+    facts = facts_in(text)
+    if len(facts) == 1:
+        return facts[0].model_copy(update={"text": text})
+    affirmed = " ".join(either("NEGATION").sub("", text).split())
+    if found := whole("NOTE", affirmed):
+        # A thing is in one place, at one time and of one size, whatever else is true of it.
+        subject, rest = key(group(found, "subject").removeprefix("我")), found["rest"]
+        aspects = {"when": either("WHEN"), "where": either("WHERE"), "number": pattern(r"^\d")}
+        for aspect, sign in aspects.items():
+            if sign.search(rest):
+                denial = NOT if len(key(affirmed)) < len(key(text.removesuffix("了"))) else ""
+                return Fact(text=text, topic=f"{denial}note:{subject}:{aspect}", value=rest)
+    return Fact(text=text, topic=f"note:{key(affirmed)}")

@@ -1,0 +1,1 @@
+"""Keeping, changing and opening a robot's memories."""

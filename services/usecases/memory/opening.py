@@ -1,0 +1,62 @@
+"""What one conversation has of the vault: its key for a few minutes, and what waits for that.
+
+Both are in Redis, for any worker. The key is sealed to the conversation's id, which is not there.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pydantic import TypeAdapter
+
+from services.conversation.memory.private_requests import Wish
+from services.delivery.memories import MemoryRecord
+from services.model.memories import Lock
+from services.usecases.memory import sealing
+from services.usecases.memory.vault import fits
+
+OPEN_MINUTES = 3
+_WAITING_SECONDS = 60
+_OPEN, _WAITING = "open:1", "waiting:1"  # each with its format's version
+_WISHES = TypeAdapter(list[Wish])
+
+
+class Opening:
+    """Making one costs no call."""
+
+    def __init__(self, record: MemoryRecord, conversation: str) -> None:
+        self._record = record
+        self._conversation = conversation
+        self._own_key = sealing.key_from_conversation(conversation)
+
+    def key(self, lock: Lock) -> bytes | None:
+        """None once the time is up, or the password has changed."""
+        sealed = self._record.note(_OPEN, self._conversation)
+        key = bytes.fromhex(sealing.unseal(sealed, self._own_key)) if sealed else None
+        return key if key and fits(key, lock) else None
+
+    def open(self, key: bytes) -> None:
+        sealed = sealing.seal(key.hex(), sealing.public_key(self._own_key))
+        self._record.put_note(_OPEN, self._conversation, sealed, OPEN_MINUTES * 60)
+
+    def close(self) -> None:
+        self._record.drop_note(_OPEN, self._conversation)
+        self.stop_waiting()
+
+    def is_waiting(self) -> bool:
+        return bool(self._record.note(_WAITING, self._conversation))
+
+    def wait(self, wishes: Sequence[Wish], lock: Lock) -> None:
+        """They may hold a fact, so they are sealed like one."""
+        sealed = sealing.seal(_WISHES.dump_json(list(wishes)).decode(), lock.public_key)
+        note = f"{lock.public_key} {sealed}"
+        self._record.put_note(_WAITING, self._conversation, note, _WAITING_SECONDS)
+
+    def take_waiting(self, key: bytes) -> list[Wish]:
+        sealed_to, _, sealed = self._record.note(_WAITING, self._conversation).partition(" ")
+        self.stop_waiting()
+        is_current = sealed_to == sealing.public_key(key)
+        return _WISHES.validate_json(sealing.unseal(sealed, key)) if is_current else []
+
+    def stop_waiting(self) -> None:
+        self._record.drop_note(_WAITING, self._conversation)
