@@ -3,6 +3,7 @@ import { loadKeys } from "./classroom/keys.js";
 import { h, render } from "./core/dom.js";
 import { t } from "./core/language.js";
 import { noticeView } from "./core/notices.js";
+import { actOnce } from "./core/once.js";
 import { onUpdate, state, update } from "./core/state.js";
 import { brand, languageSwitch } from "./core/widgets.js";
 import { watchLibrary } from "./library/listing.js";
@@ -88,6 +89,7 @@ function page() {
 onUpdate(() => render(document.getElementById("app"), page()));
 addEventListener("hashchange", () => update({ hash: location.hash }));
 update({ hash: location.hash });
+actOnce();
 resumeStopping();
 connect();
 firstContact.then(() => {
