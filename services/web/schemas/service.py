@@ -19,6 +19,7 @@ class ServiceReply(BaseModel):
     """How this service is set up."""
 
     version: str = Field(description="The version of storymotion.")
+    command: str = Field(description="What starts storymotion on its machine, such as `./run`.")
     provider: str = Field(description="The provider that plans stories.")
     role: UserRole = Field(description="What the caller's key is: a teacher's or a pupil's.")
     robots: bool = Field(description="False under `storymotion preview`, which only plans.")

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from flask import request
 
 from services.model import Plan
+from services.model.program import PROGRAM
 from services.profiles.request import PlanRequest
 from services.runtime.network import reachable_url
 from services.usecases.schedules.making import refuse_if_for_later
@@ -57,6 +58,7 @@ def describe_service() -> ServiceReply:
     address, port = request.environ["SERVER_NAME"], request.environ["SERVER_PORT"]
     return ServiceReply(
         version=version("storymotion"),
+        command=PROGRAM,
         provider=planning().text_planner.provider.name,
         role=user().role,
         robots=context().fleet is not None,

@@ -5,13 +5,19 @@ import { h } from "./core/dom.js";
 import { t } from "./core/language.js";
 import { problem } from "./core/notices.js";
 import { state, update } from "./core/state.js";
-import { inBrowser } from "./core/storage.js";
+import { inBrowser, inTab } from "./core/storage.js";
 import { button, checkbox, field, note } from "./core/widgets.js";
 
 update({ phase: "loading", outage: null, service: null, profiles: [] });
 
 const KEY_IN_LINK = /#key=(pupil_\w*)/;
 const otherTabs = new BroadcastChannel("storymotion.forgetKey");
+const leaving = [];
+
+/** Has `work` end or erase what was kept under the key, when that is forgotten. */
+export const onForgetKey = (work) => leaving.push(work);
+
+const forgottenAt = () => (isPupilKey() ? "pupilKeyForgotten" : "keyForgotten");
 
 /** A pupil's link has the key after its #, which no request carries. It leaves the address at once. */
 function takeKeyFromLink() {
@@ -26,6 +32,8 @@ function takeKeyFromLink() {
 }
 
 takeKeyFromLink();
+// This tab was closed, asleep or on another page when the key was forgotten.
+if (inTab.get("key") && (inTab.get("keySince") ?? 0) < (inBrowser.get(forgottenAt()) ?? 0)) dropKey();
 addEventListener("hashchange", () => takeKeyFromLink() && connect());
 
 let connected;
@@ -38,6 +46,7 @@ export async function connect() {
       const { profiles, default: usual } = await call("GET", "v1/profiles");
       const profileName = state.profileName ?? usual;
       update({ phase: "ready", outage: null, keyRefused: false, service, profiles, profileName });
+      update({ defaultProfile: usual });
       return connected();
     } catch (error) {
       if (error.code === "api_key_required") return update({ outage: null, keyRefused: hasKey() });
@@ -82,15 +91,20 @@ export function outageView() {
   return h("div", { id: "outage" }, shown);
 }
 
-function dropKey() {
+/** The page starts anew, so that whoever comes next finds nothing that was read with the key. */
+async function dropKey() {
   setKeyOfTab(null);
-  update({ phase: "key", keyRefused: false });
+  update({ phase: "loading" });
+  await sleep(0); // When the page is loading, the other modules have yet to add their work.
+  await Promise.all(leaving.map((work) => work()));
+  location.reload();
 }
 
 otherTabs.onmessage = ({ data: wasPupils }) => hasKey() && wasPupils === isPupilKey() && dropKey();
 
 export function forgetKeyButton() {
   const forget = () => {
+    inBrowser.set(forgottenAt(), Date.now());
     otherTabs.postMessage(isPupilKey());
     if (isPupilKey(inBrowser.get("key")) === isPupilKey()) inBrowser.set("key", null);
     dropKey();

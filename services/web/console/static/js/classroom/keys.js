@@ -1,6 +1,6 @@
 // The teacher makes pupils' keys, shows each as a link and a QR code, and revokes them.
 
-import { call } from "../core/api.js";
+import { call, isAbort } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t, timeText } from "../core/language.js";
 import { notify } from "../core/notices.js";
@@ -9,7 +9,12 @@ import { inTab } from "../core/storage.js";
 import { field, note } from "../core/widgets.js";
 import { act, ask, focus, onceButton, question, refusal, troubleAt } from "../library/requests.js";
 import { copyable } from "../robots/copyable.js";
+import { onForgetKey } from "../session.js";
 import { qrCode } from "./qr.js";
+
+const REFRESH_SECONDS = 4;
+let request = null;
+let timer = null;
 
 // The service shows a key once, so `newKey` outlasts a reload, until the teacher puts it away.
 update({ keys: null, keysError: null, keyName: "", newKey: inTab.get("newKey"), bigKey: false });
@@ -21,17 +26,25 @@ function show(newKey) {
   update({ newKey, bigKey: false });
 }
 
+onForgetKey(() => show(null));
+
+/** Goes on while the keys are on the screen, since one may be revoked from elsewhere. */
 export async function loadKeys() {
   if (state.service.role !== "teacher") return;
+  clearTimeout(timer);
+  request?.abort();
+  const { signal } = (request = new AbortController());
   const shown = state.newKey;
   try {
-    const { keys } = await call("GET", "v1/keys");
+    const { keys } = await call("GET", "v1/keys", { signal });
     update({ keys, keysError: null });
     const revoked = shown && !keys.some(({ key_id }) => key_id === shown.key_id);
     if (revoked && shown === state.newKey) show(null);
   } catch (error) {
+    if (isAbort(error)) return;
     update({ keysError: error });
   }
+  timer = setTimeout(() => document.getElementById("keys") && loadKeys(), REFRESH_SECONDS * 1000);
 }
 
 function make() {
@@ -125,14 +138,13 @@ function keyRow(key) {
 
 export function keysView() {
   const { keys, keysError, newKey, outage } = state;
-  const retry = onceButton("keys-again", t("keys.again"), loadKeys);
   return h(
     "section",
     { id: "keys", class: "card" },
     h("h2", { id: "keys-title", tabindex: -1 }, t("keys.title")),
     newKey ? newKeyView(newKey) : [h("p", { class: "hint" }, t("keys.about")), keyForm()],
     troubleAt("keys"),
-    keysError && !outage && refusal(keysError, retry),
+    keysError && !outage && refusal(keysError),
     keys?.length > 0 && h("ul", null, keys.map(keyRow)),
   );
 }

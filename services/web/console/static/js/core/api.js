@@ -25,6 +25,7 @@ export const isPupilKey = (key = apiKey) => Boolean(key?.startsWith("pupil_"));
 export function setKeyOfTab(key) {
   apiKey = key;
   inTab.set("key", key);
+  inTab.set("keySince", key && Date.now());
 }
 
 export function setKey(key, remember) {

@@ -33,7 +33,8 @@ export function switchLanguage() {
 
 export function t(key, values = {}) {
   const template = WORDS.get(key)[Number(inChinese())];
-  const text = template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  const command = state.service?.command ?? "storymotion";
+  const text = template.replace(/\{(\w+)\}/g, (_, name) => (name === "command" ? command : values[name]));
   // Chinese sets a Latin name off with spaces, and not a Chinese one.
   return inChinese() ? text.replace(/(\p{Script=Han}) (?=\p{Script=Han})/gu, "$1") : text;
 }

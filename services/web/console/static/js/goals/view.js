@@ -1,14 +1,12 @@
 // The studio in goal mode: there is no plan to rehearse, so the text goes straight to the robot.
 
-import { call, robotPath } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { attempt, InputError } from "../core/notices.js";
+import { InputError } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { button, icon } from "../core/widgets.js";
-import { refresh } from "../robots/fleet.js";
 import { isActive, robotName, stateBadge } from "../robots/labels.js";
-import { submitBody } from "../robots/submit.js";
+import { cancel, submitBody } from "../robots/submit.js";
 import { pause } from "../stage/player.js";
 import { goalActivity, goalTimeline } from "./timeline.js";
 
@@ -24,7 +22,7 @@ export async function startGoal() {
     const body = { text, mode: "goal", max_seconds: Number(maxSeconds) || null };
     const opened = await submitBody(robotId, body);
     pause();
-    return opened && update({ opened, rehearsing: false });
+    return opened && robotId === state.robotId && update({ opened, rehearsing: false });
   } catch (error) {
     return update({ planError: error });
   }
@@ -38,10 +36,7 @@ export const goalButton = () =>
     "aria-busy": state.sending,
   });
 
-function cancelButton({ robot_id, command_id }) {
-  const path = robotPath(robot_id, `/commands/${command_id}`);
-  return button(t("history.cancel"), () => attempt(() => call("DELETE", path)).then(refresh));
-}
+const cancelButton = (goal) => button(t("history.cancel"), () => cancel(goal));
 
 /** The goal that runs, else the one that was started or opened last. */
 export function goalView() {
@@ -57,7 +52,7 @@ export function goalView() {
       "div",
       { id: "goal-state", class: "row", role: "status" },
       stateBadge(goal.state),
-      isActive(goal) && h("span", { class: "hint" }, activity),
+      isActive(goal) && !state.outage && h("span", { class: "hint" }, activity),
     ),
     goalTimeline(goal),
   );

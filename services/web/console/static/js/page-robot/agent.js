@@ -41,6 +41,10 @@ export class Agent {
     return this.#journal.data.id;
   }
 
+  get isBusy() {
+    return this.#job !== null;
+  }
+
   async start(profile, needsToken) {
     const { current, token } = this.#journal.data;
     if (current && current.begun > current.done) {
@@ -51,7 +55,7 @@ export class Agent {
     if (needsToken && !token) await this.#link.fetchToken();
     this.#link.flush();
     this.announce(profile);
-    this.#link.poll(() => this.#job !== null, this.#observe, this.#observeError);
+    this.#link.poll(() => this.isBusy, this.#observe, this.#observeError);
     this.#watchForSilence();
   }
 

@@ -9,8 +9,10 @@ import { inTab } from "../core/storage.js";
 import { soleTab } from "../core/tabs.js";
 import { button, field } from "../core/widgets.js";
 import { selectRobot } from "../robots/fleet.js";
+import { onForgetKey } from "../session.js";
 import { Agent } from "./agent.js";
 import { Journal } from "./journal.js";
+import { answerOtherTabs, askOtherTabs, markTaken } from "./other-tabs.js";
 
 const FIRST_READING = "1";
 let agent = null;
@@ -24,6 +26,11 @@ const tab = soleTab("robot", () => {
   notify("pageRobot.moved");
 });
 
+answerOtherTabs(() => agent && (agent.isBusy ? "busy" : "idle"));
+addEventListener("pagehide", () => agent && markTaken(false));
+addEventListener("pageshow", () => agent && markTaken(true));
+onForgetKey(retirePageRobot);
+
 function switchedOff() {
   agent = null;
   inTab.set("pageRobot", null);
@@ -36,6 +43,7 @@ async function start(profile) {
   const journal = new Journal();
   if (!journal.write({})) throw new InputError("no_storage");
   tab.claim();
+  markTaken(true);
   agent?.abandon();
   agent = new Agent(journal, (sensor) => Number.parseFloat(readingOf(sensor)));
   if (state.stopping.includes(journal.data.id)) agent.hold();
@@ -44,9 +52,20 @@ async function start(profile) {
   update({ pageRobotId: journal.data.id });
 }
 
-export function resumePageRobot() {
+export async function resumePageRobot() {
   const profile = inTab.get("pageRobot");
-  if (profileNamed(profile)) attempt(() => start(profile));
+  if (!profileNamed(profile)) return;
+  // A tab that is duplicated inherits what its original kept.
+  if (await askOtherTabs()) switchedOff();
+  else attempt(() => start(profile));
+}
+
+/** Resolves once its last reports are sent, or given up. */
+export async function retirePageRobot() {
+  const retired = agent?.retire();
+  if (agent) markTaken(false);
+  switchedOff();
+  await retired;
 }
 
 /** Unlike a real robot, the page can turn into another model. */
@@ -66,18 +85,14 @@ export function releasePageRobot(robotId, halt) {
 
 export function becomeRobotButton(props) {
   const become = async () => {
+    if ((await askOtherTabs()) === "busy") throw new InputError("robot_in_other_tab");
     await start(state.plan?.profile ?? state.profileName);
     selectRobot(state.pageRobotId);
   };
   return button(t("pageRobot.start"), () => attempt(become), props);
 }
 
-export function retireButton() {
-  return button(t("pageRobot.end"), () => {
-    agent.retire();
-    switchedOff();
-  });
-}
+export const retireButton = () => button(t("pageRobot.end"), retirePageRobot);
 
 /** The values that the page's pretended sensors give. */
 export function sensorInputs() {

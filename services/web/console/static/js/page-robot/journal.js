@@ -4,10 +4,12 @@
 import { randomHex } from "../core/api.js";
 import { inBrowser } from "../core/storage.js";
 
-export const PAGE_ROBOT_PREFIX = "browser-";
+const PAGE_ROBOT_PREFIX = "browser-";
 const REMEMBERED_COMMANDS = 20;
 const PROGRESS_KEPT = 6;
 const READINGS_IN_AN_ACK = 1500; // More might pass the service's limit for a body.
+
+export const isPageRobot = (robotId) => robotId.startsWith(PAGE_ROBOT_PREFIX);
 
 export class Journal {
   /** `current` is {command_id, begun, done, next, devices}: the last step begun, the last one done,

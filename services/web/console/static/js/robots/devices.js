@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { inChinese, nameOf, t, timeText, wordFor } from "../core/language.js";
 import { profileNamed } from "../core/profiles.js";
 import { state } from "../core/state.js";
+import { isOutOfTouch } from "./labels.js";
 import { quantityText } from "./readings.js";
 
 const FRESH_SECONDS = 600;
@@ -47,7 +48,7 @@ function described(device, known) {
   return [setting, wordFor("devices", known.state)];
 }
 
-function item(robot, kind, device) {
+function item(kind, device) {
   const { devices } = state;
   const known = Object.hasOwn(devices[kind], device.name) && devices[kind][device.name];
   const props = { key: `${kind} ${device.name}`, "data-device": device.name };
@@ -56,7 +57,7 @@ function item(robot, kind, device) {
     return h("li", { ...props, "data-known": "none" }, name, h("b", null, t("devices.none")));
   }
   const age = known.age_seconds + Math.max(0, Date.now() - devices.fetchedAt) / 1000;
-  const isStale = !robot.online || age > (device.max_age_seconds ?? FRESH_SECONDS);
+  const isStale = isOutOfTouch() || age > (device.max_age_seconds ?? FRESH_SECONDS);
   const [value, source] = described(device, known);
   return h(
     "li",
@@ -80,7 +81,7 @@ export function devicesView(robot) {
     device.room ?? profile.skills.find(({ name }) => name === device.part_of)?.room;
   const items = (room) =>
     ["skills", "sensors"].flatMap((kind) =>
-      profile[kind].filter((one) => (roomOf(one) ?? null) === room).map((one) => item(robot, kind, one)),
+      profile[kind].filter((one) => (roomOf(one) ?? null) === room).map((one) => item(kind, one)),
     );
   const rooms = profile.rooms
     .map((room) => [room.name, nameOf(room), items(room.name)])
@@ -91,7 +92,7 @@ export function devicesView(robot) {
     "section",
     { id: "devices", class: "card" },
     h("h2", null, t("devices.title")),
-    h("p", { class: "hint" }, t(robot.online ? "devices.meaning" : "devices.away")),
+    h("p", { class: "hint" }, t(state.outage ? "devices.unreached" : isOutOfTouch() ? "devices.away" : "devices.meaning")),
     rooms.map(([key, title, listed]) =>
       h("div", { key, class: "room" }, title && h("h3", null, title), h("ul", null, listed)),
     ),

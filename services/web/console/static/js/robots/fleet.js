@@ -1,13 +1,15 @@
 // Keeps the fleet, and the selected robot's commands, up to date. It makes one request at a time.
 
 import { call, isAbort, robotPath, sleep } from "../core/api.js";
+import { noteResumed } from "../core/outlived.js";
 import { state, update } from "../core/state.js";
 import { inBrowser, inTab } from "../core/storage.js";
-import { PAGE_ROBOT_PREFIX } from "../page-robot/journal.js";
+import { isPageRobot } from "../page-robot/journal.js";
 import { connect } from "../session.js";
 import { follow, forgetFollowed, noteState, takeCue } from "../stage/following.js";
 import { hasDevices } from "./devices.js";
 import { claimStream, followEvents } from "./events.js";
+import { isActive } from "./labels.js";
 
 const REFRESH_SECONDS = 3;
 const LARGEST_PAGE = 200;
@@ -17,7 +19,20 @@ const wanted = { ...PAGE };
 let round = null;
 let again = false;
 
-update({ robots: [], robotId: null, robot: null, commands: null, live: null, more: {} });
+// All that belongs to the selected robot. None of it may be shown, or saved, for the next one.
+const UNSELECTED = {
+  robot: null,
+  commands: null,
+  live: null,
+  devices: null,
+  opened: null,
+  sendError: null,
+  draft: {},
+  afterSave: null,
+  confirming: null,
+};
+
+update({ robots: [], robotId: null, more: {}, ...UNSELECTED });
 
 /** The fleet, with the selected robot even if the service has never seen it. */
 export function listedRobots() {
@@ -27,23 +42,33 @@ export function listedRobots() {
   return listed.includes(selected) ? listed : [selected, ...listed];
 }
 
+export const knownRobots = () => listedRobots().filter((one) => one.known);
+
 export function selectRobot(robotId) {
   for (const shelf of [inTab, inBrowser]) shelf.set("robot", robotId);
   show(robotId);
+}
+
+/** Leaves a robot that was forgotten. */
+export function selectAnother(forgottenId) {
+  const robots = state.robots.filter((one) => one.id !== forgottenId);
+  update({ robots });
+  for (const shelf of [inTab, inBrowser]) if (shelf.get("robot") === forgottenId) shelf.set("robot", null);
+  if (state.robotId !== forgottenId) return;
+  show((robots.find((one) => one.online) ?? robots[0])?.id ?? state.service.default_robot_id);
 }
 
 function show(robotId) {
   if (robotId === state.robotId) return;
   wanted.commands = PAGE.commands;
   forgetFollowed();
-  update({ robotId, robot: null, commands: null, live: null, opened: null, sendError: null });
-  update({ devices: null });
+  update({ robotId, ...UNSELECTED });
   followEvents(robotId, onEvent);
   restartRefresh();
 }
 
 export function showMore(list) {
-  wanted[list] += PAGE[list];
+  wanted[list] = Math.max(wanted[list], state[list].length) + PAGE[list];
   refresh();
 }
 
@@ -84,17 +109,22 @@ export async function refresh() {
 async function fetchAll(signal) {
   const get = (path) => call("GET", path, { signal });
   const robot = await get(robotPath(state.robotId));
+  const wasForgotten = state.robot?.known && !robot.known;
+  if (state.robot?.stopped && !robot.stopped) noteResumed();
   const changedModel = robot.profile !== state.robot?.profile;
   // The service may have been restarted, with other settings.
   if (state.outage) connect();
   update({ robot, outage: null, ...(changedModel && { profileName: robot.profile }) });
+  if (wasForgotten) selectAnother(robot.id);
 
   // A pupil sees the robots, to stop them, but not what others have sent.
   const moreCommands = state.service.role === "teacher" && (await fetchCommands(get, robot));
   const fleet = await pages(get, "v1/robots", "robots", "after", wanted.robots);
+  const stopped = new Set(state.robots.filter((one) => one.stopped).map((one) => one.id));
+  if (fleet.items.some((one) => stopped.has(one.id) && !one.stopped)) noteResumed();
   update({ robots: fleet.items, more: { robots: fleet.more, commands: moreCommands } });
   // A newcomer should not have to find the robot that has just connected. A page is not theirs.
-  const present = fleet.items.find((one) => one.online && !one.id.startsWith(PAGE_ROBOT_PREFIX));
+  const present = fleet.items.find((one) => one.online && !isPageRobot(one.id));
   if (present && !robot.known && !inTab.get("robot")) show(present.id);
 }
 
@@ -103,9 +133,8 @@ async function fetchCommands(get, robot) {
   const { robotId, opened } = state;
   const commandAt = (id) => fetchCommand(get, robotId, id).catch(unlessForgotten);
   const running = robot.running && (await commandAt(robot.running));
-  const count = Math.max(wanted.commands, robot.queued + 1);
   if (running?.state === "running") showRunning(running);
-  const history = await pages(get, robotPath(robotId, "/commands"), "commands", "before", count);
+  const history = await fetchHistory(get, robot);
   update({ commands: history.items, ...(running?.state !== "running" && { live: null }) });
   for (const command of history.items) noteState(command.command_id, command.state);
   if (opened) update({ openedCommand: await commandAt(opened) });
@@ -113,6 +142,18 @@ async function fetchCommands(get, robot) {
     update({ devices: { ...(await get(robotPath(robotId, "/devices"))), fetchedAt: Date.now() } });
   }
   return history.more;
+}
+
+/** The newest commands, and as many more as it takes to reach the running one and all that wait. */
+export async function fetchHistory(get, robot, least = wanted.commands) {
+  const path = robotPath(robot.id, "/commands");
+  const active = robot.queued + Boolean(robot.running);
+  for (let count = Math.max(least, active); ; count *= 2) {
+    const history = await pages(get, path, "commands", "before", count);
+    const isWhole = history.items.filter(isActive).length >= active;
+    // `robot` may be out of date, but nothing waits that is older than a command that is done.
+    if (isWhole || !history.more || history.items.some((one) => one.state === "done")) return history;
+  }
 }
 
 /** It asks only for the readings that the page lacks. */

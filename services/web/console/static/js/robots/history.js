@@ -1,8 +1,8 @@
 // A robot's queue and history, with each command's timeline.
 
-import { call, robotPath } from "../core/api.js";
+import { call } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { clockText, t, timeText, wordFor } from "../core/language.js";
+import { clockText, localized, t, timeText, wordFor } from "../core/language.js";
 import { attempt, notify } from "../core/notices.js";
 import { actionName } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
@@ -15,15 +15,11 @@ import { refresh, showMore } from "./fleet.js";
 import { isActive, progressView, stateBadge } from "./labels.js";
 import { readingsView } from "./readings.js";
 import { originView, retryButton, retryFacts } from "./retry.js";
-import { submit } from "./submit.js";
-
-const pathOf = (command) => robotPath(command.robot_id, `/commands/${command.command_id}`);
-
-const cancel = (command) => attempt(() => call("DELETE", pathOf(command))).then(refresh);
+import { cancel, commandPath, submit } from "./submit.js";
 
 function replay(command) {
   return attempt(async () => {
-    const { plan } = await call("GET", pathOf(command));
+    const { plan } = await call("GET", commandPath(command));
     if (await submit(command.robot_id, plan)) notify("history.replayed");
   });
 }
@@ -84,6 +80,19 @@ function details(command) {
   );
 }
 
+/** One that was sent as ids has no words, so its actions name it: "wave ×3 → bow". */
+function titleOf(command) {
+  const { title, kind, profile, action_sequence: ids } = command;
+  if (title) return localized(command, "title");
+  if (kind === "stop" || ids.length === 0) return wordFor("kind", kind);
+  const runs = [];
+  for (const id of ids.length > 1 ? ids.slice(0, -1) : ids) {
+    if (runs.at(-1)?.id === id) runs.at(-1).times += 1;
+    else runs.push({ id, times: 1 });
+  }
+  return runs.map(({ id, times }) => actionName(profile, id) + (times > 1 ? ` ×${times}` : "")).join(" → ");
+}
+
 function commandItem(summary) {
   const id = summary.command_id;
   const command = state.live?.command_id === id && isActive(summary) ? state.live : summary;
@@ -92,8 +101,6 @@ function commandItem(summary) {
     update({ opened: open ? null : id });
     refresh();
   };
-  const actions = command.action_sequence.map((one) => actionName(command.profile, one));
-  const title = command.title || (command.kind !== "routine" && actions.join(" → "));
   const facts = [
     wordFor("kind", command.kind),
     command.kind !== "goal" && clockText(command.seconds),
@@ -110,7 +117,7 @@ function commandItem(summary) {
       { class: "row" },
       stateBadge(command.state),
       button(
-        [h("b", null, title || wordFor("kind", command.kind)), h("small", null, facts.join(" · "))],
+        [h("b", null, titleOf(command)), h("small", null, facts.join(" · "))],
         toggle,
         { class: "title", "aria-expanded": open },
       ),

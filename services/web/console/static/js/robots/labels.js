@@ -12,15 +12,23 @@ export const robotName = (id) => (id === state.pageRobotId ? t("pageRobot.name")
 /** Its command was withdrawn, and it has not said that it is at rest. */
 export const mayStillMove = (robot) => ["sent", "finishing"].includes(robot.halt?.state);
 
+/** Classic firmware does not poll while it performs. */
+export const isPresent = (robot) => robot.online || (Boolean(robot.running) && robot.announced?.protocol === "classic");
+
+/** Whether what the page shows of the selected robot is only the last that it heard. */
+export const isOutOfTouch = () => Boolean(state.outage) || (state.robot !== null && !isPresent(state.robot));
+
 export function presenceOf(robot) {
+  if (state.outage) return "presence.unknown";
   if (robot.stopped) return mayStillMove(robot) ? "presence.stopping" : "presence.stopped";
-  if (robot.running) return "presence.busy";
-  if (robot.online) return "presence.online";
+  if (isPresent(robot)) return robot.running ? "presence.busy" : "presence.online";
   return robot.last_seen ? "presence.offline" : "presence.never";
 }
 
 export function stateBadge(name) {
-  return h("span", { class: "badge", "data-state": name }, wordFor("state", name));
+  const word = wordFor("state", name);
+  const isOld = Boolean(state.outage) && isActive({ state: name });
+  return h("span", { class: "badge", "data-state": name, "data-old": isOld }, isOld ? t("state.old", { word }) : word);
 }
 
 export function progressView(command) {

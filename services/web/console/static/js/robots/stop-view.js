@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { joined, listText, t, wordFor } from "../core/language.js";
 import { state } from "../core/state.js";
 import { button, icon, note } from "../core/widgets.js";
-import { listedRobots } from "./fleet.js";
+import { knownRobots, listedRobots } from "./fleet.js";
 import { mayStillMove, robotName } from "./labels.js";
 import { WHOLE_FLEET, resume, resumeAll, stopAll, stopSelected } from "./stop.js";
 
@@ -14,15 +14,38 @@ export function stopButtons() {
   if (!state.robotId) return null;
   const selected = robotName(state.robotId);
   const name = state.showRobots.length > 0 ? t("show.stop", { name: selected }) : selected;
-  const label = [icon("stop"), h("span", null, t("stop"), h("small", null, name))];
-  const keys = (shortcut) => ({ title: shortcut, "aria-keyshortcuts": shortcut });
+  const label = (word, whom) => h("span", null, t(word), " ", h("small", null, whom));
+  const props = (id, meaning, keys) => ({
+    id,
+    title: `${meaning} (${keys})`,
+    "aria-keyshortcuts": keys,
+    "data-repeats": true,
+  });
+  const fleet = knownRobots();
+  const count = `${fleet.length}${state.more.robots ? "+" : ""}`;
+  const all = fleet.length === 1 ? robotName(fleet[0].id) : t("stop.count", { n: count });
   return h(
     "div",
     { class: "stops" },
-    button(label, stopSelected, { id: "stop", ...keys("Alt+S") }),
-    listedRobots().length > 1 &&
-      button(t("stop.all"), stopAll, { id: "stop-all", ...keys("Alt+Shift+S") }),
+    button([icon("stop"), label("stop", name)], stopSelected, props("stop", t("stop.meaning", { name }), "Alt+S")),
+    fleet.some((one) => one.id !== state.robotId) &&
+      button(label("stop.all", all), stopAll, props("stop-all", t("stop.allMeaning"), "Alt+Shift+S")),
   );
+}
+
+const stoppedRobots = () => listedRobots().filter((one) => one.stopped);
+
+const resumeAllButton = (id) => button(t("stop.resumeAll"), resumeAll, { id });
+
+function resumeAllMeaning() {
+  const names = namesOf(stoppedRobots().map(({ id }) => id));
+  return t(state.more.robots ? "stop.resumeAllBeyond" : "stop.resumeAllMeaning", { names });
+}
+
+/** For the fleet. While the selected robot is stopped, the banner says this. */
+export function stoppedNote() {
+  const others = !state.robot?.stopped && stoppedRobots().length > 0;
+  return others && note("warn", resumeAllMeaning(), resumeAllButton("resume-others"));
 }
 
 function namesOf(ids) {
@@ -59,7 +82,8 @@ function haltBanner(robot) {
   const progress = halt?.state === "finishing" && !left ? "overdue" : (halt?.state ?? "idle");
   const teacher = state.service.role === "teacher";
   const resumable = stopped && teacher;
-  const several = resumable && listedRobots().filter((one) => one.stopped).length > 1;
+  const several = resumable && stoppedRobots().length > 1;
+  const resumeLabel = several ? t("stop.resumeOne", { name: robotName(robot.id) }) : t("stop.resume");
   return h(
     "div",
     { id: "halt", "data-halt": progress },
@@ -69,9 +93,10 @@ function haltBanner(robot) {
         t(`halt.${progress}`, { name: robotName(robot.id), n: left }),
         mayStillMove(robot) ? t("stop.power") : t(teacher ? "stop.latched" : "handIn.latched"),
         ...(robot.restored ? [t("stop.restored")] : []),
+        ...(several ? [resumeAllMeaning()] : []),
       ),
-      resumable && button(t("stop.resume"), () => resume([robot]), { id: "resume" }),
-      several && button(t("stop.resumeAll"), resumeAll, { id: "resume-all" }),
+      resumable && button(resumeLabel, () => resume([robot]), { id: "resume" }),
+      several && resumeAllButton("resume-all"),
     ),
   );
 }

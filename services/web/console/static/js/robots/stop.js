@@ -2,6 +2,7 @@
 
 import { call, robotPath, sleep } from "../core/api.js";
 import { attempt } from "../core/notices.js";
+import { noteResumed } from "../core/outlived.js";
 import { state, update } from "../core/state.js";
 import { inTab } from "../core/storage.js";
 import { holdPageRobot, releasePageRobot } from "../page-robot/control.js";
@@ -94,7 +95,7 @@ export async function resume(robots) {
     for (const { id, stop_id } of robots) {
       await call("POST", robotPath(id, "/resume"), { body: { stop_id } });
     }
-    update({ sendError: null });
+    noteResumed();
   });
   refresh();
 }

@@ -1,4 +1,5 @@
 import { ApiError, call, isAbort, randomHex, robotPath, sleep } from "../core/api.js";
+import { attempt } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { refresh } from "./fleet.js";
 
@@ -35,6 +36,16 @@ export async function submitBody(robotId, body) {
   } finally {
     update({ sending: false });
   }
+}
+
+export const commandPath = (command) => robotPath(command.robot_id, `/commands/${command.command_id}`);
+
+/** List the newest first: the robot would start what waits behind a command that is cancelled. */
+export async function cancel(...commands) {
+  await attempt(async () => {
+    for (const command of commands) await call("DELETE", commandPath(command));
+  });
+  refresh();
 }
 
 async function post(robotId, options) {

@@ -5,17 +5,19 @@ import { state } from "../core/state.js";
 import { button, note } from "../core/widgets.js";
 import { goalTimeline } from "../goals/timeline.js";
 import { becomeRobotButton, retireButton, sensorInputs } from "../page-robot/control.js";
+import { isPageRobot } from "../page-robot/journal.js";
 import { stage } from "../stage/animation.js";
 import { passageView } from "../stage/passage.js";
 import { runningOutline } from "../studio/outline.js";
 import { voiceNote } from "../voice/view.js";
 import { connectView } from "./connect.js";
 import { devicesView } from "./devices.js";
-import { listedRobots, selectRobot, showMore } from "./fleet.js";
+import { knownRobots, selectRobot, showMore } from "./fleet.js";
 import { historyView } from "./history.js";
-import { presenceOf, progressView, robotName } from "./labels.js";
+import { isOutOfTouch, isPresent, presenceOf, progressView, robotName } from "./labels.js";
 import { readingsView } from "./readings.js";
 import { settingsView } from "./settings.js";
+import { stoppedNote } from "./stop-view.js";
 
 function presence(robot) {
   const word = presenceOf(robot);
@@ -41,12 +43,16 @@ function fleetView() {
     );
   };
   const { pageRobotId } = state;
+  const robots = knownRobots();
   return h(
     "section",
     { id: "fleet", class: "card" },
     h("h2", null, t("nav.robots")),
-    h("ul", null, listedRobots().map(item)),
+    h("ul", null, robots.map(item)),
+    state.robot && robots.length === 0 && h("p", { class: "hint" }, t("fleet.none")),
     state.more.robots && button(t("more"), () => showMore("robots"), { class: "quiet" }),
+    robots.length > 1 && h("p", { class: "hint" }, t("stop.allMeaning")),
+    stoppedNote(),
     h(
       "p",
       { class: "hint" },
@@ -65,6 +71,14 @@ function clashView({ id, clash }) {
   return h("div", { id: "clash", role: "alert" }, note("bad", text));
 }
 
+/** Why it performs nothing. */
+function idleText(robot) {
+  if (state.outage) return t("fleet.unknown");
+  if (!robot.online) return t(isPageRobot(robot.id) ? "fleet.pageAbsent" : "fleet.absent");
+  if (robot.stopped) return t("stop.latched");
+  return t(robot.queued > 0 || robot.running ? "fleet.starting" : "fleet.idle");
+}
+
 function nowView(robot) {
   const { live } = state;
   const facts = [
@@ -72,7 +86,6 @@ function nowView(robot) {
     robot.announced && t(`protocol.${robot.announced.protocol}`),
     robot.last_seen && t("fleet.lastSeen", { time: timeText(robot.last_seen) }),
   ];
-  const idle = t(robot.online ? "fleet.idle" : "fleet.absent");
   return h(
     "section",
     { id: "now", class: "card" },
@@ -83,7 +96,8 @@ function nowView(robot) {
       h("div", { class: "heading" }, h("h2", null, robotName(robot.id)), presence(robot)),
       h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
       robot.clash && clashView(robot),
-      h("p", { class: "words" }, live ? passage(live) : idle),
+      h("p", { class: "words" }, live ? passage(live) : idleText(robot)),
+      live && isOutOfTouch() && note("warn", t("fleet.lastHeard")),
       live && live.kind !== "routine" && h("div", { class: "row" }, progressView(live)),
       live?.kind === "routine" && runningOutline(live),
       live?.kind === "goal" && goalTimeline(live),
@@ -96,7 +110,7 @@ function nowView(robot) {
 
 export function robotsView() {
   const { robot } = state;
-  const absent = !robot?.online;
+  const absent = robot && !isPresent(robot) && !isPageRobot(robot.id);
   return h(
     "div",
     { class: "robots", key: "robots" },
@@ -105,7 +119,7 @@ export function robotsView() {
       "div",
       { class: "stack" },
       robot ? nowView(robot) : h("p", { class: "card hint" }, t("loading")),
-      robot && absent && connectView(),
+      absent && connectView(),
       robot && devicesView(robot),
       historyView(),
       robot && settingsView(robot),

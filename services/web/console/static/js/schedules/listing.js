@@ -3,6 +3,7 @@
 import { ApiError, call, isAbort, randomHex } from "../core/api.js";
 import { attempt, notify } from "../core/notices.js";
 import { onUpdate, state, update } from "../core/state.js";
+import { inTab } from "../core/storage.js";
 
 const REFRESH_SECONDS = 3;
 const PLANNING_SECONDS = 35;
@@ -11,8 +12,13 @@ let shown = false;
 // One that got no answer. Sending the same again reuses its key, so it is made once.
 let unanswered = null;
 
-update({ schedules: null, schedulesError: null, scheduleText: "" });
+update({ schedules: null, schedulesError: null, scheduleText: inTab.get("scheduleText") ?? "" });
 update({ scheduling: false, scheduled: null, scheduleError: null, removing: null });
+
+export function setScheduleText(scheduleText) {
+  inTab.set("scheduleText", scheduleText);
+  update({ scheduleText, scheduleError: null });
+}
 
 export const browserZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
@@ -46,8 +52,8 @@ export async function addSchedule() {
   try {
     const made = await call("POST", "v1/schedules", { body, headers, timeout: PLANNING_SECONDS });
     unanswered = null;
-    const isUntouched = state.scheduleText === body.text;
-    update({ scheduled: made.schedule_id, ...(isUntouched && { scheduleText: "" }) });
+    if (state.scheduleText === body.text) setScheduleText("");
+    update({ scheduled: made.schedule_id });
   } catch (error) {
     const isLost = error.code === "offline";
     update({ scheduleError: isLost ? new ApiError("scheduleUnanswered") : error });
@@ -58,7 +64,7 @@ export async function addSchedule() {
 
 /** Takes a text that was written in the studio to the form, for the person to confirm. */
 export function offerToSchedule(text) {
-  update({ scheduleText: text.trim(), scheduleError: null });
+  setScheduleText(text.trim());
   location.hash = "schedules";
 }
 

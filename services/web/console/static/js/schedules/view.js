@@ -4,13 +4,14 @@ import { problem } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { button, field, note, select } from "../core/widgets.js";
 import { listedRobots, selectRobot } from "../robots/fleet.js";
-import { presenceOf, robotName, stateBadge } from "../robots/labels.js";
+import { isPresent, presenceOf, robotName, stateBadge } from "../robots/labels.js";
 import {
   addSchedule,
   browserZone,
   changeSchedule,
   offerToSchedule,
   removeSchedule,
+  setScheduleText,
 } from "./listing.js";
 
 const EXAMPLES = ["timer", "daily", "story"];
@@ -41,11 +42,11 @@ function formView() {
     required: true,
     autocomplete: "off",
     value: scheduleText,
-    oninput: ({ target }) => update({ scheduleText: target.value }),
+    oninput: ({ target }) => setScheduleText(target.value),
   });
   const example = (name) => {
     const words = t(`schedules.example.${name}`);
-    return button(words, () => update({ scheduleText: words }), { class: "pill" });
+    return button(words, () => setScheduleText(words), { class: "pill" });
   };
   const onsubmit = (event) => {
     event.preventDefault();
@@ -83,8 +84,11 @@ function nextText({ state: now, next_at, restored }) {
 }
 
 function obstacle({ state: now, robot_id: id }) {
-  const robot = now === "active" && listedRobots().find((one) => one.id === id);
-  if (!robot || (robot.online && !robot.stopped)) return null;
+  if (now !== "active" || state.outage) return null;
+  const robot = listedRobots().find((one) => one.id === id);
+  // One that is missing from the whole fleet was forgotten, or never came.
+  if (!robot) return state.more.robots === false && note("warn", t("schedules.robotAway", { name: id }));
+  if (isPresent(robot) && !robot.stopped) return null;
   const key = robot.stopped ? "schedules.robotStopped" : "schedules.robotAway";
   return note("warn", t(key, { name: robotName(id) }));
 }

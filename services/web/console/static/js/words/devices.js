@@ -32,6 +32,10 @@ export default {
     "The robot is offline, so any of this may have changed.",
     "机器人已离线，以下状态都可能已经改变。",
   ],
+  "devices.unreached": [
+    "The service cannot be reached, so any of this may have changed.",
+    "连不上服务，以下状态都可能已经改变。",
+  ],
   "devices.elsewhere": ["Elsewhere", "其他"],
   "devices.none": ["No report yet", "暂无记录"],
   "devices.on": ["On", "开"],

@@ -3,6 +3,24 @@ export default {
   "stop.all": ["Stop all", "全部停止"],
   "stop.resume": ["Resume", "恢复"],
   "stop.resumeAll": ["Resume all", "全部恢复"],
+  "stop.resumeOne": ["Resume {name}", "恢复 {name}"],
+  "stop.count": ["{n} robots", "共 {n} 台"],
+  "stop.meaning": [
+    "Cancels all commands of {name}, and takes no new ones until you resume",
+    "取消 {name} 的所有命令，恢复之前不接受新命令",
+  ],
+  "stop.allMeaning": [
+    "“Stop all” cancels the commands of every robot of this service, online or not. Each then waits to be resumed.",
+    "“全部停止”会取消本服务所有机器人的命令，无论是否在线。之后每台都要恢复才能继续使用。",
+  ],
+  "stop.resumeAllMeaning": [
+    "“Resume all” frees {names}. What was cancelled does not start again.",
+    "“全部恢复”会恢复 {names}。已取消的命令不会重新执行。",
+  ],
+  "stop.resumeAllBeyond": [
+    "“Resume all” frees {names}, and any stopped robot that is not listed yet. What was cancelled does not start again.",
+    "“全部恢复”会恢复 {names}，以及尚未列出的已停止的机器人。已取消的命令不会重新执行。",
+  ],
   "stop.latched": ["It takes no commands until you resume.", "恢复之前，它不接受新命令。"],
   "stop.restored": [
     "The service's data is from an earlier time, so a later stop may be missing. Check the robot and its settings, then resume.",
@@ -54,6 +72,7 @@ export default {
   "presence.stopped": ["stopped", "已停止"],
   "presence.offline": ["offline", "离线"],
   "presence.never": ["not connected", "未连接"],
+  "presence.unknown": ["unknown", "状态未知"],
   "protocol.classic": ["classic firmware", "经典固件"],
   "protocol.v2": ["reports each step", "逐步汇报进度"],
   "fleet.queued": ["{queued} waiting", "{queued} 条排队中"],
@@ -67,6 +86,22 @@ export default {
     "Nothing to perform. Send it a story from the studio.",
     "暂时没有表演。去“创作”页给它发一个故事吧。",
   ],
+  "fleet.none": ["No robot has connected yet.", "还没有机器人连接。"],
+  "fleet.starting": ["Its next command is about to start.", "下一条命令即将开始。"],
+  "fleet.unknown": ["What it is doing is not known just now.", "暂时无法得知它在做什么。"],
+  "fleet.lastHeard": [
+    "There is no news from this robot. This is the last that was heard.",
+    "暂时收不到这台机器人的消息，这里显示的是最后一次收到的情况。",
+  ],
+  "fleet.pageAbsent": [
+    "This robot is a browser's page, which is closed or disconnected.",
+    "这台机器人由浏览器页面充当，该页面已关闭或已断开。",
+  ],
+  "outage.overInDoubt": [
+    "The connection is back. Your last request may not have arrived. Sent again, it is still done only once.",
+    "连接已恢复。刚才的请求可能没有送达，再发一次也不会重复执行。",
+  ],
+  "stage.lastHeard": ["No news from {name}", "收不到 {name} 的消息"],
   "fleet.absent": [
     "Switch the robot on and check its Wi-Fi, or connect it as shown below.",
     "请打开机器人电源并检查 Wi-Fi，或按下面的方法连接。",
@@ -79,6 +114,7 @@ export default {
   "state.cancelled": ["Cancelled", "已取消"],
   "state.expired": ["Expired", "已过期"],
   "state.unconfirmed": ["Unconfirmed", "未确认"],
+  "state.old": ["{word}, when last heard", "断线前：{word}"],
   "result.started": ["started", "开始"],
   "result.done": ["done", "完成"],
   "result.failed": ["failed", "失败"],
@@ -108,13 +144,29 @@ export default {
   "settings.stageFree": ["No limit", "不限"],
   "settings.stageMoves": ["Moves from the start: {n}", "离起点 {n} 格以内"],
   "settings.limit": ["Time limit in seconds", "时长上限（秒）"],
-  "settings.disabled": ["Never perform", "禁用的动作"],
+  "settings.disabled": ["Never perform, as a {model}", "{model} 禁用的动作"],
   "settings.redeliver": [
     "Repeat a command to classic firmware until it confirms (it may perform it twice)",
     "向经典固件重发命令，直到它确认（可能重复表演）",
   ],
   "settings.save": ["Save settings", "保存设置"],
   "settings.saved": ["Settings saved.", "设置已保存。"],
+  "settings.unsaved": ["Not saved yet.", "尚未保存。"],
+  "settings.remodel": ["Saving changes this robot's model to {model}.", "保存后，这台机器人的机型将改为 {model}。"],
+  "settings.discard": ["Discard changes", "放弃修改"],
+  "settings.failed": [
+    "Commands that no longer fit, and were ended: {n}. The history says why.",
+    "有 {n} 条命令不符合新设置，已被终止。原因见“队列与历史”。",
+  ],
+  "settings.unlimited": [
+    "The new limits hold for what is sent from now on. Commands in the queue that keep the old ones: {n}.",
+    "新的限制只对之后发送的命令有效。队列中还有 {n} 条命令沿用原来的限制。",
+  ],
+  "settings.cancel": ["Cancel those", "取消这些命令"],
+  "token.ofPage": [
+    "A page that is a robot issues its own token, if it needs one.",
+    "充当机器人的页面会在需要时自行生成令牌。",
+  ],
   "token.title": ["Token", "令牌"],
   "token.none": [
     "This robot has no token. With one, no other device can pose as it.",
@@ -140,10 +192,18 @@ export default {
     "The token will no longer protect this robot's id.",
     "这台机器人的 ID 将不再受令牌保护。",
   ],
+  "token.revoke.shutOut": [
+    "This service requires tokens, so the robot is shut out until it has a new one.",
+    "本服务要求使用令牌，机器人在拿到新令牌之前将无法连接。",
+  ],
   forget: ["Forget this robot", "移除这台机器人"],
   "forget.warning": [
     "This cancels its commands, and erases its history, settings, token and stop.",
     "这会取消它的命令，并清除历史、设置、令牌和停止状态。",
+  ],
+  "forget.comesBack": [
+    "It is still connected, so it comes back as a new robot unless you switch it off first.",
+    "它仍在线；如果不先关掉它，它会作为新机器人重新出现。",
   ],
   "forget.done": ["The robot was forgotten.", "已移除这台机器人。"],
 
@@ -159,12 +219,16 @@ export default {
   ],
   "pageRobot.end": ["Disconnect this page", "断开本页机器人"],
   "pageRobot.moved": ["Another tab is the robot now.", "已改由另一个标签页充当机器人。"],
+  "error.robot_in_other_tab": [
+    "Another tab is the robot, and it is performing. Wait until it has finished, or stop it.",
+    "另一个标签页正在充当机器人，而且正在表演。请等它演完，或先停止它。",
+  ],
   "pageRobot.sensor": ["Pretended {name} ({unit})", "模拟{name}（{unit}）"],
 
   "connect.title": ["Connect a robot", "连接机器人"],
   "connect.loopback": [
-    "The service listens on this computer alone. For a board to reach it, restart it with: storymotion serve --host 0.0.0.0",
-    "服务目前只能在本机访问。要让开发板连上，请这样重启：storymotion serve --host 0.0.0.0",
+    "The service listens on this computer alone. For a board to reach it, restart it with: {command} serve --host 0.0.0.0",
+    "服务目前只能在本机访问。要让开发板连上，请这样重启：{command} serve --host 0.0.0.0",
   ],
   "connect.id": ["Robot id", "机器人 ID"],
   "connect.driver": ["How it moves", "驱动方式"],
@@ -186,6 +250,14 @@ export default {
   "connect.token": [
     "This robot needs a token. Issue one under “Settings and token”, and it appears in the command.",
     "这台机器人需要令牌。在“设置与令牌”里生成后，命令中会自动带上。",
+  ],
+  "connect.tokenOfOther": [
+    "{id} needs a token of its own. Select it, then issue one under “Settings and token”.",
+    "{id} 需要自己的令牌。请先选择它，再到“设置与令牌”里生成。",
+  ],
+  "connect.taken": [
+    "There is a robot called {id} already. For a second board, enter another id.",
+    "已经有一台机器人叫 {id}。要连接另一块开发板，请换一个 ID。",
   ],
   "connect.select": ["Select {id}", "选择 {id}"],
   "connect.classic": [
