@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from services.usecases.goals.goals import Goals
     from services.usecases.library.library import Library
     from services.usecases.library.perform import StoryPerformer
+    from services.usecases.memory.memories import Memories
     from services.usecases.planning_worker import PlanningWorker
     from services.usecases.preview import Previewer
     from services.usecases.record_speech import SpeechRecorder
@@ -161,6 +162,7 @@ class Fleet:
     shows: Shows
     show_starter: ShowStarter
     messages: Messages
+    memories: Memories
 
 
 def build_planning(settings: Settings, store: Store | None = None) -> Planning:
@@ -186,6 +188,7 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
     from services.usecases.goals.goals import Goals
     from services.usecases.library.library import Library
     from services.usecases.library.perform import StoryPerformer
+    from services.usecases.memory.memories import Memories
     from services.usecases.planning_worker import PlanningWorker
     from services.usecases.schedules.scheduling import Scheduling
     from services.usecases.shows.start import ShowStarter
@@ -228,4 +231,5 @@ def build_service(settings: Settings) -> tuple[Planning, Fleet]:
         starter.shows,
         starter,
         Messages(talk_parts, build_talk(talk_parts)),
+        Memories(store),
     )

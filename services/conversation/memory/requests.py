@@ -19,6 +19,7 @@ from services.model.memories import MAX_MEMORY_CHARACTERS, Fact
 
 _LONGEST = 3 * MAX_MEMORY_CHARACTERS
 _SURE = r"^(?:(?:yes|yeah|really|I am sure)\b|是的?|对|确定|确认|真的)[ ,.!]*"
+_WANTS_IT_TOLD = r".*\btell (?:me|us) my favou?rite (?:\w+ )?(?:story|tale)(?:,? \w+)?\??"
 _ASKED_END = r"(?:,? (?:please|again)| is| are|[吗呢呀啊吧么](?<!什么))*[ ?]*$"
 
 
@@ -28,6 +29,7 @@ class Remember:
 
     facts: list[Fact] = field(default_factory=list)
     refused: Literal["passing", "unsure", "too_long"] | None = None
+    has_more: bool = False  # the message says something else too
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,9 @@ def read_request(text: str) -> Remember | Forget | Recall | None:
         return recall
     if fact := _asked_to_keep(said):
         return _remember(fact)
-    return Remember(facts) if (facts := facts_in(spelled)) else recall
+    if not (facts := facts_in(spelled)):
+        return recall
+    return Remember(facts, has_more=bool(content(said) - content(" ".join(f.text for f in facts))))
 
 
 def _asked_to_keep(said: str) -> str:
@@ -107,7 +111,9 @@ def _recall(said: str) -> Recall | None:
     question = pattern(_ASKED_END).sub("", question, count=1)
     if whole("ALL_OF_IT", question) or whole("ALL_OF_IT", said.rstrip("?")):
         return Recall()
-    if not is_asked or either("MADE_UP").search(question.removeprefix("if ")):
+    if not is_asked or pattern(_WANTS_IT_TOLD).fullmatch(said):
+        return None
+    if either("MADE_UP").search(question.removeprefix("if ")):
         return None
     if found := whole("RECALL_ABOUT", question):
         return Recall(found["what"])

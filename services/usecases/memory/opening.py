@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from pydantic import TypeAdapter
 
+from providers.voices.base import Language
 from services.conversation.memory.private_requests import Wish
 from services.delivery.memories import MemoryRecord
 from services.model.memories import Lock
@@ -43,20 +44,22 @@ class Opening:
         self._record.drop_note(_OPEN, self._conversation)
         self.stop_waiting()
 
-    def is_waiting(self) -> bool:
-        return bool(self._record.note(_WAITING, self._conversation))
+    def waiting_in(self) -> Language | None:
+        """The language in which the password has been asked for, if it has."""
+        note = self._record.note(_WAITING, self._conversation)
+        return ("zh" if note.endswith(" zh") else "en") if note else None
 
-    def wait(self, wishes: Sequence[Wish], lock: Lock) -> None:
+    def wait(self, wishes: Sequence[Wish], lock: Lock, language: Language) -> None:
         """They may hold a fact, so they are sealed like one."""
         sealed = sealing.seal(_WISHES.dump_json(list(wishes)).decode(), lock.public_key)
-        note = f"{lock.public_key} {sealed}"
+        note = f"{lock.public_key} {sealed} {language}"
         self._record.put_note(_WAITING, self._conversation, note, _WAITING_SECONDS)
 
     def take_waiting(self, key: bytes) -> list[Wish]:
-        sealed_to, _, sealed = self._record.note(_WAITING, self._conversation).partition(" ")
+        note = self._record.note(_WAITING, self._conversation).split()
         self.stop_waiting()
-        is_current = sealed_to == sealing.public_key(key)
-        return _WISHES.validate_json(sealing.unseal(sealed, key)) if is_current else []
+        is_current = note[:1] == [sealing.public_key(key)]
+        return _WISHES.validate_json(sealing.unseal(note[1], key)) if is_current else []
 
     def stop_waiting(self) -> None:
         self._record.drop_note(_WAITING, self._conversation)

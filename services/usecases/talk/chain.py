@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from functools import partial
 
+from services.usecases.memory.memories import Memories
 from services.usecases.talk.about import answer_about, answer_courtesy
 from services.usecases.talk.devices import answer_device_question
 from services.usecases.talk.misheard import answer_misheard
 from services.usecases.talk.offers import Offers
 from services.usecases.talk.orders import answer_order, refuse_order
 from services.usecases.talk.parts import Parts
+from services.usecases.talk.private_matters import PrivateMatters
+from services.usecases.talk.remembering import Remembering
 from services.usecases.talk.stories import answer_story, no_such_story
 from services.usecases.talk.talk import Answerer, Observer, Talk
 from services.usecases.talk.timers import answer_timers
@@ -24,15 +27,17 @@ def build_talk(parts: Parts) -> Talk:
         partial(answer_story, parts),
     ]
     offers = Offers(parts.store, requests)
+    private, remembering = PrivateMatters(parts), Remembering(Memories(parts.store))
     answerers: list[Answerer] = [
-        # A private matter.
+        private,
         offers.answer,
         partial(answer_timers, parts),
-        *requests,
-        # Remember, forget or recall.
+        remembering.with_preferences(requests),
+        remembering,
         partial(answer_about, parts),
         partial(answer_misheard, parts),
         partial(refuse_order, parts),
+        private.instead_of_password,
         # The rest is for a model.
         partial(no_such_story, parts),
         answer_courtesy,

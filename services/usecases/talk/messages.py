@@ -11,6 +11,7 @@ from typing import Any
 
 from providers.threadpool import run_short_work
 from services.conversation.hearing import simplified
+from services.conversation.memory.private_words import is_private
 from services.conversation.outcomes import halt_in_words
 from services.conversation.phrases import language_of
 from services.conversation.reply import Message, Reply
@@ -57,7 +58,9 @@ class Messages:
         if stop and is_stop(cry_in(message)):
             known = _CONVERSATION.fullmatch(message.conversation)
             message = replace(message, conversation=message.conversation if known else _new_id())
-            return _turn(message, stop_reply(parts, message, stop)) | _conversation(message)
+            stopped = stop_reply(parts, message, stop)
+            private = run_short_work(lambda: is_private(message.text[:MAX_MESSAGE_CHARACTERS]))
+            return _turn(message, replace(stopped, private=private)) | _conversation(message)
         message = replace(message, conversation=_checked_conversation(message.conversation))
         admit()
         if stop:  # Its own stop must not overtake it.
@@ -67,7 +70,7 @@ class Messages:
             reply = _listening(message) if called or not message.text else None
             reply = _after(stop, message, reply or self._talk.answer(message, robot))
             turn = _turn(message, reply) | say(parts, message, reply, by_robot=speak)._asdict()
-            if once and not reply.private:
+            if once and (reply.speakable or not reply.private):
                 self._replays.put(once, turn)
         return turn | _conversation(message)  # The id opens private facts, so it is never stored.
 
@@ -113,7 +116,8 @@ def _after(stop: StoredStop | None, message: Message, reply: Reply) -> Reply:
 def _turn(message: Message, reply: Reply) -> Turn:
     fields = {name: getattr(reply, name) for name in _SHOWN}
     halt = reply.halt and reply.halt.model_dump()
-    return fields | {"reply": reply.text, "language": message.language, "halt": halt}
+    language = language_of(reply.text) if reply.private else message.language  # Digits have none.
+    return fields | {"reply": reply.text, "language": language, "halt": halt}
 
 
 def _conversation(message: Message) -> Turn:

@@ -1,0 +1,176 @@
+"""Answers "remember…", "forget…", a lasting statement, and a question that a memory answers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from providers.threadpool import run_short_work
+from services.conversation.memory.known import Known
+from services.conversation.memory.persons import to_them
+from services.conversation.memory.replacing import subject, without
+from services.conversation.memory.requests import Forget, Recall, Remember, read_request
+from services.conversation.memory.wording import content, is_chinese, pattern
+from services.conversation.reply import Message, Reply
+from services.delivery.records import Robot
+from services.model.memories import MAX_MEMORY_CHARACTERS, Fact, Memory
+from services.usecases.memory.memories import Memories, now
+from services.usecases.talk.private_matters import only_a_teacher
+from services.usecases.talk.talk import Answerer
+
+_MOST_SAID = 8
+_JUST_NOW = 5 * 60_000
+_NOT_KEPT = {
+    "passing": (
+        "That will soon pass, so I have not kept it. I only keep lasting things.",
+        "这是一时的事，我没有记下来。我只记长久的事。",
+    ),
+    "unsure": (
+        "That does not sound certain, so I have not kept it.",
+        "这件事听起来还不确定，我没有记下来。",
+    ),
+    "too_long": (
+        f"That is too long to keep. Say it in at most {MAX_MEMORY_CHARACTERS} characters.",
+        f"这句话太长了，我没有记下来。请不要超过 {MAX_MEMORY_CHARACTERS} 个字。",
+    ),
+}
+
+
+class Remembering:
+    """The answerer for open memories."""
+
+    def __init__(self, memories: Memories) -> None:
+        self._memories = memories
+
+    def __call__(self, message: Message, robot: Robot) -> Reply | None:
+        request = run_short_work(lambda: read_request(message.text))
+        if not request:
+            return None
+        if isinstance(request, Recall):
+            return self._recall(message, request)
+        only_a_teacher(message)
+        if isinstance(request, Forget):
+            return self._forget(message, request)
+        return self._remember(message, request)
+
+    def with_preferences(self, answerers: Sequence[Answerer]) -> Answerer:
+        """Gives them an order or a wish for a story with "my usual temperature" filled in."""
+
+        def answer(message: Message, robot: Robot) -> Reply | None:
+            if _is_about_memory(run_short_work(lambda: read_request(message.text))):
+                return None
+            if message.role == "teacher":
+                message = replace(message, text=self._filled_in(message))
+            return next(filter(None, (one(message, robot) for one in answerers)), None)
+
+        return answer
+
+    def _filled_in(self, message: Message) -> str:
+        known = self._memories.known(message.robot_id)
+        return run_short_work(lambda: known.filled_in(message.text))
+
+    def _remember(self, message: Message, request: Remember) -> Reply:
+        if request.refused:
+            return Reply(message.choose(*_NOT_KEPT[request.refused]), "remember")
+        self._memories.keep(message.robot_id, request.facts)
+        kept = _listed(message, request.facts)
+        text = message.choose(f"I will remember: {kept}", f"我记住了：{kept}")
+        return Reply(text, "remember", gesture="agree")
+
+    def _forget(self, message: Message, request: Forget) -> Reply | None:
+        record = self._memories.record(message.robot_id).read()
+        if request.scope == "everything":
+            return self._forget_everything(message, request, has_private=bool(record.private))
+        known = Known(record.memories)
+        if request.scope == "last":
+            doomed = [one for one in record.memories[-1:] if now() - one.kept_at < _JUST_NOW]
+        else:
+            doomed = known.on_topic(request.topic) if request.topic else []
+            doomed = doomed or known.mentioning(request.words)
+        ids, item = {one.id for one in doomed}, subject(request.topic).partition("likes:")[2]
+
+        def change(one: Memory) -> Memory | None:
+            if one.id not in ids:
+                return one
+            shorter = without(one, {item}) if item else None
+            return None if shorter == one else shorter
+
+        if not (gone := self._memories.revise(message.robot_id, change)):
+            words = (
+                "I have no such memory, so I forgot nothing.",
+                "我没有记过这件事，所以什么也没删。",
+            )
+            return Reply(message.choose(*words), "forget")
+        is_part = any(change(one) for one in gone)
+        what = _listed(message, [Fact(text=request.words, topic="")] if is_part else gone)
+        return Reply(message.choose(f"I have forgotten: {what}", f"我已经忘掉了：{what}"), "forget")
+
+    def _forget_everything(self, message: Message, request: Forget, *, has_private: bool) -> Reply:
+        if message.heard and not request.is_confirmed:  # It may have been misheard.
+            text = message.choose(
+                'That cannot be undone. If you are sure, say "Yes, forget everything".',
+                "忘掉以后就找不回来了。确定的话，请说“确定，全部忘掉”。",
+            )
+            return Reply(text, "forget", asks=True)
+        self._memories.revise(message.robot_id, lambda _: None)
+        if has_private:
+            text = message.choose(
+                "I have forgotten everything but the private memories. "
+                "The Memories page can erase those.",
+                "除了私密记忆，我都忘掉了。私密记忆可以在“记忆”页面清除。",
+            )
+        else:
+            text = message.choose("I have forgotten everything.", "我已经全部忘掉了。")
+        return Reply(text, "forget")
+
+    def _recall(self, message: Message, request: Recall) -> Reply | None:
+        if request.words and not request.topic and message.role != "teacher":
+            return None
+        only_a_teacher(message)
+        known = self._memories.known(message.robot_id)
+        if not request.words:
+            return _recall_all(message, known.memories)
+        if request.topic:
+            found = known.on_topic(request.topic)
+        elif len(content(request.words)) > 1 or pattern(_OF_A_THING).search(message.text):
+            found = known.mentioning(request.words)
+        else:
+            return None
+        if request.topic and not found:
+            found = [one for one in known.mentioning(request.words) if one.topic.startswith("note")]
+        if found:
+            said = _listed(message, found[-_MOST_SAID:])
+            return Reply(said[:1].upper() + said[1:], "recall")
+        text = message.choose("You have not told me that yet.", "你还没有告诉过我。")
+        return Reply(text, "recall") if request.topic else None
+
+
+_OF_A_THING = r"\b(?:my|where|when|about me|(?:know|remember) about)\b|我|哪|什么时候|几点|关于"
+
+
+def _is_about_memory(request: Remember | Forget | Recall | None) -> bool:
+    """Neither "I usually set it to 24" nor "what is my usual temperature?" is for a device."""
+    if isinstance(request, Remember):
+        return not request.has_more
+    return bool(request.topic) if isinstance(request, Recall) else request is not None
+
+
+def _recall_all(message: Message, memories: Sequence[Memory]) -> Reply:
+    if not memories:
+        text = message.choose(
+            'I remember nothing about you yet. Say "Remember that…", or tell me what you like.',
+            "我还没有记住关于你的事。你可以说“记住……”，或者告诉我你喜欢什么。",
+        )
+        return Reply(text, "recall")
+    said, more = _listed(message, memories[-_MOST_SAID:]), len(memories) - _MOST_SAID
+    text = message.choose(f"I remember: {said}", f"我记得：{said}")
+    if more > 0:
+        text += message.choose(
+            f" The Memories page has {more} more.", f"“记忆”页面里还有 {more} 条。"
+        )
+    return Reply(text, "recall")
+
+
+def _listed(message: Message, facts: Sequence[Fact]) -> str:
+    text = message.choose("; ", "；").join(to_them(one.text) for one in facts)
+    return text + ("。" if is_chinese(text) else ".")
