@@ -38,8 +38,11 @@ def preview(tmp_path_factory):
 
 
 @pytest.fixture
-def open_console(browser):
+def open_console(browser, request):
     """Every console must end with no error in the browser's log, and no call to another host."""
+    # Fixtures end in reverse order, and a page that outlives its service logs errors.
+    if "start_service" in request.fixturenames:
+        request.getfixturevalue("start_service")
     opened = []
 
     def open_one(url, robot_id=None, **options):
