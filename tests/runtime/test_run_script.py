@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.processes import ROOT
 
-_TOOLS = ("uname", "dirname", "readlink", "cat", "cksum", "rm", "id", "env")
+_TOOLS = ("uname", "dirname", "readlink", "cat", "cksum", "rm", "id", "env", "printenv")
 # Makes a real environment, with a pip that only takes notes.
 _PYTHON = """#!/bin/sh
 case "$*" in
@@ -26,7 +26,11 @@ shutil.copy(pathlib.Path(__file__).with_name("fake_pip.py"), site / "pip.py")
 _PIP = """
 import os, sys, pathlib
 if __name__ == "__main__":
-    print("pip", pathlib.Path(sys.argv[-1]).name, sys.stdin.read())
+    if sys.argv[1] == "config":
+        sys.exit(print("http://127.0.0.1:1/mirror"))
+    with open(os.environ["NOTES"], "a", encoding="utf-8") as notes:
+        print("pip", pathlib.Path(sys.argv[-1]).name, sys.stdin.read(), file=notes)
+    print("Collecting many packages")
     if os.environ.get("OFFLINE"):
         sys.exit(1)
     if "--editable" in sys.argv:
@@ -57,16 +61,22 @@ class Machine:
     def lose_redis(self):
         (self.bin / "redis-server").rename(self.here / "package")
         install = f'"{shutil.which("cp")}" "{self.here}/package" "{self.bin}/redis-server"'
-        self.add("apt-get", f'#!/bin/sh\necho "apt-get $*"; [ "$1" = update ] || {install}')
+        note = 'echo "apt-get $*" >>"$NOTES"; echo Reading package lists'
+        self.add("apt-get", f'#!/bin/sh\n{note}; [ "$1" = update ] || {install}')
 
     def run(self, *arguments, **env):
-        return subprocess.run(
+        """What the installers were asked is in the result's `installed`."""
+        notes = self.here / "notes"
+        notes.write_text("")
+        done = subprocess.run(
             [self.checkout / "run", *arguments],
-            env={"PATH": str(self.bin), **env},
+            env={"PATH": str(self.bin), "NOTES": str(notes), **env},
             input="for the command",
             capture_output=True,
             encoding="utf-8",
         )
+        done.installed = notes.read_text("utf-8")
+        return done
 
 
 @pytest.fixture
@@ -83,13 +93,27 @@ def test_shellcheck_finds_nothing():
 def test_it_installs_once_and_again_only_what_changed(machine):
     first = machine.run()
     assert first.stdout == "['serve']\n"
-    assert "pip requirements.txt" in first.stderr
+    assert "pip requirements.txt" in first.installed
     later = machine.run(OFFLINE="1")
     assert (later.stdout, later.stderr) == ("['serve']\n", "")
     (machine.checkout / "requirements.txt").write_text("changed")
-    changed = machine.run().stderr
-    assert "pip requirements.txt" in changed
-    assert "Installing storymotion" not in changed
+    assert machine.run().installed == "pip requirements.txt \n"
+
+
+def test_an_installers_output_is_shown_only_when_it_fails(machine):
+    machine.lose_redis()
+    assert "Collecting many packages" in machine.run(OFFLINE="1").stderr
+    lines = machine.run().stderr.splitlines()
+    assert len(lines) == 3
+    assert all(line.startswith("run: ") for line in lines)
+
+
+def test_uv_is_used_with_pips_mirror_and_pip_takes_over_if_it_fails(machine):
+    machine.add("uv", '#!/bin/sh\necho "uv $UV_DEFAULT_INDEX" >>"$NOTES"; [ -z "$UV_FAILS" ]')
+    assert machine.run().installed == "uv http://127.0.0.1:1/mirror\n" * 2
+    done = machine.run(UV_FAILS="1", PIP_INDEX_URL="http://127.0.0.1:2")
+    assert done.installed.startswith("uv http://127.0.0.1:2\npip ")
+    assert done.stdout == "['serve']\n"
 
 
 def test_arguments_reach_their_command(machine):
@@ -98,21 +122,21 @@ def test_arguments_reach_their_command(machine):
     assert machine.run("send", "a  b *", "").stdout == "['send', 'a  b *', '']\n"
     tested = machine.run("test", "-k", "a b")
     assert tested.stdout == f"pytest {machine.checkout} ['-k', 'a b']\n"
-    assert "pip requirements-test.txt" in tested.stderr
+    assert "pip requirements-test.txt" in tested.installed
 
 
 def test_a_first_mcp_start_leaves_stdin_and_stdout_to_the_protocol(machine):
     done = machine.run("mcp")
     assert done.stdout == "['mcp']\n"
-    assert "[mcp]" in done.stderr
-    assert "for the command" not in done.stderr
+    assert "[mcp]" in done.installed
+    assert "for the command" not in done.installed
 
 
 def test_a_driver_installs_its_own_extra_once(machine):
     arguments = ("robot", "--driver", "mqtt", "--broker", "127.0.0.1:1")
-    first = machine.run(*arguments).stderr
+    first = machine.run(*arguments).installed
     assert ("[mqtt]" in first, "[mcp]" in first) == (True, False)
-    assert "pip" not in machine.run(*arguments).stderr
+    assert not machine.run(*arguments).installed
 
 
 def test_a_half_made_or_moved_environment_is_mended(machine):
@@ -141,8 +165,8 @@ def test_redis_is_installed_only_when_needed_and_after_saying_so(machine, tmp_pa
     assert "apt-get" not in machine.run(REDIS_URL="redis://127.0.0.1:1").stderr
     assert "apt-get" not in machine.run("plan").stderr + machine.run("serve", "--help").stderr
     done = machine.run("demo")
-    assert done.stderr.index("Installing the system's") < done.stderr.index("apt-get update")
-    assert "apt-get install -y redis-server" in done.stderr
+    assert "Installing the system's package" in done.stderr
+    assert "apt-get install -y redis-server" in done.installed
     assert done.stdout == "['demo']\n"
 
 
@@ -160,7 +184,13 @@ def test_a_chosen_voice_is_installed_once_and_its_download_is_tried(machine, tmp
     machine.add("espeak-ng", "")
     first = machine.run()
     assert first.stdout == "['serve']\n"
-    assert f"pip {machine.checkout.name}[kokoro]" in first.stderr
+    assert f"pip {machine.checkout.name}[kokoro]" in first.installed
     assert "VOICE_MODEL" in first.stderr or "needs its extra" in first.stderr
     assert "Installing" not in machine.run().stderr
     assert machine.run("stop").stderr == ""
+
+
+def test_listening_is_installed_only_for_those_who_ask(machine):
+    assert "[listen]" not in machine.run(RECOGNIZER_PROVIDER="openai").installed
+    asked = machine.run(RECOGNIZER_PROVIDER="Whisper", RECOGNIZER_MODEL="./lost")
+    assert ("[listen]" in asked.installed, asked.stdout) == (True, "['serve']\n")
