@@ -7,10 +7,7 @@ import math
 import wave
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from datetime import timedelta
 from pathlib import Path
-
-import srt
 
 from services.choreography.narration import Narrator
 from services.choreography.retiming import with_words
@@ -95,17 +92,18 @@ def _write_wav(plan: Plan, path: Path, sound_of: Callable[[str], bytes]) -> None
 
 
 def _write_subtitles(lines: Sequence[Say], path: Path) -> None:
-    subtitles = [
-        srt.Subtitle(
-            number,
-            timedelta(seconds=line.at or 0),
-            timedelta(seconds=(line.at or 0) + line.seconds),
-            " ".join(line.text.split()),
-        )
+    cues = (
+        f"{number}\n{_clock(line.at or 0)} --> {_clock((line.at or 0) + line.seconds)}\n"
+        f"{' '.join(line.text.split())}\n\n"
         for number, line in enumerate(lines, 1)
-    ]
+    )
     with _replacing(path) as draft:
-        draft.write_text(srt.compose(subtitles), "utf-8")
+        draft.write_text("".join(cues), "utf-8")
+
+
+def _clock(seconds: float) -> str:
+    whole, thousandths = divmod(round(seconds * 1000), 1000)
+    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02},{thousandths:03}"
 
 
 def _keep_silent(whole: wave.Wave_write, until: float) -> None:
