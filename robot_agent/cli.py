@@ -6,6 +6,7 @@ import binascii
 import os
 import re
 import signal
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
@@ -212,6 +213,7 @@ def _shutdown_on_signals() -> Halt:
 
     signal.signal(signal.SIGTERM, handle)
     signal.signal(signal.SIGINT, handle)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Ignored under nohup.
+    # It is ignored under nohup.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signal.signal(signal.SIGHUP, handle)
     return shutdown

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-import os
 import select
+import socket
 import threading
 import time
 import weakref
 from collections.abc import Sequence
 from typing import Callable
+
+from robot_agent.system import LONGEST_SELECT_SECONDS
 
 
 class Halt:
@@ -18,9 +20,9 @@ class Halt:
     def __init__(self) -> None:
         self._set = False
         self._gate = threading.RLock()
-        self._reader, self._writer = os.pipe()
-        for descriptor in (self._reader, self._writer):
-            weakref.finalize(self, os.close, descriptor).atexit = False
+        self._reader, self._writer = socket.socketpair()  # Windows cannot `select` on a pipe.
+        for end in (self._reader, self._writer):
+            weakref.finalize(self, end.close).atexit = False
 
     def is_set(self) -> bool:
         return self._set
@@ -31,12 +33,12 @@ class Halt:
 
     def fileno(self) -> int:
         """Readable once it is set, for `select`."""
-        return self._reader
+        return self._reader.fileno()
 
     def set(self) -> None:
         if not self._set:
             self._set = True
-            os.write(self._writer, b"!")
+            self._writer.send(b"!")
         if self._gate.acquire(timeout=1):
             self._gate.release()
 
@@ -53,6 +55,6 @@ def readable(sources: Sequence[Halt | int], deadline: float) -> list[Halt | int]
     """Those that can be read, as soon as any can; none at the monotonic `deadline`."""
     while True:
         remaining = max(0, deadline - time.monotonic())
-        ready = select.select(sources, [], [], min(remaining, 3600))[0]
+        ready = select.select(sources, [], [], min(remaining, LONGEST_SELECT_SECONDS))[0]
         if ready or not remaining:
             return ready

@@ -6,7 +6,6 @@ The file is a snapshot line, then one line for each change. A line is a CRC-32 a
 from __future__ import annotations
 
 import binascii
-import fcntl
 import json
 import os
 import threading
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from robot_agent.messages import StartError, log
+from robot_agent.system import sync_folder, try_lock
 
 Record = dict[str, Any]
 
@@ -22,6 +22,7 @@ _HEADER = _MAGIC + b"2\n"
 # Version 1 lacks only `safe`. Its agents refuse version 2, rather than forget what is owed.
 _READABLE = (_MAGIC + b"1\n", _HEADER)
 _STATE = ("agent_id", "current", "rest", "safe", "ended", "unanswered", "serial_tables")
+_APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 _MAX_CHANGES = 500
 _MAX_ENDED = 256
 _MAX_UNANSWERED = 1000
@@ -147,15 +148,12 @@ class Journal:
             file.write(_HEADER + _encode({name: getattr(self, name) for name in _STATE}))
             file.flush()
             os.fsync(file.fileno())
-        fresh.replace(self._path)
-        folder = os.open(self._path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-        previous, self._file = self._file, os.open(self._path, os.O_WRONLY | os.O_APPEND)
+        previous, self._file = self._file, -1
         if previous >= 0:
-            os.close(previous)
+            os.close(previous)  # Windows replaces no file that is open.
+        fresh.replace(self._path)
+        sync_folder(self._path.parent)
+        self._file = os.open(self._path, _APPEND)
         self._changes = 0
 
     def _open(self) -> None:
@@ -164,12 +162,10 @@ class Journal:
             raise OSError(0, "it is not a regular file")
         self._path.parent.mkdir(parents=True, exist_ok=True)
         self._lock = os.open(f"{self._path}.lock", os.O_RDWR | os.O_CREAT, 0o600)
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not try_lock(self._lock):
             raise StartError(
                 f"another agent is running with the journal {self._path}; end it first"
-            ) from None
+            )
         if self._path.exists() and (data := self._path.read_bytes()):
             self._replay(data)
         self._compact()

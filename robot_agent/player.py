@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import io
 import os
 import shlex
 import shutil
-import signal
 import subprocess
 import tempfile
 import threading
@@ -16,6 +14,7 @@ import wave
 from pathlib import Path
 
 from robot_agent.halt import Halt, readable
+from robot_agent.system import end
 
 # How long a program may outlast its sound before it is taken to hang.
 _OVERRUN_SECONDS = 5.0
@@ -43,10 +42,10 @@ class Player:
     def play(self, wav: bytes, halt: Halt) -> None:
         """Returns once the program has ended. A halt kills it."""
         try:
-            with tempfile.NamedTemporaryFile(prefix="storymotion-", suffix=".wav") as file:
-                file.write(wav)
-                file.flush()
-                argv = [word.replace("{file}", file.name) for word in self._argv]
+            with tempfile.TemporaryDirectory(prefix="storymotion-") as folder:
+                file = Path(folder, "line.wav")
+                file.write_bytes(wav)
+                argv = [word.replace("{file}", str(file)) for word in self._argv]
                 self._run(argv, halt, wav_seconds(wav) + _OVERRUN_SECONDS)
         except OSError as error:
             raise PlayerError(f"{self.name} could not be started: {error.strerror}") from None
@@ -62,8 +61,7 @@ class Player:
             readable([exited, halt], time.monotonic() + limit)
             if not exited.is_set():
                 # Not SIGTERM, on which some players first finish what they have buffered.
-                with contextlib.suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
+                end(process, at_once=True)
                 exited.wait(1)
                 if not halt.is_set():
                     raise PlayerError(f"{self.name} was still running long after its sound")

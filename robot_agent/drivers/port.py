@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
-import termios
+import sys
 import time
 
 from robot_agent.drivers.base import DriverError
@@ -20,6 +19,10 @@ _HINTS: dict[type, str] = {
 
 def speed_of(baud: int) -> int:
     """The system's constant for a baud rate."""
+    if sys.platform == "win32":
+        raise DriverError("--driver serial needs Linux or macOS; run this agent on a board")
+    import termios
+
     if speed := getattr(termios, f"B{baud}", 0):
         return speed
     raise DriverError(f"this system has no baud rate {baud}; choose another with --baud")
@@ -30,6 +33,9 @@ class Port:
 
     def __init__(self, path: str, baud: int) -> None:
         speed = speed_of(baud)
+        import fcntl  # Here, since Windows has neither.
+        import termios
+
         self._path = path
         self._buffer = b""
         self._descriptor = -1

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import os
 import shlex
 import shutil
-import signal
 import subprocess
 import tempfile
 import time
@@ -18,6 +16,7 @@ from robot_agent.drivers.base import Driver, DriverError, Sensor, Step
 from robot_agent.halt import Halt, readable
 from robot_agent.messages import StartError
 from robot_agent.player import watch
+from robot_agent.system import end
 
 _TERM_GRACE_SECONDS = 1.0
 _FINISH_AFTER_HALT_SECONDS = 3.0
@@ -74,7 +73,7 @@ class ExecDriver(Driver):
             exited = watch(process)
             readable([exited, halt], deadline)
             if not exited.is_set():
-                _end_group(process.pid, exited)
+                _end_group(process, exited)
             elif process.returncode:
                 said = _tail(errors) or _tail(output)
                 status = f"{argv[0]} exited with status {process.returncode}"
@@ -82,10 +81,9 @@ class ExecDriver(Driver):
             return _tail(output)
 
 
-def _end_group(group: int, exited: Halt) -> None:
-    for number in (signal.SIGTERM, signal.SIGKILL):
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(group, number)
+def _end_group(process: subprocess.Popen[bytes], exited: Halt) -> None:
+    for at_once in (False, True):
+        end(process, at_once=at_once)
         exited.wait(_TERM_GRACE_SECONDS)
     exited.wait()
 

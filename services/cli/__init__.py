@@ -75,7 +75,8 @@ def main() -> None:
     # Imports make many objects and no garbage, so collecting among them only takes time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # So does collecting at the end.
-    if _PLANNING.intersection(sys.argv[1:2]):
+    serves_in_this_process = sys.platform == "win32" and sys.argv[1:2] == ["serve"]
+    if serves_in_this_process or _PLANNING.intersection(sys.argv[1:2]):
         from gevent import monkey
 
         monkey.patch_all()

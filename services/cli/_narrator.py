@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import heapq
 import io
-import os
 import shutil
 import threading
 import time
@@ -43,7 +42,7 @@ player_option = click.option(
 
 def choose_player(flag: str | None) -> Player | None:
     """The program that --player names, or else the first known one on this computer."""
-    if flag == "none" or os.name != "posix":
+    if flag == "none":
         return None
     found = flag or next((one for one in _PLAYERS if shutil.which(one.split()[0])), None)
     try:

@@ -24,7 +24,7 @@ from services.client.http import Client, Json
 from services.client.shows import ShowClient
 from services.model import SetupError
 from services.model.characters import NARRATOR
-from services.runtime.children import Child, require_posix
+from services.runtime.children import Child
 from services.runtime.interrupts import interrupt_on_signals
 from services.runtime.launcher import launch
 from services.runtime.private_redis import redis_program
@@ -66,7 +66,10 @@ _KEPT = (
 @player_option
 def command(text: str | None, cast: bool, player: str | None) -> None:
     """Watch a simulated robot tell a story, on a service that is then thrown away."""
-    require_posix()
+    if sys.platform == "win32":
+        raise SetupError(
+            "`demo` needs Linux or macOS. On Windows, `storymotion preview` shows a robot perform."
+        )
     language = os.environ.get("LC_ALL") or os.environ.get("LANG", "")
     in_english, in_chinese = (_FABLE, _FABLE_ZH) if cast else (_STORY, _STORY_ZH)
     sample = in_chinese if language.startswith("zh") else in_english

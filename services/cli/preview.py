@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import signal
-
 import click
-import gevent
-from gevent.pywsgi import WSGIServer
 
-from services.model import SetupError
 from services.runtime.network import url_of
+from services.runtime.port import listen
 from services.settings import load_settings
 from services.web.factory import create_preview_app
+from services.web.server import serving
 
 _HOST = "127.0.0.1"
 
@@ -28,16 +25,6 @@ def command(port: int | None) -> None:
     settings = load_settings(webhook_port=port)
     port = settings.webhook_port
     app = create_preview_app(settings)
-    # The access rules need the listening address in SERVER_NAME; gevent would put a host name.
-    server = WSGIServer((_HOST, port), app, log=None, environ={"SERVER_NAME": _HOST})
-    try:
-        server.start()
-    except OSError as error:
-        cause = str(error.strerror).partition(":")[0]
-        raise SetupError(
-            f"Port {port} cannot be used: {cause}. Pick another with --port."
-        ) from None
-    app.extensions["storymotion.listening"](_HOST)
-    gevent.signal_handler(signal.SIGINT, server.close)
-    click.echo(f"Open {url_of(_HOST, port)} in a browser. Ctrl-C ends the preview.")
-    server.serve_forever(stop_timeout=0)
+    with listen(_HOST, port) as listener, serving(app, listener) as server:
+        click.echo(f"Open {url_of(_HOST, port)} in a browser. Ctrl-C ends the preview.")
+        server.serve_forever(stop_timeout=0)

@@ -25,5 +25,9 @@ def command(arguments: tuple[str, ...]) -> None:
 
         saved = read_environment()
         os.environ.update({name: saved[name] for name in _LOGINS if name in saved})
+    if sys.platform == "win32":  # There `execv` would leave the agent running behind the prompt.
+        from robot_agent.cli import main
+
+        sys.exit(main(arguments, prog="storymotion robot"))
     # A fresh interpreter: what this one has imported would nearly double the agent's memory.
     os.execv(sys.executable, [sys.executable, "-c", _AGENT, *arguments])

@@ -24,7 +24,6 @@ from services.delivery.keys import Keys
 from services.delivery.location import locate
 from services.documents.textfiles import read_text
 from services.model import Refusal, SetupError
-from services.runtime.children import require_posix
 from services.runtime.folder import DataFolder
 from services.runtime.launcher import SETTING_NAMES
 from services.runtime.network import local_url
@@ -92,7 +91,6 @@ def _check_profiles(settings: Settings) -> Findings:
 
 def _check_redis(settings: Settings) -> Findings:
     if not (url := reveal(with_running_redis(settings).redis_url)):
-        require_posix()
         program = redis_program()
         version = _program_version(program)
         check_version(program, version)

@@ -11,17 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from services.model import SetupError
-
 _KEEPER = Path(__file__).with_name("_keeper.py")
-
-
-def require_posix() -> None:
-    if sys.platform == "win32":
-        raise SetupError(
-            "The service needs Linux or macOS: on Windows, use WSL or Docker. "
-            "`storymotion preview` and `plan` work here."
-        )
 
 
 class Child:

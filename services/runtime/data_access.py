@@ -11,7 +11,6 @@ from redis import ResponseError
 
 from services.model import Refusal, SetupError
 from services.runtime import stamp
-from services.runtime.children import require_posix
 from services.runtime.folder import DataFolder
 from services.runtime.log_repair import open_log
 from services.runtime.private_redis import PrivateRedis, with_running_redis
@@ -44,7 +43,6 @@ def with_redis(settings: Settings) -> Iterator[Settings]:
         inspect_redis(url)
         yield settings
         return
-    require_posix()
     folder = DataFolder(settings.data_dir)
     redis = PrivateRedis(folder)
     folder.prepare()

@@ -13,7 +13,8 @@ _AFTER_THE_FINALIZER_SECONDS = 0.02
 def interrupt_on_signals() -> None:
     """SIGTERM and SIGHUP act as Ctrl-C does. Only the first counts, so that tidying up finishes."""
     numbers = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Ignored under nohup.
+    # It is ignored under nohup.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         numbers.append(signal.SIGHUP)
 
     def interrupt(*_: object) -> None:
@@ -35,6 +36,13 @@ def repeat_lost_interrupts() -> None:
             report(lost)
             return
         signal.signal(signal.SIGINT, handler)
-        threading.Timer(_AFTER_THE_FINALIZER_SECONDS, os.kill, (os.getpid(), signal.SIGINT)).start()
+        threading.Timer(_AFTER_THE_FINALIZER_SECONDS, _interrupt).start()
 
     sys.unraisablehook = repeat
+
+
+def _interrupt() -> None:
+    if sys.platform == "win32":  # There `kill` ends the process on the spot.
+        signal.raise_signal(signal.SIGINT)
+    else:
+        os.kill(os.getpid(), signal.SIGINT)

@@ -42,13 +42,19 @@ _PORT_PATIENCE_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class RunningService:
-    """A service that `launch` has started."""
+class Listening:
+    """Where a service that has just started can be reached."""
 
     url: str  # for a client on this machine
     address: str  # the address that it listens on
     port: int  # the port that it listens on
     had_key: bool  # an earlier start made an API key
+
+
+@dataclass(frozen=True)
+class RunningService(Listening):
+    """A service that `launch` has started."""
+
     _web: Child
     _redis: PrivateRedis | None
     _folder: DataFolder
@@ -117,7 +123,7 @@ def launch(settings: Settings, *, any_port: bool = False) -> Iterator[RunningSer
                 start_private_redis(redis, settings)
                 url = redis.url
             assert url
-            had_key = _has_key(url, settings)
+            had_key = has_key(url, settings)
             resolved = {"redis_url": SecretStr(url), "webhook_port": port}
             web = _start_gunicorn(settings.model_copy(update=resolved), folder, listener)
             stack.callback(web.stop)
@@ -149,7 +155,7 @@ def _lock_folder(folder: DataFolder) -> Iterator[IO[bytes]]:
         yield lock
 
 
-def _has_key(url: str, settings: Settings) -> bool:
+def has_key(url: str, settings: Settings) -> bool:
     with closing(Store(url, Policy(namespace=settings.redis_prefix))) as store:
         return store.has_api_key()
 
@@ -171,11 +177,16 @@ def _environment(settings: Settings) -> dict[str, str]:
     values = dict(settings)
     if (model := Path(settings.semantic_model).expanduser()).is_dir():
         values["semantic_model"] = model.absolute()
-    given = read_environment() | dict(os.environ)
-    others = {name: text for name, text in given.items() if name.upper() not in SETTING_NAMES}
+    others = other_variables()
     own = {name.upper(): _as_text(value) for name, value in values.items() if value is not None}
     urls = (text for name, text in own.items() if name.endswith("_BASE_URL"))
     return others | own | system_proxy(others, urls)
+
+
+def other_variables() -> dict[str, str]:
+    """What the environment and `.env` hold besides settings, such as a proxy or HF_ENDPOINT."""
+    given = read_environment() | dict(os.environ)
+    return {name: text for name, text in given.items() if name.upper() not in SETTING_NAMES}
 
 
 def _as_text(value: object) -> str:

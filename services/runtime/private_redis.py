@@ -32,6 +32,10 @@ _OPTIONS = {
     "maxmemory-policy": "noeviction",
     "loglevel": "warning",
 }
+NO_REDIS_ON_WINDOWS = (
+    "On Windows, storymotion cannot start a Redis of its own. Install Memurai, or Redis in WSL or "
+    "Docker, and put REDIS_URL=redis://127.0.0.1:6379 in .env."
+)
 _GRACE_SECONDS = 5
 _PREDECESSOR_SECONDS = 15
 _SILENT_START_SECONDS = 60
@@ -39,6 +43,8 @@ _RESTART_PAUSE_SECONDS = 2
 
 
 def redis_program() -> str:
+    if sys.platform == "win32":
+        raise SetupError(NO_REDIS_ON_WINDOWS)
     if program := shutil.which("redis-server") or shutil.which("valkey-server"):
         return str(Path(program).absolute())
     install = "brew install redis" if sys.platform == "darwin" else "sudo apt install redis-server"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any
@@ -14,10 +14,11 @@ import gevent
 SILENCE_SECONDS = 15
 _SENDING_SECONDS = 60
 _MOST_SPARE = 100
+CLIENT = "gunicorn.socket"  # where a request's environ has its connection
 
 
 class Connections:
-    """A gunicorn worker's connections. One whose request is being answered is never closed."""
+    """A process's connections. One whose request is being answered is never closed."""
 
     def __init__(self) -> None:
         self._limit = float("inf")
@@ -31,19 +32,33 @@ class Connections:
         """So many requests are being answered that little is left to close."""
         return self._open - len(self._silent) > self._limit * 0.95
 
-    def manage(self, worker: Any) -> None:
-        """Call it before the worker accepts anything."""
-        size = worker.worker_connections
+    def limit(self, size: int) -> None:
+        """Call it before the server accepts anything, with the most that it can hold."""
         self._limit = size - min(_MOST_SPARE, size // 10)
-        self._handle: Callable[..., None] = worker.handle
-        self._handle_request: Callable[..., None] = worker.handle_request
-        worker.handle, worker.handle_request = self._serve, self._answer
         gevent.spawn(self._close_slow_heads)
+
+    def manage(self, worker: Any) -> None:
+        """Takes over a gunicorn worker's connections."""
+        handle, handle_request = worker.handle, worker.handle_request
+
+        def serve(listener: socket.socket, client: socket.socket, address: object) -> None:
+            with self.serving(client):
+                handle(listener, client, address)
+
+        def answer(name: object, request: object, client: socket.socket, peer: object) -> None:
+            try:
+                with self.answering(client):
+                    handle_request(name, request, client, peer)
+            except TimeoutError:  # The client does not read its reply.
+                raise StopIteration from None  # gunicorn's word for closing the connection
+
+        worker.handle, worker.handle_request = serve, answer
+        self.limit(worker.worker_connections)
 
     @contextmanager
     def receiving(self, client: socket.socket | None) -> Iterator[None]:
         """Around the reading of a body. A pause in it raises TimeoutError."""
-        if client is None:  # Not under gunicorn.
+        if client is None:  # Under another server.
             yield
             return
         self._silent[client] = None
@@ -58,28 +73,29 @@ class Connections:
             self._silent.pop(client, None)
             client.settimeout(_SENDING_SECONDS)
 
-    def _serve(self, listener: socket.socket, client: socket.socket, address: object) -> None:
+    @contextmanager
+    def serving(self, client: socket.socket) -> Iterator[None]:
+        """Around a connection's whole life."""
         self._open += 1
         if self._open > self._limit and self._silent:
             self._close(next(iter(self._silent)))
         self._silent[client], self._new[client] = None, monotonic()
         try:
-            self._handle(listener, client, address)
+            yield
         finally:
             self._open -= 1
             self._silent.pop(client, None)
             self._new.pop(client, None)
 
-    def _answer(self, name: object, request: object, client: socket.socket, peer: object) -> None:
+    @contextmanager
+    def answering(self, client: socket.socket) -> Iterator[None]:
+        """Around one request, from the end of its head."""
         self._silent.pop(client, None)
         self._new.pop(client, None)
         client.settimeout(_SENDING_SECONDS)
-        with suppress(TimeoutError):  # The client does not read its reply.
-            self._handle_request(name, request, client, peer)
-            client.settimeout(None)
-            self._silent[client] = None
-            return
-        raise StopIteration  # gunicorn's word for closing the connection
+        yield
+        client.settimeout(None)
+        self._silent[client] = None
 
     def _close_slow_heads(self) -> None:
         while True:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import select
+import sys
 from functools import lru_cache, partial
 from time import monotonic
 from urllib.parse import parse_qsl
@@ -15,6 +16,7 @@ from services.delivery.records import Announcement
 from services.delivery.robot_protocol import Caller
 from services.model import Refusal
 from services.web.access import Environ
+from services.web.connections import CLIENT
 from services.web.load import Load
 from services.web.routing import Endpoint, check_robot_id, parse_query
 from services.web.schemas.agents import ClassicCommand, NoAction, PollQuery, PollReply
@@ -119,8 +121,10 @@ def _names(listed: str | None) -> list[str] | None:
 
 def _hung_up(environ: Environ) -> bool:
     """A client that waits for its reply sends nothing, so a readable socket has been closed."""
-    if (connection := environ.get("gunicorn.socket")) is None:
+    if (connection := environ.get(CLIENT)) is None:
         return False
+    if sys.platform == "win32":  # It has no `poll`, and its `select` takes any socket's number.
+        return bool(get_original("select", "select")([connection], [], [], 0)[0])
     readable = get_original("select", "poll")()
     readable.register(connection, select.POLLIN)
     return bool(readable.poll(0))

@@ -20,7 +20,7 @@ from providers.threadpool import run_in_thread
 from services.model import ROBOT_ID_PATTERN, ErrorCode, Refusal
 from services.model.validation import describe
 from services.web.access import KEYED_PATHS, USER, Access, Who, teachers_only
-from services.web.connections import SILENCE_SECONDS, connections
+from services.web.connections import CLIENT, SILENCE_SECONDS, connections
 from services.web.errors import ERRORS
 
 MAX_BODY_BYTES = 256 * 1024
@@ -169,7 +169,7 @@ def read_body() -> bytes:
     seconds = SILENCE_SECONDS + size / _SLOWEST_BYTES_PER_SECOND
     try:
         with (
-            connections.receiving(request.environ.get("gunicorn.socket")),
+            connections.receiving(request.environ.get(CLIENT)),
             gevent.Timeout(seconds, TimeoutError),
         ):
             raw = request.get_data()

@@ -1,11 +1,8 @@
 import os
 import subprocess
-import sys
 
 import pytest
-from click.testing import CliRunner
 
-from services.cli import storymotion
 from services.model import SetupError
 from services.runtime import folder as folders
 from services.runtime.folder import DataFolder
@@ -44,16 +41,6 @@ def test_a_fault_at_start_is_one_line(tmp_path, env, words):
     line = error_line(run("serve", "--port", free_port(), **env))
     assert words in line
     assert "hunter2" not in line
-
-
-@pytest.mark.parametrize("name", ["serve", "demo"])
-def test_windows_is_pointed_to_wsl_or_docker(monkeypatch, name):
-    runner = CliRunner()
-    runner.invoke(storymotion, [name, "--help"])  # imports it for this platform
-    monkeypatch.setattr(sys, "platform", "win32")
-    result = runner.invoke(storymotion, [name])
-    assert result.exit_code == 1
-    assert "WSL or Docker" in result.output
 
 
 def test_gunicorn_gets_the_same_settings_with_a_models_folder_made_absolute(tmp_path):

@@ -2,27 +2,16 @@ import re
 import signal
 import socket
 import subprocess
-import sys
 
 import pytest
 
+from tests.support import windows
 from tests.support.processes import STORYMOTION
 from tests.web.console.driving import STORY, Preview
 
-# gevent and psutil pick their own back ends by platform, so they are loaded first.
-AS_ON_WINDOWS = """
-import mimetypes, sys
-import gevent.monkey, gevent.os, gevent.subprocess, psutil
-for name in ("fcntl", "termios", "resource", "pwd", "grp", "gunicorn"):
-    sys.modules[name] = None
-mimetypes.add_type("text/plain", ".js")
-from services.cli import main
-main()
-"""
-
 
 def test_it_plans_and_serves_scripts_with_only_what_windows_has(tmp_path):
-    with Preview(tmp_path, [sys.executable, "-c", AS_ON_WINDOWS]) as preview:
+    with Preview(tmp_path, windows.STORYMOTION) as preview:
         assert preview.plan(STORY)["action_sequence"] == [9, 3, 9, 1, 0]
         assert preview.get("/v1/service").json()["robots"] is False
         script = preview.get("/console/js/main.js")
@@ -38,7 +27,7 @@ def test_a_taken_port_gets_one_line():
         command = [*STORYMOTION, "preview", "--port", str(port)]
         result = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert result.returncode == 1
-    assert re.fullmatch(rf"Error: Port {port} .*in use.*--port\.\n", result.stderr)
+    assert re.fullmatch(rf"Error: Port {port} is taken.*--port.*\n", result.stderr)
 
 
 @pytest.mark.parametrize(
