@@ -46,7 +46,7 @@ _SINGLE, _SOUND_ALIKES = (
 )
 _TIMES = {"double": 2, "triple": 3, "treble": 3}
 _CHINESE = "".join(one for one in _SINGLE if not one.isascii()) + "十百千万"
-_WORD = rf"(?<![a-z])(?:{_ENGLISH}|oh|o|nought|naught|nil|{'|'.join(_TIMES)})(?![a-z'])"
+_WORD = rf"(?<![a-z0-9])(?:{_ENGLISH}|oh|o|nought|naught|nil|{'|'.join(_TIMES)})(?![a-z0-9'])"
 _PIECE = rf"(?:\d|[{_CHINESE}]|{_WORD}|(?<=[{_CHINESE}])个(?=[\d{_CHINESE}]))"
 _GAP = r"(?:[ ,.;!_/()·*-]{0,4}|(?<=dred) and |(?<=sand) and | (?:dash|hyphen|um|uh) |,? ?[杠嗯])"
 _RUN = rf"{_PIECE}(?:{_GAP}{_PIECE})*"

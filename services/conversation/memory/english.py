@@ -22,7 +22,7 @@ _MY = rf"(?:now )?(?:my|our) (?:(?P<who>{_KIN})(?:'s)? )?"
 _AM = rf"{_I} (?:am|is){_OFTEN}(?: very| a bit| a little| pretty| super)?"
 _NOT = rf"{_I} (?:do(?:es)? not|no longer|never){_OFTEN}"
 _AM_NOT = rf"{_I} (?:am|is) (?:not|no longer)(?: really| very)?"
-_IS = "(?: is| are|:)(?: now| actually| definitely| still)?"
+_IS = "(?: is| are|:|'s)(?: now| actually| definitely| still)?"
 _V = "(?P<value>.+?)"
 _OF = "(?P<of>(?P<value>.+?))"
 _TAIL = (
@@ -33,10 +33,14 @@ _NAME = (
     r"so|very|too|really|that|this|it|what|again|now|soon|hard|long|spel+[te]d?)\b)"
     r"[^\W\d][\w'.-]*(?: [^\W\d][\w'.-]*){0,2}?)(?: please| now| instead| from now on| not \w+)?"
 )
+_NATIONALITY = (
+    r"(?-i:[A-Z]\w+(?:ish|ese|ican))|chinese|english|british|american|german|french|indian|"
+    "canadian|australian|italian|russian|korean"
+)
 _NO_NAME = (
-    r"\w+(?:ing|ish|ese|ican)|hungry|thirsty|tired|sleepy|bored|sad|happy|angry|sorry|fine|good|"
+    rf"\w+ing|{_NATIONALITY}|hungry|thirsty|tired|sleepy|bored|sad|happy|angry|sorry|fine|good|"
     "great|ok|okay|back|home|here|done|ready|sick|ill|cold|hot|busy|late|lost|scared|sure|not|"
-    "german|french|indian|canadian|australian|italian|russian|korean|batman|superman|spider-?man"
+    "batman|superman|spider-?man"
 )
 _NUMBER = (
     r"(?:\d{1,3}(?:\.\d)?|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[ -]\w{3,5})??|\w+teen|one|"
@@ -143,6 +147,11 @@ STATEMENTS = (
          rf"(?:the )?[\w ]+?|wears? glasses|swims?|rides? a bike){_TAIL}")
         for no, start in (("", f"{_I}(?: can)?"), ("not:", f"(?:{_NOT}|I can not)"))
     ),
+    ("nationality", rf"{_AM} (?P<value>{_NATIONALITY})"),
+    ("does", rf"{_AM} (?P<of>(?:learning|studying) (?:to )?\w+(?: the \w+)?)"),
+    ("team", rf"{_I} supports? {_V}"),
+    ("health", rf"{_I} (?:have|has) (?P<of>asthma|diabetes|dyslexia|epilepsy|hay fever|adhd|"
+     rf"autism)"),
     ("not:does", rf"(?:{_NOT}|I can not) (?P<of>(?:eat|drink)s? .+?){_TAIL}"),
     ("habit", rf"I (?:usually|always|normally) {_DOING} {_V}"),
     ("habit", rf"(?=.*\bevery )(?:every \w+ )?I {_DOING} {_V}"),
@@ -179,9 +188,10 @@ QUESTIONS = (
 
 # A liking for one of these is about the moment, or about the robot.
 NO_VALUE = (
-    r"^(?:it|that|this|these|those|them|you|your|him|her|how|what|when|where|the way|the (?:one|"
-    r"story|joke|song|idea|sound of that)$|to (?:know|think|ask|say|have|see|hear|order)|not|so|"
-    r"one$|both|here|there|a (?:secret|mystery|surprise)|the (?:moment|past|future))\b"
+    r"^(?:it(?! when it)|fear$|that|this|these|those|them|you|your|him|her|how|what|when|where|"
+    r"the way|the (?:one|story|joke|song|idea|sound of that)$|to (?:know|think|ask|say|have|see|"
+    r"hear|order)|not|so|one$|both|here|there|a (?:secret|mystery|surprise)|the (?:moment|past|"
+    r"future))\b"
 )
 GUESS = (
     r"\b(?:maybe|perhaps|probably|possibly|might|(?<!you )may (?:be|have|like)|could be|"
@@ -258,8 +268,9 @@ ALL_OF_IT = (
 RECALL_ABOUT = r"what (?:do you (?:know|remember)|did I (?:say|tell you)) about (?P<what>.+)"
 # A note's subject and what is said of it.
 NOTE = (
-    r"(?:I (?:keep|put|left|parked) (?P<subject>.+?)|(?P<subject>.+?) (?:is|are|starts?|begins?|"
-    r"(?:has |have )?(?:been )?moved)(?: now| kept)?) (?P<rest>.+)"
+    r"(?:I (?:keep|put|left|parked) (?P<subject>.+?)|(?P<subject>(?!(?:it|there|this|that|we|they|"
+    r"he|she)\b).+?) (?:is|are|starts?|begins?|(?:has |have )?(?:been )?moved)(?: now| kept)?)"
+    r" (?P<rest>.+)"
 )
 WHEN = (
     r"\b(?:\w+day|tomorrow|noon|o'clock|[ap]m|\d+:\d+|at \w+$(?<!home)(?<!school)|\d+(?:st|nd|rd|"

@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from providers.threadpool import run_short_work
+from services.conversation.memory.known import Known
 from services.conversation.memory.persons import to_them
 from services.conversation.memory.private_requests import PrivateRequest, Wish, read_private
 from services.conversation.memory.private_words import is_private
+from services.conversation.memory.requests import Recall, read_request
 from services.conversation.memory.wording import bare, content, is_chinese, pattern
 from services.conversation.reply import Message, Reply
 from services.delivery.memories import MemoryRecord
@@ -86,7 +88,7 @@ class PrivateMatters:
     def __call__(self, message: Message, robot: Robot) -> Reply | None:
         turn = _Turn(message, Vault(MemoryRecord(self._parts.store, message.robot_id)))
         request = run_short_work(lambda: read_private(message.text, expects_password=turn.waits))
-        if not request:
+        if not (request := request or turn.for_home()):
             return None
         # A long number may have hidden a stop from its own rules.
         for words in () if opens_with_stop(message.text) else request.rest.split(" , "):
@@ -142,6 +144,17 @@ class _Turn:
             asks=asks_password,
             asks_password=asks_password,
         )
+
+    def for_home(self) -> PrivateRequest | None:
+        """Where only the address can answer "where do I live?"."""
+        if self.message.role != "teacher" or not self._vault.has("address", ""):
+            return None
+        asked = run_short_work(lambda: read_request(self.message.text))
+        if not (isinstance(asked, Recall) and asked.topic == "home"):
+            return None
+        if Known(self._vault.record.read().memories).value("home"):
+            return None
+        return PrivateRequest([Wish(verb="tell", kind="address", label="")])
 
     def answer(self, request: PrivateRequest) -> Reply:
         if request.locks:

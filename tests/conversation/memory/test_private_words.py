@@ -75,6 +75,17 @@ def test_a_password_is_the_same_however_it_is_said(said):
             "email",
             "the password for my email is abc",
         ),
+        (
+            "my wifi password is secret garden",
+            "password",
+            "wifi",
+            "my wifi password is secret garden",
+        ),
+        ("my wifi password is o123x9!", "password", "wifi", "my wifi password is o123x9!"),
+        ("My PIN is one two three four", "password", "pin", "My PIN is 1234"),
+        ("my secret is that I lost my phone", "secret", "", "my secret is that I lost my phone"),
+        ("告诉你一个秘密我喜欢小红", "secret", "", "我喜欢小红"),
+        ("我的邮箱是abc@qq.com", "email", "", "我的邮箱是abc@qq.com"),
         ("the door code is 4821", "password", "door", "the door code is 4821"),
         ("4821 is my locker code", "password", "locker", "4821 is my locker code"),
         ("my bank account is 12345678", "account", "bank", "my bank account is 12345678"),
@@ -95,7 +106,11 @@ def test_a_private_fact_is_known_with_its_kind(text, kind, label, words):
 
 @pytest.mark.parametrize(
     "text",
-    ["my phone is 555 0142 and my address is 3 Elm Road", "我的电话是5550142我的地址是幸福路3号"],
+    [
+        "my phone is 555 0142 and my address is 3 Elm Road",
+        "我的电话是5550142我的地址是幸福路3号",
+        "我住在幸福路3号电话5550142",
+    ],
 )
 def test_two_facts_in_one_sentence_are_kept_apart(text):
     phone, address = read_private(text).wishes
