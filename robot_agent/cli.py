@@ -31,6 +31,7 @@ from robot_agent.messages import StartError, log
 from robot_agent.performer import Abilities, Performer
 from robot_agent.player import Player, PlayerError, usb_speaker
 from robot_agent.poller import Poller
+from robot_agent.remarks import Remarks
 from robot_agent.reporter import Reporter
 from robot_agent.sounds import Sounds
 from robot_agent.speaker import Speaker
@@ -71,7 +72,7 @@ def main(
 def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: ExitStack) -> int:
     address = parse_url(options.url)
     token = _token(options)
-    polls, acks, downloads = (Link(address, token, options.ca_file) for _ in range(3))
+    polls, acks, downloads, replies = (Link(address, token, options.ca_file) for _ in range(4))
     path = Path(options.journal) if options.journal else _default_journal(address, options.id)
     journal = open_journal(path.expanduser())
     cleanup.callback(journal.close)
@@ -89,7 +90,10 @@ def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: E
     cleanup.callback(_close, driver_thread)
 
     player = _player(options)
-    speaker = Speaker(player, Sounds(downloads), options.speed, prints=options.driver == "sim")
+    prints = options.driver == "sim"
+    remarks = Remarks(player, replies, prints=prints)
+    cleanup.callback(remarks.hush)
+    speaker = Speaker(player, Sounds(downloads), remarks, options.speed, prints=prints)
     abilities = Abilities(
         options.profile,
         driver.skills if options.skills is None else options.skills,
@@ -108,7 +112,7 @@ def _run(options: Namespace, open_journal: Callable[[Path], Journal], cleanup: E
     log(f"robot {options.id}, driver {options.driver}, service {address}, journal {path}")
     healthy = supervise(
         jobs,
-        Poller(polls, options.id, announced, wait, jobs, reporter, when_idle),
+        Poller(polls, options.id, announced, wait, jobs, reporter, when_idle, speaker.apply_reply),
         Performer(jobs, journal, driver_thread, reporter, abilities, speaker, options.speed),
         reporter,
         silence_seconds=silence,

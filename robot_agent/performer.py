@@ -35,7 +35,7 @@ class Abilities(NamedTuple):
         lists = {"skills": self.skills, "sensors": self.sensors}
         query = {key: ",".join(names) for key, names in lists.items() if names is not None}
         routine_kinds = ["move" if op == "action" else op for op in routine.FIELDS]
-        query["kinds"] = ",".join(dict.fromkeys([*CUE_FIELDS, *routine_kinds, "goal"]))
+        query["kinds"] = ",".join(dict.fromkeys([*CUE_FIELDS, *routine_kinds, "goal", "remark"]))
         if self.speaker:
             query["speaker"] = "1"
         return {"profile": self.profile, **query} if self.profile else query

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import time
 from collections.abc import Mapping
-from typing import Callable
+from typing import Any, Callable
 from urllib.parse import urlencode
 
 from robot_agent import shapes
@@ -34,6 +34,7 @@ class Poller:
         jobs: JobQueue,
         reporter: Reporter,
         when_idle: Callable[[Link], None],
+        on_reply: Callable[[dict[str, Any]], None],
     ) -> None:
         self._link = link
         self._robot_id = robot_id
@@ -42,6 +43,7 @@ class Poller:
         self._jobs = jobs
         self._reporter = reporter
         self._when_idle = when_idle
+        self._on_reply = on_reply
         self._busy = False
         self._closed = False
 
@@ -96,6 +98,7 @@ class Poller:
             raise LinkError("the reply is not version 2 of the poll; check --url")
         if not self._jobs.apply_reply(command, reply.body["stopped"], sent=sent, held=bool(wait)):
             raise LinkError("the reply is an old one: it offers a command that has ended")
+        self._on_reply(reply.body)
         self._busy = command is not None
         version: str = reply.body["version"]
         if wait and self._jobs.needs_fresh_expiry:

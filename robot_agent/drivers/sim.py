@@ -45,8 +45,16 @@ class SimDriver(Driver):
 
 
 def print_line(command_id: str, index: int, text: str) -> None:
+    _print_words(f"{command_id} say={index}", text)
+
+
+def print_remark(text: str) -> None:
+    _print_words("remark", text)
+
+
+def _print_words(label: str, text: str) -> None:
     """In UTF-8, whatever the board's locale."""
-    sys.stdout.buffer.write(f"{command_id} say={index} text={one_line(text)}\n".encode())
+    sys.stdout.buffer.write(f"{label} text={one_line(text)}\n".encode())
     sys.stdout.flush()
 
 

@@ -33,7 +33,7 @@ _ON_OR_OFF = either(
     rf"{_NO_REQUEST}(.+?)(?:是不是|有没有|是否)(?:还|没|都|已经|在|忘了)*{_STATE_ZH}[着了的]*",
     rf"{_NO_REQUEST}(.+?)(?:[开关亮锁][没不][开关亮锁]着?"
     rf"|是?{_STATE_ZH}[着了的]*还是{_STATE_ZH}[着了的]*)",
-    rf"{_NO_REQUEST}[你我]?(?:有没有|是不是忘了|是不是没){_STATE_ZH}(.+)",
+    rf"{_NO_REQUEST}[你我]?(?:有没有|是不是忘记?了?|是不是没){_STATE_ZH}(.+?)了?",
     rf"{_NO_REQUEST}[你我]?{_STATE_ZH}(.+?)了(?:吗|么|没|没有)",
     rf"(?:还?有)?哪[些个盏](.+?)(?:还|是)*{_STATE_ZH}着的?",
 )
@@ -44,7 +44,8 @@ _ONLY_WITH_A_MARK = either(
     rf"{_NO_REQUEST}(.+?)还?{_STATE_ZH}[着了]",
 )
 _LEVEL = either(
-    r"(?:whats|what is|what are|hows|how is) (?:the (?:state|status) of )?(.+?)"
+    r"(?:whats|what is|what are|hows|how is) (?=(?:the|my|our|your) )(?:the (?:state"
+    r"|status) of )?(.+?)"
     rf"(?: (?:set to|set at|set on|at|like|doing|status|state|level|reading))?{_PLACE}",
     r"what (.+?) is(?: set to| at)?",
     r"what (mode|speed|temperature|brightness|volume|position) is (.+?)(?: (?:in|on|at|set to))?",
@@ -58,7 +59,7 @@ _LEVEL = either(
 _FEELS = {
     "temperature": either(
         r"(?:is it|if it is|if its|whether it is|isnt it) (?:(?:too|very|still|getting) )?"
-        rf"(?:hot|cold|warm|cool|chilly|freezing)(?: or \w+)?(?: here)?{_PLACE}",
+        rf"(?:hot|cold|warm|cool|chilly|freezing)(?: enough)?(?: or \w+)?(?: here)?{_PLACE}",
         rf"how (?:hot|cold|warm|cool|many degrees) (?:is it|it is)(?: here)?{_PLACE}",
         r"how (?:hot|cold|warm) is (.+)|is (.+?) (?:too )?(?:hot|cold|warm)",
         r"(?![你我][很觉得]*[热冷]|.*[设调开][的到成在了着是]+[多几])"

@@ -11,13 +11,14 @@ from services.orders.tokens import Tokens
 
 Topic = Literal[
     "time", "date", "name", "abilities", "doing", "timers", "cancel_timer", "cancel_timers",
-    "hello", "thanks", "goodbye", "yes", "no",
+    "bare_timer", "hello", "thanks", "goodbye", "yes", "no",
 ]  # fmt: skip
 
-_TELL_ME = rf"(?:{POLITELY}(?:(?:tell me|do you know|say|check) |告诉我|知道|说一?[下说]))?"
+_ASKING = "(?:(?:tell|show) (?:me|us)|do you know|say|check) |告诉我|知道|说一?[下说]"
+_TELL_ME = f"(?:{POLITELY}(?:{_ASKING}))?"
 _TIMER = r"(?:timer|schedule|alarm|reminder)"
 _TIMER_ZH = "(?:定时器?|定时任务|计时器?|闹钟|日程|提醒)"
-_CANCEL = rf"{POLITELY}(?:cancel|delete|remove|clear|forget|turn off)"
+_CANCEL = rf"{POLITELY}(?:cancel|delete|remove|clear|forget|turn off|stop)"
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "time": either(
         rf"{_TELL_ME}(?:what time (?:is it|it is)|(?:whats |what is |what )?(?:the )?"
@@ -30,8 +31,10 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         rf"{_TELL_ME}(?:what (?:day|date|month|year)(?: of the week)? (?:is it|it is|is today"
         r"|are we in)"
         r"|(?:whats |what is )?(?:the|todays) (?:date|day)(?: is)?|(?:whats|what is) today)"
-        r"(?: today| now)?",
-        rf"{_TELL_ME}(?:今天|今儿|现在|今年)?的?是?(?:(?:星期几|周几|礼拜几|几月份?|几[号日]"
+        r"(?: today| now| tomorrow)?|what day (?:is tomorrow|will it be tomorrow"
+        r"|was(?: it)? yesterday)",
+        rf"{_TELL_ME}(?:[今明昨后]天|今儿|现在|今年)?的?是?(?:(?:星期几|周几|礼拜几|几月份?"
+        r"|几[号日]"
         r"|多少号|日期|什么日子|哪一?年)了?)+吗?",
     ),
     "name": either(
@@ -39,7 +42,8 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         r"|is this)|what are you(?: called)?"
         r"|what (?:do|should|can|shall) (?:i|we|they|people) call you|do you have a name)"
         r"(?: again)?",
-        rf"{POLITELY}(?:introduce yourself|(?:做个|做一下)?自我介绍(?:一下)?|介绍一?下?你?自己)",
+        rf"{POLITELY}(?:introduce yourself|tell (?:me|us) about yourself|(?:做个"
+        r"|做一下)?自我介绍(?:一下)?|介绍一?下?你?自己)",
         rf"{_TELL_ME}(?:你(?:叫(?:什么|啥)(?:名字?)?|是谁|有名字吗|怎么称呼)"
         r"|你的名字(?:[是叫](?:什么|啥))?|我?该?怎么(?:称呼|叫)你)",
     ),
@@ -81,6 +85,12 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         f"{POLITELY}(?:(?:取消|删除|删掉|关掉)(?:那个|这个|刚才的)?{_TIMER_ZH}|把?(?:那个|这个"
         f"|刚才的)?{_TIMER_ZH}(?:取消|删除|删|关)[掉了]*)",
     ),
+    "bare_timer": either(
+        rf"{POLITELY}(?:(?:set|start) (?:a|an|the) (?:\w+ \w+ )?{_TIMER}(?: (?:for|at) .+)?"
+        r"|(?:remind|wake) me .+)",
+        f"{POLITELY}(?:[定设]置?一?个?.{{0,10}}{_TIMER_ZH}|(?:定时|计时).{{1,4}}(?:分钟?|秒|小时)"
+        "|.{0,12}(?:提醒我|叫醒我|叫我起床).*)",
+    ),
     "hello": either(
         r"(?:hello|hi|hey|hiya)(?: there| everyone)?|good (?:morning|afternoon|evening)"
         r"|are you there|can you hear me",
@@ -111,7 +121,7 @@ _CAN_YOU = either(
 )
 # What the robot would do with words alone, which is a model's to try.
 _FOR_WORDS = re.compile(
-    rf"(?:what|how|who|why|where|when|which|is|are|do you|did)\b|{POLITELY}(?:"
+    rf"(?:(?:what|how|who|why|where|when)s?|which|is|are|do you|did)\b|{POLITELY}(?:"
     r"(?:tell|say|sing|explain|describe|teach|count|spell|translate|recite|answer|talk|speak|chat"
     r"|help"
     r"|guess|name|suggest|recommend|remember|make up|invent|write|think|make me (?:laugh|smile"
@@ -126,6 +136,12 @@ _FOR_WORDS = re.compile(
 def topic_of(text: str) -> Topic | None:
     said = bare(text)
     return next((topic for topic, pattern in _TOPICS.items() if pattern.fullmatch(said)), None)
+
+
+def days_ahead(text: str) -> int:
+    """Of a question about the date."""
+    days = {"tomorrow|明天": 1, "后天": 2, "yesterday|昨天": -1}
+    return next((count for words, count in days.items() if re.search(words, bare(text))), 0)
 
 
 def ability_asked(text: str) -> str:

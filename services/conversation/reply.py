@@ -67,5 +67,6 @@ class Reply:
     asks: bool = False  # the robot waits for an answer
     asks_password: bool = False  # and that answer is the password
     offers: tuple[str, ...] = ()  # the orders among which that answer may choose
+    subject: str = ""  # the one device or story that it is about, which "it" may mean next
     schedule_id: str | None = None  # the schedule that the message made
     halt: Halt | None = None  # after a stop, whether the robot is known to be still

@@ -20,8 +20,9 @@ _TELL_ZH = (
     "(?:给我们?)?(?:一?[下遍])?"
 )
 _ANY = either(
-    rf"(?:{_TELL} )?(?:a|another|one more|some|any) {_KIND}(?:story|stories|tale)(?: now)?"
+    rf"(?:{_TELL} )?(?:a|another|one more|some|any) {_KIND}(?:story|stories|tale|book)(?: now)?"
     r"|story ?time",
+    r"(?:tell|read)(?: me| us)? another(?: one)?|再讲一个|换一?个故事",
     rf"{_TELL_ZH}(?:一?[个段篇])?(?:别的|其他的?|好听的|睡前|小)*故事(?:给我们?)?(?:听听?)?吗?",
 )
 _ON_A_TOPIC = either(
@@ -32,11 +33,18 @@ _CERTAIN = either(
     rf"{_TELL} (?:the|that) (?:one|story|tale) (?:about|of|with|called|where|named) (.+?)"
     r"(?: again)?",
     rf"{_TELL} (?:the|that|my|our) (.+?) (?:story|one|tale)(?: again)?",
-    r"the (?:one|story) (?:about|with|of) (.+)",
+    r"(?:the one|(?:the )?story) (?:about|with|of) (.+)",
     rf"{_TELL_ZH}(?:[那这]个)?(?:关于|有关|有)?(.+?)的?(?:[那这]个)?故事(?:给我们?)?(?:听听?)?吗?",
     rf"{_TELL_ZH}(?:那个)?(?:关于|有)?(.+?)的?那一?个",
 )
-_TITLE = either(rf"{_TELL} (?!about |me |us )(.+?)(?: again)?", rf"{_TELL_ZH}(.+?)吗?")
+_DO_YOU_KNOW = either(
+    r"do you (?:know|have) (.*(?:story|one about).*)", "你?(?:知道|会讲|有没有|有)(.+故事)吗?"
+)
+_TITLE = either(
+    rf"(?=.*\b(?:tell|read|play|perform|recite|act|hear)\b){_TELL} (?!about |me |us )(.+?)"
+    r"(?: again)?",
+    rf"{_TELL_ZH}(.+?)吗?",
+)
 _LIST = either(
     r"(?:what|which) stories (?:do you (?:know|have)|can you (?:tell|read)(?: me| us)?|are there"
     r"|have you got)",
@@ -56,6 +64,7 @@ class StoryRequest(NamedTuple):
     words: str  # its title or its subject; empty for any story
     is_certain: bool = False  # the person means a story that exists, so none is to be made up
     is_title: bool = False  # nothing says that it is a story, unless one has this title
+    only_asks: bool = False  # whether the robot knows it
 
     def searches(self) -> list[str]:
         """The most literal first."""
@@ -70,6 +79,9 @@ def asks_for_titles(text: str) -> bool:
 
 def story_request(text: str) -> StoryRequest | None:
     said = re.sub(f"^{POLITELY}", "", bare(text))
+    if named := captured(_DO_YOU_KNOW.fullmatch(said)):
+        wish = story_request(f"tell {named}" if named.isascii() else f"讲{named}")
+        return wish and wish._replace(is_certain=True, only_asks=True)
     if _ANY.fullmatch(said):
         return StoryRequest("")
     if words := captured(_ON_A_TOPIC.fullmatch(said)):

@@ -116,6 +116,7 @@ def voice_request(text: str) -> VoiceRequest | None:
             return VoiceRequest(setting, direction, value)  # type: ignore[arg-type]
     # A complaint may come with the wish: "I can't hear you, speak up".
     said = re.sub(f"^(?:{_FIXED[0][0].pattern}) ?{POLITELY}", "", said)
+    said = re.sub(r"^stop (?=\w+ing (?:so|too) )", "dont ", said)
     if not (_ENGLISH.fullmatch(said) or _CHINESE.fullmatch(said)):
         return None
     if _OF_VOLUME.search(said.replace("声音", "") if _OF_SPEED.search(said) else said):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import groupby
 from typing import Any
 
@@ -23,6 +23,12 @@ _SPANS = (
     (60, "minute", "分钟"),
     (1, "second", "秒"),
 )
+_DAYS = {
+    -1: ("Yesterday was", "昨天"),
+    0: ("Today is", "今天"),
+    1: ("Tomorrow is", "明天"),
+    2: ("The day after tomorrow is", "后天"),
+}
 _DAY_PARTS_ZH = ((6, "凌晨"), (9, "早上"), (12, "上午"), (13, "中午"), (18, "下午"), (24, "晚上"))
 
 
@@ -125,9 +131,11 @@ def time_in_words(message: Message, now: datetime) -> str:
     )
 
 
-def date_in_words(message: Message, now: datetime) -> str:
+def date_in_words(message: Message, today: datetime, days_ahead: int) -> str:
+    now, (which, which_zh) = today + timedelta(days_ahead), _DAYS[days_ahead]
     day, month = WEEKDAYS[now.weekday()].title(), MONTHS[now.month - 1].title()
     return message.choose(
-        f"Today is {day}, {now.day} {month} {now.year}.",
-        f"今天是 {now.year} 年 {now.month} 月 {now.day} 日，星期{WEEKDAYS_ZH[now.weekday()]}。",
+        f"{which} {day}, {now.day} {month} {now.year}.",
+        f"{which_zh}是 {now.year} 年 {now.month} 月 {now.day} "
+        f"日，星期{WEEKDAYS_ZH[now.weekday()]}。",
     )

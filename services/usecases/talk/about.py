@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime
 
-from services.conversation.everyday import ability_asked, topic_of
+from services.conversation.everyday import ability_asked, days_ahead, topic_of
 from services.conversation.reply import Gesture, Message, Reply
 from services.conversation.wording import (
     date_in_words,
@@ -23,9 +23,11 @@ from services.usecases.talk.parts import Parts
 from services.usecases.target import Target
 
 _MOST_NAMED = 5
-_COURTESIES: dict[str, tuple[str, str, Gesture]] = {
+_COURTESIES: dict[str, tuple[str, str, Gesture | None]] = {
     "hello": ("Hello!", "你好！", "greet"),
     "thanks": ("You are welcome.", "不客气。", "agree"),
+    "yes": ("OK.", "好的。", None),
+    "no": ("OK.", "好的。", None),
     "goodbye": ("Goodbye!", "再见！", "greet"),
 }
 
@@ -34,7 +36,16 @@ def answer_about(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     topic = topic_of(message.text)
     if topic in ("time", "date"):
         now = datetime.now(parts.scheduling.maker.zone(message.timezone))
-        return Reply((time_in_words if topic == "time" else date_in_words)(message, now), "time")
+        if topic == "time":
+            return Reply(time_in_words(message, now), "time")
+        return Reply(date_in_words(message, now, days_ahead(message.text)), "time")
+    if topic == "bare_timer":
+        said = message.choose(
+            "I have no alarm or reminder, so I have set none. I can carry out an order later: "
+            'add "in five minutes" to it.',
+            "我没有闹钟和提醒，所以没有设。不过我可以过一会儿再执行命令：在命令前面加上“五分钟后”就行。",
+        )
+        return Reply(said, "refused")
     if topic == "name":
         return Reply(_name(message, robot), "name", gesture="greet")
     if topic == "abilities":
@@ -88,8 +99,8 @@ def _abilities(message: Message, target: Target) -> str:
     ]
     stories = message.choose("tell stories, ", "讲故事、") * has_actions(profile)
     rest = message.choose(
-        f"I can {stories}set timers, tell the time and remember things.",
-        f"我还能{stories}定时、报时和记事情。",
+        f"I can {stories}do things later, tell the time and remember things.",
+        f"我还能{stories}定时做事、报时和记事情。",
     )
     return sentences(message, *said, rest)
 

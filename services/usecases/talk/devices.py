@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from services.conversation.device_questions import asked_about, device_question
@@ -20,10 +20,11 @@ from services.conversation.wording import reading_in_words, sentences
 from services.delivery.records import Command, Robot
 from services.delivery.routine_reports import RoutineReports
 from services.model import ACTIVE_STATES, Plan
-from services.model.steps import Read, UseSkill, walk
+from services.model.steps import Read, UseSkill, spoken, walk
 from services.orders.plans import routine_plan
 from services.profiles import Profile
 from services.profiles.check import sensor_named, skill_named
+from services.profiles.devices import Skill
 from services.usecases.talk.following import END_SECONDS, follow
 from services.usecases.talk.parts import Parts, refuse_a_pupil
 from services.usecases.target import Target
@@ -73,7 +74,8 @@ def answer_device_question(parts: Parts, message: Message, robot: Robot) -> Repl
         for skill, one in skills
         if not state_sensor(skill, one)
     ]
-    return replace(reply, text=sentences(message, reply.text, *remembered))
+    said = sentences(message, reply.text, *remembered)
+    return replace(reply, text=said, subject=one_device(skill for skill, _ in skills))
 
 
 def read_now(
@@ -142,6 +144,12 @@ def changes_made(parts: Parts, message: Message, profile: Profile, command: Comm
     if said and is_conditional and not settings and command.state == "done":
         settings = [message.choose("So I have switched nothing.", "所以我没有动任何设备。")]
     return sentences(message, *said[:_MOST_DEVICES], *settings[:_MOST_DEVICES])
+
+
+def one_device(skills: Iterable[Skill]) -> str:
+    """The name of the device that all of these belong to, if there is one."""
+    names = {one.part_of or one.name for one in skills}
+    return spoken(names.pop()) if len(names) == 1 else ""
 
 
 def _why_unread(message: Message, robot: Robot, command: Command) -> str:

@@ -6,6 +6,7 @@ import re
 import secrets
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -22,10 +23,9 @@ from services.delivery.records import Robot
 from services.delivery.stops import StoredStop
 from services.model import Message as Worded
 from services.model import Refusal
-from services.orders.stops import is_stop
 from services.usecases.talk.parts import Parts
 from services.usecases.talk.speaking import say
-from services.usecases.talk.stopping import cry_in, send_stop, stop_reply
+from services.usecases.talk.stopping import is_only_a_stop, send_stop, stop_reply
 from services.usecases.talk.talk import Talk
 
 MAX_MESSAGE_CHARACTERS = 1_000
@@ -50,16 +50,18 @@ class Messages:
         """`message` is as it was sent. `admit` may refuse it, unless it is a stop."""
         parts = self._parts
         stop = send_stop(parts, message)
-        if not (stop and is_stop(cry_in(message))):
+        if not (stop and is_only_a_stop(message, stop)):
             _check_text(message.text)
             robot = parts.store.robots.get(message.robot_id)
             sent, message = message, run_short_work(lambda: _as_meant(message, robot))
             stop = stop or (send_stop(parts, message) if message.text != sent.text else None)
-        if stop and is_stop(cry_in(message)):
+        if stop and is_only_a_stop(message, stop):
             known = _CONVERSATION.fullmatch(message.conversation)
             message = replace(message, conversation=message.conversation if known else _new_id())
             stopped = stop_reply(parts, message, stop)
             private = run_short_work(lambda: is_private(message.text[:MAX_MESSAGE_CHARACTERS]))
+            with suppress(Refusal):
+                self._talk.observe(replace(message, text=message.choose("Stop", "停")), stopped)
             return _turn(message, replace(stopped, private=private)) | _conversation(message)
         message = replace(message, conversation=_checked_conversation(message.conversation))
         admit()
@@ -109,7 +111,8 @@ def _after(stop: StoredStop | None, message: Message, reply: Reply) -> Reply:
     """For a message that opens with a stop, and goes on."""
     if not stop or reply.intent == "stop":
         return reply
-    halted = "" if reply.command_id else halt_in_words(message, stop.halt, stop.cancelled)
+    is_news = stop.cancelled and not reply.command_id
+    halted = halt_in_words(message, stop.halt, stop.cancelled) if is_news else ""
     return replace(reply, text=sentences(message, halted, reply.text), halt=stop.halt)
 
 

@@ -1,4 +1,4 @@
-"""Lets the next message answer "Did you mean …?" or "Shall I tell … or …?"."""
+"""Lets a message build on the last reply: "yes", "the second one", "turn it off"."""
 
 from __future__ import annotations
 
@@ -6,39 +6,46 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from services.conversation.everyday import chosen_among, topic_of
+from services.conversation.follow_ups import with_device, with_story
 from services.conversation.reply import Message, Reply
 from services.delivery.notes import Notes
 from services.delivery.records import Robot
 from services.delivery.store import Store
 from services.usecases.talk.talk import Answerer
 
-_OPEN_SECONDS = 30
+_OFFER_SECONDS = 30
+_SUBJECT_SECONDS = 600  # a story may take that long
 
 
 class Offers:
-    """What a reply has offered to do. The next turn takes it or ends it."""
+    """What a reply has offered to do, or was about. The next turn takes it up or ends it."""
 
     def __init__(self, store: Store, answerers: Sequence[Answerer]) -> None:
-        self._notes = Notes(store, "offer", _OPEN_SECONDS)
+        self._offers = Notes(store, "offer", _OFFER_SECONDS)
+        self._subjects = Notes(store, "subject", _SUBJECT_SECONDS)
         self._answerers = answerers
 
     def answer(self, message: Message, robot: Robot) -> Reply | None:
-        if not (offers := self._notes.take(_name(message))):
-            return None
-        if topic_of(message.text) == "no":
-            return Reply(
-                message.choose("OK, please say it again.", "好的，请再说一遍。"),
-                "unclear",
-                asks=True,
-            )
-        if not (text := chosen_among(message.text, offers)):
+        text = None
+        if offers := self._offers.take(_name(message)):
+            if topic_of(message.text) == "no":
+                return Reply(message.choose("OK, I will not.", "好的，那就不做。"), "unclear")
+            text = chosen_among(message.text, offers)
+        elif subject := self._subjects.take(_name(message)):
+            fill = with_story if subject["intent"] == "story" else with_device
+            text = fill(message.text, subject["name"])
+        if not text:
             return None
         meant = replace(message, text=text)
         return next(filter(None, (one(meant, robot) for one in self._answerers)), None)
 
     def note(self, message: Message, reply: Reply) -> None:
-        if reply.offers:
-            self._notes.put(_name(message), list(reply.offers))
+        if reply.intent == "stop":
+            self._offers.take(_name(message))
+        elif reply.offers:
+            self._offers.put(_name(message), list(reply.offers))
+        elif reply.subject:
+            self._subjects.put(_name(message), {"intent": reply.intent, "name": reply.subject})
 
 
 def _name(message: Message) -> str:

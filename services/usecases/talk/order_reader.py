@@ -8,16 +8,18 @@ from services.conversation.device_questions import device_question
 from services.conversation.phrases import only_asks
 from services.model import Plan, Refusal
 from services.model.schedules import Job
-from services.model.steps import Read
+from services.model.steps import Read, Wait
 from services.model.stories import SavedStory
 from services.orders.advice import has_actions, no_story
-from services.orders.times import read_time
+from services.orders.times import is_one_clause, read_time
 from services.profiles.request import PlanRequest
 from services.usecases.schedules.making import Draft
 from services.usecases.talk.parts import Parts
 from services.usecases.target import Target
 
 Order = Plan | Draft | SavedStory
+
+_SHORTEST_TIMER_SECONDS = 60
 
 
 def read_order(parts: Parts, text: str, target: Target) -> Order | None:
@@ -31,7 +33,12 @@ def read_order(parts: Parts, text: str, target: Target) -> Order | None:
         return None
     if story := parts.scheduling.scenes.called(request):
         return story
-    return _timer(parts, request, target) or _plan(parts, request)
+    if draft := _timer(parts, request, target):
+        return draft
+    plan = _plan(parts, request)
+    if plan and _only_waits_first(plan, text):  # As a routine, it would keep the robot busy.
+        return parts.scheduling.maker.from_words(Job(robot_id=target.robot.id, text=text), target)
+    return plan
 
 
 def order_in(parts: Parts, text: str, target: Target) -> Order | None:
@@ -56,6 +63,15 @@ def is_scene(parts: Parts, story: SavedStory, target: Target) -> bool:
 def only_reads(plan: Plan) -> bool:
     steps = plan.performance.before_rest if plan.performance else []
     return bool(steps) and all(isinstance(step, Read) for step in steps)
+
+
+def _only_waits_first(plan: Plan, text: str) -> bool:
+    """Such as "turn off the light in ten minutes"."""
+    first = plan.performance.steps[0] if plan.performance else None
+    if not isinstance(first, Wait) or first.seconds < _SHORTEST_TIMER_SECONDS:
+        return False
+    timed = read_time(text)
+    return bool(timed and timed.when.seconds == first.seconds and is_one_clause(timed.order))
 
 
 def _plan(parts: Parts, request: PlanRequest) -> Plan | None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from services.conversation.everyday import asks_for_words
 from services.conversation.outcomes import bad_end, has_started, why_waiting
 from services.conversation.reply import Message, Reply
@@ -12,8 +10,10 @@ from services.delivery.records import Command, Robot
 from services.model import Plan, Refusal
 from services.model.steps import Every, Move, Read, UseSkill, Wait, walk
 from services.model.stories import SavedStory
+from services.orders.stops import is_stop
+from services.profiles.check import skill_named
 from services.usecases.schedules.making import Draft
-from services.usecases.talk.devices import changes_made, read_now
+from services.usecases.talk.devices import changes_made, one_device, read_now
 from services.usecases.talk.following import follow
 from services.usecases.talk.order_reader import is_scene, only_reads, order_in, read_order
 from services.usecases.talk.parts import Parts, refuse_a_pupil
@@ -30,6 +30,8 @@ def answer_order(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     if not (order := order_in(parts, message.text, target)):
         return None
     if isinstance(order, Plan) and order.kind == "stop":
+        if is_stop(message.text):  # It has been sent, and the words ask for more.
+            return None
         stop = parts.store.stops.send(
             robot.id, latch=False, idempotency_key=message.idempotency_key
         )
@@ -83,7 +85,7 @@ def _report(parts: Parts, message: Message, target: Target, command_id: str) -> 
     robot, store = target.robot, parts.store
     plan = store.commands.get(robot.id, command_id).plan
     command = follow(store, robot, command_id, to_its_end=_is_quick(plan))
-    reply, what = Reply("", "order", command_id), plan_in_words(message, plan)
+    what = plan_in_words(message, plan)
     if command.state == "done":
         said = _done(parts, message, target, command)
     elif end := bad_end(message, command):
@@ -97,7 +99,9 @@ def _report(parts: Parts, message: Message, target: Target, command_id: str) -> 
         )
     else:
         said = message.choose(f"OK, I have started: {what}.", f"好的，开始了：{what}。")
-    return replace(reply, text=said)
+    steps = walk(plan.performance.steps if plan.performance else [])
+    used = (skill_named(one.name, target.profile) for _, one in steps if isinstance(one, UseSkill))
+    return Reply(said, "order", command_id, subject=one_device(used))
 
 
 def _done(parts: Parts, message: Message, target: Target, command: Command) -> str:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from services.conversation.everyday import topic_of
 from services.conversation.outcomes import halt_in_words
 from services.conversation.phrases import bare
 from services.conversation.reply import Message, Reply
+from services.conversation.voice_requests import voice_request
 from services.conversation.wording import sentences
 from services.delivery.commands import QueueOptions
 from services.delivery.stops import StoredStop
 from services.model import Refusal
 from services.orders.mentions import switches_in
+from services.orders.stops import is_stop
 from services.orders.targets import home_of
 from services.usecases.stop import record_stop, stop_if_asked
 from services.usecases.talk.following import START_SECONDS, watch_until
@@ -25,11 +28,21 @@ _LONGEST_READ = 200  # characters
 def send_stop(parts: Parts, message: Message) -> StoredStop | None:
     """None unless the message is a stop, or opens with one."""
     return stop_if_asked(
-        parts.store, message.robot_id, cry_in(message), "auto", message.idempotency_key
+        parts.store, message.robot_id, _cry_in(message), "auto", message.idempotency_key
     )
 
 
-def cry_in(message: Message) -> str:
+def is_only_a_stop(message: Message, stop: StoredStop) -> bool:
+    """Some cries, such as "cancel the timer" and "stop talking so fast", ask for more."""
+    text = message.text
+    topic = topic_of(text)
+    is_an_answer = topic == "no" and not stop.cancelled
+    is_about_voice = " so " in bare(text) and voice_request(text)
+    asks_more = topic in ("cancel_timer", "cancel_timers") or is_an_answer or is_about_voice
+    return is_stop(_cry_in(message)) and not asks_more
+
+
+def _cry_in(message: Message) -> str:
     said = bare(message.text) if message.heard else ""
     return "停" if said and _SOUNDS_LIKE_STOP.issuperset(said) else message.text
 

@@ -32,9 +32,11 @@ def answer_story(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     if not (found := _fitting(parts, message, robot, request)):
         return no_such_story(parts, message, robot) if request.is_certain else None
     refuse_a_pupil(message)
-    if len(found) > 1 and (request.is_certain or request.is_title):
+    if request.only_asks or (len(found) > 1 and (request.is_certain or request.is_title)):
         titles = listed(message, _quoted(message, found), ("or", "还是"))
-        said = message.choose(f"Shall I tell {titles}?", f"要我讲{titles}？")
+        said = message.choose(
+            f"Shall I tell {titles}?", f"要我讲{titles}{'吗' * (len(found) == 1)}？"
+        )
         return Reply(
             said,
             "unclear",
@@ -57,7 +59,8 @@ def tell(parts: Parts, message: Message, robot: Robot, story: SavedStory) -> Rep
     command_id = parts.story_performer.perform(told, parts.options(message))
     command = follow(parts.store, robot, command_id, to_its_end=False)
     [title] = _quoted(message, [story])
-    reply = Reply(message.choose(f"Here is {title}.", f"我来讲{title}。"), "story", command_id)
+    said = message.choose(f"Here is {title}.", f"我来讲{title}。")
+    reply = Reply(said, "story", command_id, subject=story.title)
     if command.state == "done" or has_started(command, robot):
         return replace(reply, aloud=False)
     if end := bad_end(message, command):

@@ -33,9 +33,12 @@ class Talk:
             if refusal.code in _ERRORS:
                 raise
             reply = Reply(refusal_in_words(message, refusal), "refused")
+        self.observe(message, reply)
+        return reply
+
+    def observe(self, message: Message, reply: Reply) -> None:
         for observer in () if reply.private else self._observers:
             observer(message, reply)
-        return reply
 
 
 def _cannot_answer(message: Message) -> Reply:
