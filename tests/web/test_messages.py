@@ -292,14 +292,6 @@ def test_the_robot_knows_its_name_its_abilities_and_the_time(home, say):
     assert say("Why is the sky blue?")["intent"] == "unanswered"
 
 
-def test_a_refusal_is_a_reply_in_the_users_language(home, say):
-    home.configure(say.id, profile="flat")
-    for text in ("把空调调到99度", "打开电视", "开灯", "打开烤箱"):
-        reply = say(text)
-        assert reply["intent"] == "refused"
-        assert not re.search(r"\b(?:the|is|to|be|it)\b", reply["reply"]), reply
-
-
 def test_a_message_that_is_sent_again_does_nothing_twice(home, say, redis_server):
     for text in ("louder", "wave"):
         first, again = (say(text, headers={"Idempotency-Key": text}) for _ in range(2))

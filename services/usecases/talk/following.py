@@ -13,7 +13,7 @@ from services.model import ACTIVE_STATES
 
 _T = TypeVar("_T")
 
-START_SECONDS = 2.0
+START_SECONDS = 3.0
 END_SECONDS = 6.0  # a little more than a device usually gets to confirm its state
 _BUSY_SECONDS = 1.0  # what is ahead in the queue may be about to end
 
