@@ -11,6 +11,7 @@ from services.cli._terminal import counted, say
 from services.client.following import Cue, Outage, RoutineReport, Snapshot, Update
 from services.client.goal_timeline import goal_lines
 from services.client.http import Json
+from services.model.program import PROGRAM
 from services.model.steps import plain
 
 EXIT_CODES = {"done": 0, "failed": 3, "cancelled": 4, "expired": 5, "unconfirmed": 6}
@@ -164,5 +165,5 @@ class ProgressPrinter:
 def offline_note(robot_id: str) -> str:
     return (
         f"{robot_id} is offline: the command waits for it, until it expires. "
-        "`storymotion status` lists the robots."
+        f"`{PROGRAM} status` lists the robots."
     )

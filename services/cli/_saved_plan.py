@@ -6,6 +6,7 @@ import json
 
 from services.client.http import Json
 from services.model import SetupError
+from services.model.program import PROGRAM
 
 
 def saved_plan(data: bytes, name: str) -> Json | None:
@@ -19,5 +20,5 @@ def saved_plan(data: bytes, name: str) -> Json | None:
     if isinstance(found, dict) and "profile" in found and found.keys() & {"segments", "routine"}:
         return found
     if isinstance(found, dict) or name.lower().endswith(".json"):
-        raise SetupError(f"{name} is JSON, but no plan. `storymotion plan --json` writes one.")
+        raise SetupError(f"{name} is JSON, but no plan. `{PROGRAM} plan --json` writes one.")
     return None

@@ -5,6 +5,7 @@ import click
 from services.cli._connection import configured_client, service_options
 from services.cli._halts import report_halt
 from services.cli._terminal import say
+from services.model.program import PROGRAM
 
 
 @click.command()
@@ -19,7 +20,7 @@ def command(command_id: str | None, robot: str | None, url: str | None, key: str
         command_id = client.robot(robot)["running"]
     if command_id is None:
         raise click.ClickException(
-            f"{robot} is running no command. `storymotion status {robot}` lists those that wait."
+            f"{robot} is running no command. `{PROGRAM} status {robot}` lists those that wait."
         )
     receipt = client.cancel(robot, command_id)
     state = receipt["state"]

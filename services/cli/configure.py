@@ -8,6 +8,7 @@ import click
 from services.cli._connection import configured_client, service_options
 from services.cli._terminal import print_json, say
 from services.client.http import Json
+from services.model.program import PROGRAM
 
 _SHOWN = (
     *("profile", "disabled_actions", "stage", "max_seconds", "return_to_start", "redeliver"),
@@ -91,7 +92,7 @@ def action_ids(text: str, profile: Json) -> list[int]:
     for word in words:
         if word not in ids:
             raise click.ClickException(
-                f"There is no action {word!r}. See `storymotion profiles show {profile['name']}`."
+                f"There is no action {word!r}. See `{PROGRAM} profiles show {profile['name']}`."
             )
     return [ids[word] for word in words]
 

@@ -10,6 +10,7 @@ from services.cli._input import check_unicode
 from services.cli._tables import local_time, print_table
 from services.cli._terminal import print_json, say, tolerate_any_character
 from services.client.library import list_keys, make_key, revoke_key
+from services.model.program import PROGRAM
 
 _WARNINGS = {
     "no_api_key": "The service asks for no key, so a pupil who leaves this one out may do "
@@ -65,7 +66,7 @@ def list_all(as_json: bool, url: str | None, key: str | None) -> None:
         rows = ((one["key_id"], local_time(one["created_at"]), one["name"]) for one in keys)
         print_table(("Key", "Made", "For"), rows)
     else:
-        say("There is no pupil's key. `storymotion keys make NAME` makes one.")
+        say(f"There is no pupil's key. `{PROGRAM} keys make NAME` makes one.")
 
 
 @command.command()

@@ -22,6 +22,7 @@ from services.client.library import LibraryClient
 from services.documents.files import MAX_FILE_BYTES
 from services.documents.textfiles import read_bytes
 from services.model import Mode, SetupError
+from services.model.program import PROGRAM
 from services.model.stories import MAX_LIBRARY_FILE_BYTES
 from services.runtime.interrupts import repeat_lost_interrupts
 
@@ -124,7 +125,7 @@ def save(
     if plan:
         content["plan"] = saved_plan(read_bytes(Path(plan), MAX_FILE_BYTES), plan)
         if not content["plan"]:
-            raise SetupError(f"{plan} is no plan. `storymotion plan --json` writes one.")
+            raise SetupError(f"{plan} is no plan. `{PROGRAM} plan --json` writes one.")
     library = _library(url, key)
     _report(library.change(library.get(over), content) if over else library.add(content), as_json)
 

@@ -14,6 +14,7 @@ from services.delivery.backup_file import read_backup, write_backup
 from services.delivery.backups import check_format, is_empty, take_backup
 from services.delivery.store import Store
 from services.model import Refusal, SetupError
+from services.model.program import PROGRAM
 from services.runtime.data_access import with_redis
 from services.runtime.folder import DataFolder
 from services.usecases.restore import restore
@@ -47,7 +48,7 @@ def command(file: Path, yes: bool, data_dir: Path | None) -> None:
     say(f"Restored the backup of {made}. Keys and tokens are as they were then.")
     if robots:
         say(f"Stopped {counted(robots, 'robot')}, and cancelled what was queued or running.")
-        say("Check them, then resume them in the console or with: storymotion stop --all --resume")
+        say(f"Check them, then resume them in the console or with: {PROGRAM} stop --all --resume")
 
 
 def _keep_present(store: Store, folder: DataFolder) -> Path:

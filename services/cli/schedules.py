@@ -11,6 +11,7 @@ from services.cli._tables import local_time, print_table
 from services.cli._terminal import print_json, say
 from services.client.http import Json
 from services.client.schedules import SchedulesClient
+from services.model.program import PROGRAM
 from services.model.schedules import TextMode, Weekday
 
 _WEEK = get_args(Weekday)
@@ -75,7 +76,7 @@ def list_all(robot: str | None, as_json: bool, url: str | None, key: str | None)
     if as_json:
         print_json({"schedules": found})
     elif not found:
-        say('There is no schedule. Try: storymotion schedules add "in ten minutes wave"')
+        say(f'There is no schedule. Try: {PROGRAM} schedules add "in ten minutes wave"')
     else:
         rows = ((one["schedule_id"], one["robot_id"], _next(one), _about(one)) for one in found)
         print_table(("Schedule", "Robot", "Next", "What, when, last"), rows)

@@ -22,6 +22,7 @@ from services.client.http import Client, Json, Unreachable
 from services.documents.files import MAX_FILE_BYTES
 from services.documents.textfiles import read_bytes
 from services.model import Refusal, SendMode, SetupError
+from services.model.program import PROGRAM
 from services.runtime.interrupts import repeat_lost_interrupts
 
 _INTERRUPTED = 130
@@ -125,7 +126,7 @@ def read_content(words: tuple[str, ...], file: str | None, encoding: str | None)
 
 
 def _submit(client: Client, robot: str, body: Json) -> Json:
-    doubt = f"It may have been queued: see `storymotion status {robot}`."
+    doubt = f"It may have been queued: see `{PROGRAM} status {robot}`."
     try:
         receipt = client.submit(robot, **body)
     except Unreachable as error:

@@ -24,10 +24,11 @@ from services.cli.send import read_content
 from services.client.http import Json, Unreachable
 from services.client.shows import ShowClient
 from services.model import SetupError
+from services.model.program import PROGRAM
 from services.runtime.interrupts import repeat_lost_interrupts
 
 _F = TypeVar("_F", bound=Callable[..., Any])
-_DOUBT = "It may have started: see `storymotion show list`."
+_DOUBT = f"It may have started: see `{PROGRAM} show list`."
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
@@ -127,7 +128,7 @@ def follow(
     try:
         _exit_with(follow_show(configured_client(url, key), show_id, player, err=as_json), as_json)
     except KeyboardInterrupt:
-        say(f"It goes on. To end it: storymotion show cancel {show_id}", label="\n", err=True)
+        say(f"It goes on. To end it: {PROGRAM} show cancel {show_id}", label="\n", err=True)
         sys.exit(INTERRUPTED)
 
 

@@ -8,6 +8,7 @@ from services.cli._connection import configured_client, service_options
 from services.cli._tables import local_time, print_table
 from services.cli._terminal import print_json, say
 from services.client.http import Client, Json
+from services.model.program import PROGRAM
 
 
 @click.command()
@@ -31,7 +32,7 @@ def _show_fleet(client: Client, as_json: bool) -> None:
         _print_robots(robots)
     else:
         say("No robot has connected yet. To start a simulated one:")
-        say(f"storymotion robot --url {client.url} --driver sim", label="  ")
+        say(f"{PROGRAM} robot --url {client.url} --driver sim", label="  ")
 
 
 def _show_robot(client: Client, robot_id: str, as_json: bool) -> None:
@@ -40,15 +41,13 @@ def _show_robot(client: Client, robot_id: str, as_json: bool) -> None:
         print_json({"robot": robot, "commands": commands})
         return
     if not robot["known"]:
-        raise click.ClickException(
-            f"No robot {robot_id} is known. `storymotion status` lists them."
-        )
+        raise click.ClickException(f"No robot {robot_id} is known. `{PROGRAM} status` lists them.")
     _print_robots([robot])
     if commands:
         click.echo()
         print_table(("Command", "Sent", "State", "Steps", "Text"), map(_command_row, commands))
     if robot["stopped"]:
-        say(f"To lift the stop: storymotion stop {robot_id} --resume", label="\n")
+        say(f"To lift the stop: {PROGRAM} stop {robot_id} --resume", label="\n")
 
 
 def _print_robots(robots: list[Json]) -> None:

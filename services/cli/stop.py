@@ -12,6 +12,7 @@ from services.cli._terminal import counted, say
 from services.client.halting import await_halt, halt_in, is_still
 from services.client.http import Client, Json, Unreachable
 from services.model import Refusal, SetupError
+from services.model.program import PROGRAM
 
 _AT_ONCE = 16
 
@@ -43,7 +44,7 @@ def command(
     reply = _send(client, robot)
     say(_headline(robot, reply))
     report_halt(client, robot, reply)
-    say(f"To lift the stop: storymotion stop {robot} --resume")
+    say(f"To lift the stop: {PROGRAM} stop {robot} --resume")
     with suppress(SetupError, Refusal):
         _warn_if_offline(client.without_retries(), robot)
 
@@ -76,7 +77,7 @@ def _for_all(client: Client, resume: bool) -> None:
     if not robots:
         say("No robot is stopped." if resume else "The service knows no robot.")
     elif not resume:
-        say("To lift the stops: storymotion stop --all --resume")
+        say(f"To lift the stops: {PROGRAM} stop --all --resume")
     sys.exit(1 if failed else 0)
 
 
@@ -110,4 +111,4 @@ def _warn_if_offline(client: Client, robot_id: str) -> None:
     robot = client.robot(robot_id)
     if not robot["online"]:
         warning = f"{robot_id} is offline, so it has not heard this. Is that the right id?"
-        say(f"{warning} `storymotion stop --all` stops every robot.", err=True, fg="yellow")
+        say(f"{warning} `{PROGRAM} stop --all` stops every robot.", err=True, fg="yellow")

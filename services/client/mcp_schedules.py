@@ -8,6 +8,7 @@ from pydantic import Field
 from services.client.http import Client, Json
 from services.client.mcp_threads import in_thread
 from services.client.schedules import SchedulesClient
+from services.model.program import PROGRAM
 from services.model.schedules import Weekday
 
 _MOST_SCHEDULES = 100
@@ -54,7 +55,7 @@ class ScheduleTools:
         """Let a paused schedule fire again. One that a restore paused needs a person."""
         found = await in_thread(self._schedules.all)
         if any(one["schedule_id"] == schedule_id and one["restored"] for one in found):
-            lift = f"A person can resume it: storymotion schedules resume {schedule_id}"
+            lift = f"A person can resume it: {PROGRAM} schedules resume {schedule_id}"
             raise ToolError(f"A restore paused it. {lift}")
         return await in_thread(lambda: self._schedules.resume(schedule_id))
 

@@ -10,6 +10,7 @@ from pydantic import SecretStr
 from redis import ResponseError
 
 from services.model import Refusal, SetupError
+from services.model.program import PROGRAM
 from services.runtime import stamp
 from services.runtime.folder import DataFolder
 from services.runtime.log_repair import open_log
@@ -70,5 +71,5 @@ def _hold_robots(settings: Settings, url: str) -> None:
         _log.warning(
             "The data folder was copied, moved or cut back, so it may lack a later stop. Every "
             "robot is stopped, and its commands are cancelled. Check them, then resume them in the "
-            "console or with: storymotion stop --all --resume"
+            f"console or with: {PROGRAM} stop --all --resume"
         )

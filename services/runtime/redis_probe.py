@@ -14,6 +14,7 @@ from services.delivery.location import locate
 from services.delivery.outage import cause_of
 from services.delivery.topology import Topology
 from services.model import SetupError
+from services.model.program import PROGRAM
 
 _OLDEST_VERSION = 6
 _UNKNOWN_OPTION = "REDIS_URL has an option after its ? that is not known."
@@ -52,7 +53,7 @@ def primaries(url: str) -> Iterator[list[Redis]]:
                 raise SetupError(f"Redis at {address} cannot be used: {cause_of(error)}.") from None
             raise SetupError(
                 f"Redis at {address} does not answer ({type(error).__name__}). Start it, correct "
-                "REDIS_URL, or leave REDIS_URL out to have `storymotion serve` start its own."
+                f"REDIS_URL, or leave REDIS_URL out to have `{PROGRAM} serve` start its own."
             ) from None
 
 

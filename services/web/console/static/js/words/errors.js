@@ -122,8 +122,8 @@ export default {
   ],
   "error.overloaded": ["The service is busy. Try again in a moment.", "服务正忙，请稍后再试。"],
   "error.store_unavailable": [
-    "The service cannot reach Redis. If this lasts, run: storymotion doctor",
-    "服务连不上 Redis。如果一直如此，请运行 storymotion doctor。",
+    "The service cannot reach Redis. If this lasts, run: {command} doctor",
+    "服务连不上 Redis。如果一直如此，请运行 {command} doctor。",
   ],
   "error.unreadable_file": [
     "This file cannot be read. Save it as .docx or .txt, or paste its words.",
@@ -166,8 +166,8 @@ export default {
     "{name} 不是能读取的文本。请另存为 .docx 或 .txt，或直接粘贴文字。",
   ],
   "error.not_a_plan": [
-    "{name} is not a saved plan. Choose a file from “Save plan” or from storymotion plan --json.",
-    "{name} 不是编排文件。请选择用“保存编排”或 storymotion plan --json 生成的文件。",
+    "{name} is not a saved plan. Choose a file from “Save plan” or from {command} plan --json.",
+    "{name} 不是编排文件。请选择用“保存编排”或 {command} plan --json 生成的文件。",
   ],
   "error.plan_version": [
     "{name} has format version {version}, which this storymotion cannot read. Update storymotion.",

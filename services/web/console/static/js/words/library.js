@@ -94,7 +94,6 @@ export default {
   "keys.larger": ["Show it large", "放大显示"],
   "keys.smaller": ["Back", "返回"],
   "keys.done": ["Put it away", "收起"],
-  "keys.again": ["Try again", "重试"],
   "keys.revoke": ["Revoke", "撤销"],
   "keys.revokeAsk": [
     "The link for {name} stops working at once. What was handed in stays.",
@@ -106,8 +105,8 @@ export default {
     "本服务没有要求密钥，任何能访问它的人都能让机器人动起来，有没有这个链接都一样。请在 .env 中设置 API_AUTH_KEY、删掉 ENABLE_API_KEY_AUTH，然后重启服务。",
   ],
   "keys.loopback": [
-    "Phones cannot open this link: it works on this computer alone. Start the service with ./run serve --host 0.0.0.0, then make a new key.",
-    "手机打不开这个链接，它只在这台电脑上有效。请用 ./run serve --host 0.0.0.0 启动服务，再重新生成密钥。",
+    "Phones cannot open this link: it works on this computer alone. Start the service with {command} serve --host 0.0.0.0, then make a new key.",
+    "手机打不开这个链接，它只在这台电脑上有效。请用 {command} serve --host 0.0.0.0 启动服务，再重新生成密钥。",
   ],
   "key.pupilTitle": ["This link no longer works", "这个链接已经失效"],
   "key.pupilRefused": [
