@@ -47,11 +47,16 @@ def test_each_correction_is_rehearsed_and_can_be_undone(studio):
     shows_owners(studio, ".spoken", "Fox", "Narrator")
 
     for _ in range(5):
-        studio("#undo").dblclick()
-    expect(studio("#undo")).to_have_count(0)
+        studio("#undo").click()
     shows_figures(studio, "Fox", "Crow")
     shows_owners(studio, ".chip", "Fox", "Crow", "Fox")
     shows_owners(studio, ".spoken", "Fox", "Crow")
+    expect(studio("#player-1")).to_have_value("model:bittle")
+    studio("#undo").click()
+    expect(studio("#player-1")).to_have_value("model:duos")
+    for _ in range(5):
+        studio("#redo").click()
+    shows_figures(studio, "Fox", "Raven", "<b>Owl")
     expect(studio("#player-1")).to_have_value("model:bittle")
 
 

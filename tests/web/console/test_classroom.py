@@ -171,8 +171,12 @@ def test_opening_asks_before_it_replaces_unsaved_work(open_teacher):
     assert teacher.fits_its_screen()
     teacher("#open-story_bridge_en-no").press("Escape")
     expect(teacher("#open-story_bridge_en")).to_be_focused()
-    teacher.go_to("studio")
+    teacher("#open-story_bridge_en").click()
+    teacher("#open-story_bridge_en-yes").click()
+    expect(teacher(".chip").first).to_be_visible()
+    teacher("#undo").click()
     expect(teacher("#text")).to_have_value("Not saved anywhere.")
+    expect(teacher("#saved")).to_be_empty()
 
 
 def test_a_hand_in_whose_answer_was_lost_arrives_once(open_console, school):

@@ -1,6 +1,7 @@
 import json
 import re
 import subprocess
+from unittest.mock import ANY
 
 from tests.support.processes import STORYMOTION
 from tests.web.console.driving import STORY, expect, names_in
@@ -24,10 +25,8 @@ def test_text_files_are_read_as_people_save_them(studio):
         expect(studio("#text")).to_have_value(f"{STORY}\n{encoding}")
         expect(studio("#encoding")).to_have_count(int(encoding == "gbk"))
     studio.page.evaluate(DROP, list(TRADITIONAL.encode("big5")))
-    expect(studio("#text")).not_to_have_value(f"{STORY}\ngbk")
-    studio("#encoding").select_option("big5")
     expect(studio("#text")).to_have_value(TRADITIONAL)
-    studio.button("Undo").click()
+    studio(".notice").get_by_role("button", name="Undo").click()
     expect(studio("#text")).to_have_value(f"{STORY}\ngbk")
 
 
@@ -41,7 +40,6 @@ def test_documents_give_their_clean_text(studio):
         studio.choose_file("Open text", name, content)
         expect(studio("#text")).to_have_value(re.compile(rf"^{text}\s*$"))
     studio.choose_file("Open text", "story.md", f"**{TRADITIONAL}**".encode("big5"))
-    studio("#encoding").select_option("big5")
     expect(studio("#text")).to_have_value(TRADITIONAL)
 
 
@@ -65,7 +63,7 @@ def test_a_saved_plan_and_the_command_lines_both_load(studio):
     with studio.page.expect_download() as download:
         studio.button("Save plan").click()
     saved = download.value.path().read_bytes()
-    assert json.loads(saved) == made
+    assert json.loads(saved) == made | {"made_from": ANY}
 
     command = [*STORYMOTION, "plan", "--json", "--text", "wave, then squat"]
     printed = subprocess.run(command, capture_output=True, check=True).stdout

@@ -98,6 +98,6 @@ def test_edits_cross_segments_by_keyboard_and_can_be_undone(studio):
     studio.page.keyboard.press("Enter")
     studio.shows_actions("forward", "backward", "wave")
     expect(studio("#review .warn")).to_contain_text("“backward” straight after “forward”")
-    studio.button("Undo").click()
+    studio("#undo").click()
     studio.shows_actions("forward", "wave", "backward")
     expect(studio("#review .warn")).to_have_count(0)

@@ -17,7 +17,7 @@ import { watchSchedules } from "./schedules/listing.js";
 import { schedulesView } from "./schedules/view.js";
 import { connect, firstContact, forgetKeyButton, keyView, outageView } from "./session.js";
 import { animate } from "./stage/animation.js";
-import { restorePlan } from "./studio/plan.js";
+import { restoreWork } from "./studio/drafts.js";
 import { studioView } from "./studio/view.js";
 
 const VIEWS = {
@@ -93,7 +93,7 @@ actOnce();
 resumeStopping();
 connect();
 firstContact.then(() => {
-  restorePlan();
+  restoreWork();
   animate();
   if (!state.service.robots) return;
   watchFleet();

@@ -3,20 +3,12 @@
 
 import { t } from "../core/language.js";
 import { profileNamed } from "../core/profiles.js";
-import { state, update } from "../core/state.js";
-import { inTab } from "../core/storage.js";
+import { state } from "../core/state.js";
+import { change } from "../studio/work.js";
 
 export const NARRATOR = "narrator";
 const NARRATORS = /^((narrator|storyteller|narration) ?\d?|旁白|解说员?|叙述者|画外音)$/;
 const USUAL_FIGURES = 4;
-
-update({ casting: false, cast: {}, standIns: {}, ...inTab.get("casting") });
-
-export function setChoices(changes) {
-  update({ ...changes, showError: null });
-  const { casting, cast, standIns } = state;
-  inTab.set("casting", { casting, cast, standIns });
-}
 
 export const canCast = (plan) => plan?.kind === "story" && !plan.routine;
 
@@ -62,16 +54,18 @@ export const strays = () => Object.keys(state.cast).filter((name) => !roleCalled
 const without = (table, isGone) =>
   Object.fromEntries(Object.entries(table).filter(([name]) => !isGone(name)));
 
-export const dropStrays = () => setChoices({ cast: without(state.cast, (one) => !roleCalled(one)) });
+export const dropStrays = () => change({ cast: without(state.cast, (one) => !roleCalled(one)) });
 
-/** Without a robot or a model, nobody plays the role. With `null`, no choice is left for it. */
-export function choose(role, player) {
+/** The choices with this player. Without a robot or a model, nobody plays the role. With `null`, no
+ * choice is left for it. */
+export function withPlayer({ cast, standIns }, role, player) {
   const isIt = (name) => name === role || roleCalled(name) === role;
-  const [cast, standIns] = [without(state.cast, isIt), without(state.standIns, isIt)];
-  setChoices({
-    cast: { ...cast, ...(player?.robotId && { [role]: player.robotId }) },
-    standIns: { ...standIns, ...(player && !player.robotId && { [role]: player.model ?? "" }) },
-  });
+  return {
+    cast: { ...without(cast, isIt), ...(player?.robotId && { [role]: player.robotId }) },
+    standIns: { ...without(standIns, isIt), ...(player && !player.robotId && { [role]: player.model ?? "" }) },
+  };
 }
+
+export const choose = (role, player) => change(withPlayer(state, role, player));
 
 export const playerOf = (role) => players().find((one) => one.role === role);

@@ -2,12 +2,12 @@
 
 import { state } from "../core/state.js";
 import { editPlan } from "../studio/plan.js";
-import { charactersOf, choose, playerOf } from "./choices.js";
+import { charactersOf, playerOf, withPlayer } from "./choices.js";
 import { keepOwners, ownersOf, withOwners } from "./owners.js";
 
-function correct(changes, owners = ownersOf(state.plan), onUndo = undefined) {
+function correct(changes, owners = ownersOf(state.plan), choices = {}) {
   const plan = withOwners({ ...state.plan, ...changes, characters_source: "operator" }, owners);
-  editPlan(keepOwners(plan, owners), onUndo);
+  editPlan(keepOwners(plan, owners), choices);
 }
 
 export function giveGesture(segment, index, character) {
@@ -21,28 +21,21 @@ export function giveLine(index, character) {
 }
 
 export function addCharacter(name) {
-  correct({ characters: [...charactersOf(state.plan), { name }] }, undefined, () => choose(name, null));
+  correct({ characters: [...charactersOf(state.plan), { name }] });
 }
 
 /** Gives all that is `from`'s to `to`, which is null for the narrator. */
-function handOver(from, to, characters, onUndo) {
+function handOver(from, to, characters, choices) {
   const { lines, performance } = state.plan;
   const passed = (one) => (one.character === from ? { ...one, character: to } : one);
   const owners = ownersOf(state.plan).map((row) => row.map((one) => (one === from ? to : one)));
   const steps = performance.steps.map(passed);
-  correct({ characters, lines: lines.map(passed), performance: { ...performance, steps } }, owners, onUndo);
+  correct({ characters, lines: lines.map(passed), performance: { ...performance, steps } }, owners, choices);
 }
 
 export function rename(from, to) {
-  const player = playerOf(from);
-  choose(from, null);
   const characters = state.plan.characters.map((one) => (one.name === from ? { ...one, name: to } : one));
-  handOver(from, to, characters, () => {
-    const latest = playerOf(to);
-    choose(to, null);
-    choose(from, latest);
-  });
-  choose(to, player);
+  handOver(from, to, characters, withPlayer(withPlayer(state, from, null), to, playerOf(from)));
 }
 
 /** `into` keeps its robot, or else takes the other's. Null takes the character out of the story. */
@@ -54,10 +47,6 @@ export function merge(from, into) {
     .filter(({ name }) => name !== from)
     .map((one) => (one.name === into ? { ...one, aliases: joined(one) } : one));
   const inherits = kept && !kept.robotId && player.robotId;
-  choose(from, null);
-  handOver(from, into, characters, () => {
-    if (inherits) choose(into, kept);
-    choose(from, player);
-  });
-  if (inherits) choose(into, player);
+  const others = withPlayer(state, from, null);
+  handOver(from, into, characters, inherits ? withPlayer(others, into, player) : others);
 }

@@ -3,7 +3,6 @@
 import { call, isAbort } from "../core/api.js";
 import { onUpdate, state, update } from "../core/state.js";
 import { ensembleOf } from "../stage/ensemble.js";
-import { rewind } from "../stage/player.js";
 import { isTimed, sourceOf } from "../studio/plan.js";
 import { isCasting, players } from "./choices.js";
 
@@ -47,7 +46,6 @@ async function deal(body) {
   const { signal } = (request = new AbortController());
   try {
     const show = await call("POST", "v1/show-plans", { body, signal, timeout: TIMEOUT_SECONDS });
-    rewind();
     update({ ensemble: ensembleOf(show), dealing: false });
   } catch (error) {
     if (!isAbort(error)) update({ ensemble: null, dealing: false, dealError: error });
@@ -63,11 +61,10 @@ onUpdate(() => {
   const choices = JSON.stringify([fields, settings, state.maxSeconds, state.returnToStart]);
   const from = ids.length > 0 ? [state.plan, choices] : [null, null];
   if (from.every((one, index) => one === asked[index])) return;
-  const [wasWanted, wanted] = [asked[0], from[0] && isTimed(state.plan)];
+  const wanted = from[0] && isTimed(state.plan);
   asked = from;
   clearTimeout(timer);
   request?.abort();
-  if (wasWanted || wanted) rewind();
   update({ dealing: Boolean(wanted), dealError: null, ...(!from[0] && { ensemble: null }) });
   if (wanted) timer = setTimeout(deal, SETTLE_SECONDS * 1000, { ...storyFields(), ...fields });
 });

@@ -87,11 +87,7 @@ export function showView(after) {
       ),
       active
         ? onceButton("show-cancel", t("show.cancel"), cancel, { key: "cancel", class: "quiet" })
-        : iconButton("close", t("dismiss"), null, {
-            id: "show-close",
-            key: "close",
-            onclick: (event) => event.detail > 1 || close(),
-          }),
+        : iconButton("close", t("dismiss"), close, { id: "show-close", key: "close" }),
     ),
     active && showLost && note("warn", t("show.lost")),
     // It scrolls if there are many, which the keyboard must be able to do.

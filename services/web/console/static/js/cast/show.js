@@ -10,6 +10,7 @@ import { isActive } from "../robots/labels.js";
 import { ensembleOf } from "../stage/ensemble.js";
 import { showFollower } from "../stage/following.js";
 import { rewind } from "../stage/player.js";
+import { onChange } from "../studio/work.js";
 
 const RETRY_SECONDS = 2;
 const otherTabs = new BroadcastChannel("storymotion.show");
@@ -19,6 +20,9 @@ let following = null;
 // `show` is the service's summary, with its `ensemble`. `showRobots` are those that a show may be
 // moving, from the moment that it is asked for. `showLost`: the latest news may be out of date.
 update({ show: null, showRobots: [], showLost: false, showError: null });
+
+// How the last show ended, or why it was refused, says nothing of another plan.
+onChange((changes) => update({ showError: null, ...("plan" in changes && state.show?.ended_at && { show: null }) }));
 
 const showPath = (id, rest = "") => `v1/shows/${encodeURIComponent(id)}${rest}`;
 

@@ -18,7 +18,6 @@ import {
   dropStrays,
   players,
   roleName,
-  setChoices,
   strays,
 } from "./choices.js";
 import { beginNaming, namingView } from "./naming.js";
@@ -136,10 +135,7 @@ export function castView() {
   const names = charactersOf(plan).map(({ name }) => name);
   const more = names.length - MOST_NAMED;
   const shown = listText(more > 0 ? [...names.slice(0, MOST_NAMED), t("cast.more", { n: more })] : names);
-  const toggle = () => {
-    update({ naming: null, rehearsing: true });
-    setChoices({ casting: !casting });
-  };
+  const toggle = () => update({ casting: !casting, naming: null, rehearsing: true, showError: null });
   return h(
     "div",
     { id: "cast", class: casting && "open" },

@@ -12,6 +12,15 @@ function shelf(area) {
         return null;
       }
     },
+    /** Of all that is stored, the names that begin so. */
+    names(start) {
+      try {
+        const found = Object.keys(window[area]).filter((key) => key.startsWith(nameOf(start)));
+        return found.map((key) => key.slice(nameOf("").length));
+      } catch {
+        return [];
+      }
+    },
     /** Returns whether it was stored. */
     set(name, value) {
       try {

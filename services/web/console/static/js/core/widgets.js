@@ -8,6 +8,8 @@ const ICONS = {
   close: "M7 7l10 10M17 7L7 17",
   earlier: "M14 7l-5 5 5 5",
   later: "M10 7l5 5-5 5",
+  undo: "M9 14L4 9l5-5M4 9h10a5.5 5.5 0 0 1 0 11h-3",
+  redo: "M15 14l5-5-5-5M20 9H10a5.5 5.5 0 0 0 0 11h3",
   add: "M12 6v12M6 12h12",
   send: "M21 3L10 14M21 3l-7 18-4-7-7-4z",
   speak: "M4 10v4h4l5 4V6l-5 4zM17 9q3 3 0 6",
@@ -34,8 +36,8 @@ export function iconButton(name, label, onclick, props) {
   });
 }
 
-export function toggleButton(picture, label, on, onchange) {
-  const props = { class: "quiet", "aria-pressed": Boolean(on), "aria-label": label };
+export function toggleButton(picture, label, on, onchange, more) {
+  const props = { class: "quiet", "aria-pressed": Boolean(on), "aria-label": label, ...more };
   return button([icon(picture), h("span", { class: "roomy" }, label)], () => onchange(!on), props);
 }
 

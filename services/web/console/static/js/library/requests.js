@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { inChinese, t } from "../core/language.js";
 import { problem } from "../core/notices.js";
 import { afterRender, state, update } from "../core/state.js";
-import { note } from "../core/widgets.js";
+import { button, note } from "../core/widgets.js";
 
 const TIMEOUT_SECONDS = 40;
 // Requests that got no answer. Sending one again reuses its key, so that it is done once.
@@ -48,12 +48,8 @@ export const troubleAt = (place) => state.trouble?.place === place && refusal(st
 
 export const focus = (id) => afterRender(() => document.getElementById(id)?.focus());
 
-/** A button that ignores the second click of a double click, whatever the first put under it. */
-export function onceButton(id, label, work, props) {
-  const onclick = (event) => event.detail > 1 || work();
-  const busy = state.busy === id;
-  return h("button", { type: "button", id, onclick, "aria-busy": busy, ...props }, label);
-}
+/** A button that shows when its own request is under way. */
+export const onceButton = (id, label, work, props) => button(label, work, { id, "aria-busy": state.busy === id, ...props });
 
 export function ask(id) {
   update({ asking: id });

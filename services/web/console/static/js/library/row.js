@@ -18,6 +18,13 @@ import { act, ask, focus, onceButton, postOnce, question, storyPath } from "./re
 // `unfolded` is the story whose whole text shows. `performed` has each story's latest command or show.
 update({ unfolded: null, performed: {} });
 
+/** A story that has changed since has not been performed. */
+const performanceOf = ({ story_id: id, version }) => state.performed[`${id} ${version}`];
+
+function notePerformed({ story_id: id, version }, performanceId) {
+  update({ performed: { ...state.performed, [`${id} ${version}`]: performanceId } });
+}
+
 /** A story that has changed or gone is refused, and the list then shows why. */
 async function orReload(request) {
   try {
@@ -32,16 +39,17 @@ async function orReload(request) {
 
 const isCast = (story) => Object.keys(story.cast).length > 0;
 
-async function performShow({ story_id: id, version, cast }) {
+async function performShow(story) {
+  const { story_id: id, version, cast } = story;
   const started = startShow(storyPath(id, "/perform"), { version }, Object.values(cast));
-  const showId = await orReload(started);
-  update({ performed: { ...state.performed, [id]: showId } });
+  notePerformed(story, await orReload(started));
 }
 
-async function perform({ story_id: id, version }) {
+async function perform(story) {
+  const { story_id: id, version } = story;
   const body = { robot_id: state.robotId, version };
   const { command_id: commandId } = await orReload(postOnce(storyPath(id, "/perform"), body));
-  update({ performed: { ...state.performed, [id]: commandId }, sentId: commandId });
+  notePerformed(story, commandId);
   update({ rehearsing: false });
   refresh();
 }
@@ -79,9 +87,9 @@ function facts(story) {
 }
 
 function badges(story) {
-  const { origin, performed_at: performed, story_id: id } = story;
-  const command = state.commands?.find((one) => one.command_id === state.performed[id]);
-  const waiting = origin === "pupil" && !performed && !state.performed[id];
+  const { origin, performed_at: performed } = story;
+  const command = state.commands?.find((one) => one.command_id === performanceOf(story));
+  const waiting = origin === "pupil" && !performed && !performanceOf(story);
   const whose = origin === "pupil" && state.service.role === "pupil" ? "own" : origin;
   return [
     origin !== "teacher" && h("span", { class: "badge", "data-new": waiting }, t(`origin.${whose}`)),
@@ -134,6 +142,6 @@ export function storyRow(story) {
     question(`open-${id}`, t("library.openAsk"), t("library.openAnyway"), opening),
     question(`delete-${id}`, t("library.deleteAsk", story), t("library.delete"), run("delete", remove)),
     state.trouble?.place === id && showRefusal(state.trouble.error),
-    state.show && state.show.show_id === state.performed[id] && showView(`perform-${id}`),
+    state.show && state.show.show_id === performanceOf(story) && showView(`perform-${id}`),
   );
 }

@@ -111,10 +111,9 @@ async function fetchAll(signal) {
   const robot = await get(robotPath(state.robotId));
   const wasForgotten = state.robot?.known && !robot.known;
   if (state.robot?.stopped && !robot.stopped) noteResumed();
-  const changedModel = robot.profile !== state.robot?.profile;
   // The service may have been restarted, with other settings.
   if (state.outage) connect();
-  update({ robot, outage: null, ...(changedModel && { profileName: robot.profile }) });
+  update({ robot, outage: null });
   if (wasForgotten) selectAnother(robot.id);
 
   // A pupil sees the robots, to stop them, but not what others have sent.

@@ -8,9 +8,8 @@ import { actionName } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, note } from "../core/widgets.js";
 import { goalTimeline } from "../goals/timeline.js";
+import { openPlan } from "../studio/opening.js";
 import { outlineView } from "../studio/outline.js";
-import { checkPlan } from "../studio/plan-file.js";
-import { showPlan } from "../studio/plan.js";
 import { refresh, showMore } from "./fleet.js";
 import { isActive, progressView, stateBadge } from "./labels.js";
 import { readingsView } from "./readings.js";
@@ -26,10 +25,7 @@ function replay(command) {
 
 function openInStudio(command) {
   attempt(async () => {
-    const plan = await checkPlan(command.plan, command.command_id);
-    const { plan: before, plannedFrom } = state;
-    showPlan(plan);
-    if (before) notify("plan.replaced", {}, () => showPlan(before, plannedFrom));
+    await openPlan(command.plan, titleOf(command));
     location.hash = "studio";
   });
 }

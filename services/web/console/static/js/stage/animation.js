@@ -3,9 +3,10 @@
 import { h, render } from "../core/dom.js";
 import { clockText } from "../core/language.js";
 import { afterRender, onUpdate, state, update } from "../core/state.js";
-import { liveShow, robotMoment, stagedMoment } from "./moment.js";
+import { liveShow, robotMoment, showsRobot, stagedMoment } from "./moment.js";
 import { advance } from "./player.js";
 import { scene } from "./scene.js";
+import { fitCaption, followInList } from "./scrolling.js";
 
 // Where the studio's stage and the selected robot have got to: {beat, line, segment, node}.
 update({ onStage: {}, onRobot: {} });
@@ -31,6 +32,7 @@ export function animate() {
     draw();
   }
   onUpdate(ask);
+  addEventListener("resize", ask);
   ask();
 }
 
@@ -41,20 +43,14 @@ function draw() {
   showClock(staged.clock ?? 0);
   publish("onStage", staged);
   publish("onRobot", robots);
+  afterRender(() => fitCaption(staged.shareSaid ?? 0));
 }
 
 function publish(name, { beat, line, segment, node }) {
   const position = { beat, line, segment, node };
   if (JSON.stringify(position) === JSON.stringify(state[name])) return;
   update({ [name]: position });
-  afterRender(scrollCaption);
-}
-
-/** A long passage scrolls within the caption, and the page stays where it is. */
-function scrollCaption() {
-  const caption = document.getElementById("caption");
-  const mark = caption?.querySelector("mark");
-  if (mark) caption.scrollTop = mark.offsetTop - (caption.clientHeight - mark.offsetHeight) / 2;
+  if (name === "onStage" && (state.playing || showsRobot())) afterRender(followInList);
 }
 
 function paint(id, moment) {
@@ -62,7 +58,8 @@ function paint(id, moment) {
   if (!host || !moment.profile) return;
   const look = ({ profile, action, time, place, reach, roles, colour, speaking }) =>
     [profile.name, action?.id, time, place, reach, roles, colour, speaking];
-  const picture = [state.language, moment.emotion, (moment.figures ?? [moment]).map(look)].join();
+  const skills = moment.skills?.map(({ line, on }) => [line.text, on]);
+  const picture = [state.language, moment.emotion, skills, (moment.figures ?? [moment]).map(look)].join();
   if (painted.get(host) !== picture) render(host, scene(moment));
   painted.set(host, picture);
 }

@@ -1,15 +1,26 @@
 // What is on stage now: the rehearsal's moment, a show's, or the selected robot's.
 
 import { now } from "../core/clock.js";
-import { actionOf, profileNamed } from "../core/profiles.js";
-import { state } from "../core/state.js";
+import { profileNamed } from "../core/profiles.js";
+import { onUpdate, state } from "../core/state.js";
 import { isActive } from "../robots/labels.js";
 import { performedAt, rehearsedAt } from "./ensemble.js";
 import { latestCues, showFollower } from "./following.js";
 import { playerTime, rehearsedPlan } from "./player.js";
-import { endOf, nodeAt, scoreOf, underWayAt } from "./score.js";
+import { nodeAt, skillsBefore } from "./routine.js";
+import { actionAt, endOf, scoreOf, underWayAt } from "./score.js";
 
 let lastReport = { mark: null, at: 0 };
+// The latest use of each skill in the running routine. A frame would miss one that takes no time.
+let used = { commandId: null, skills: new Map() };
+
+onUpdate(() => {
+  const { command_id: commandId, plan, progress } = state.live ?? {};
+  if (commandId !== used.commandId) used = { commandId, skills: new Map() };
+  for (const step of plan?.routine ? skillsBefore(plan.routine, progress.node) : []) {
+    used.skills.set(step.node.name, step);
+  }
+});
 
 /** The show that is under way, once its plan is known. */
 export const liveShow = () => (state.show?.ensemble && isActive(state.show) ? state.show : null);
@@ -32,7 +43,8 @@ export function stagedMoment() {
   }
   if (!state.plan) return { profile: profileNamed(state.profileName) };
   const moment = momentAt(state.plan, playerTime());
-  return moment.clock || state.playing ? moment : { profile: moment.profile, reach: moment.reach };
+  const isInstant = !scoreOf(state.plan).seconds;
+  return moment.clock || state.playing || isInstant ? moment : { profile: moment.profile, reach: moment.reach };
 }
 
 export function robotMoment() {
@@ -48,8 +60,9 @@ export function robotMoment() {
   // Classic firmware reports nothing until the end, so its place is worked out from the time.
   if (classic) return momentAt(live.plan, Math.min(elapsed, score.seconds));
   if (live.plan.routine) {
-    const action = actionOf(score.profile, nodeAt(live.plan.routine, node)?.action);
-    return { profile: score.profile, action, node, time: Math.min(elapsed, action?.seconds ?? 0) };
+    const action = actionAt(score.profile, nodeAt(live.plan.routine, node));
+    const skills = skillsOf(live.plan, [...used.skills.values()]);
+    return { profile: score.profile, action, node, skills, time: Math.min(elapsed, action?.seconds ?? 0) };
   }
   const beat = score.beats[current ? current - 1 : done];
   if (!beat) return momentAt(live.plan, score.seconds);
@@ -80,7 +93,28 @@ function cuedMoment({ command_id, plan, progress }, classic, sinceReport) {
   });
 }
 
+/** {line, on} for the latest use of each skill: its line in the outline, and whether it switched
+ * something on or off, if it did. */
+function skillsOf({ outline }, steps) {
+  const latest = new Map(steps.filter(({ node }) => node.op === "skill").map((step) => [step.node.name, step]));
+  return [...latest.values()].map(({ node, path }) => ({
+    line: outline.find((one) => one.node === path),
+    on: Object.values(node.arguments).find((value) => typeof value === "boolean"),
+  }));
+}
+
+function routineMomentAt(plan, clock) {
+  const { profile, reach, beats, schedule } = scoreOf(plan);
+  const steps = schedule.stepsUpTo(clock);
+  const { node, path, at = 0, place } = steps.at(-1) ?? {};
+  const action = actionAt(profile, node);
+  const beat = underWayAt(beats, clock);
+  const doing = { action, time: action && clock - at, place, node: path, beat: beat && beats.indexOf(beat) };
+  return { profile, reach, clock, ...doing, skills: skillsOf(plan, steps) };
+}
+
 function momentAt(plan, clock) {
+  if (plan.routine) return routineMomentAt(plan, clock);
   const { beats, lines } = scoreOf(plan);
   const beat = underWayAt(beats, clock);
   const place = placeOf(beat ?? beats.findLast((one) => endOf(one) <= clock), Boolean(beat));
@@ -93,9 +127,10 @@ const placeOf = (beat, moving) => (beat?.place ?? 0) + (moving ? 0 : (beat?.acti
 
 /** `beat` and `line` come back as their positions in the score. */
 function momentOf(plan, { clock, beat, time, place, line, figures }) {
-  const { profile, reach, beats, lines, passages } = scoreOf(plan);
+  const { profile, reach, beats, lines, passages, seconds } = scoreOf(plan);
   const passage = passages.findLast(({ at }) => at < clock) ?? passages[0];
   const segment = (lines.length ? line : beat)?.segment ?? passage?.segment;
+  const end = passages.find(({ at }) => at > passage.at)?.at ?? seconds;
   return {
     profile,
     reach,
@@ -104,8 +139,8 @@ function momentOf(plan, { clock, beat, time, place, line, figures }) {
     place,
     segment,
     figures,
+    shareSaid: passage && (clock - passage.at) / (end - passage.at || 1),
     action: beat?.action,
-    node: beat?.node,
     emotion: (plan.segments[segment] ?? plan).emotion,
     beat: beat && beats.indexOf(beat),
     line: line && lines.indexOf(line),

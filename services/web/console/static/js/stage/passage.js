@@ -19,15 +19,39 @@ export function wordsView(plan, segment, current) {
   ]);
 }
 
-/** The words for the stage. Without narration, a segment with no action takes no time, so it shows
- * with the next one that does, or with the last. */
+export const piecedTogether = (texts) =>
+  texts
+    .map((text) => text.trim())
+    .filter(Boolean)
+    .map((text) => text + gapAfter(text))
+    .join("")
+    .trim();
+
+/** The passage that a segment is on the stage with. One that takes no time, having neither actions
+ * nor narration, shows with the next that does, or with the last. */
+export function passageOf(plan, segment) {
+  const { passages } = scoreOf(plan);
+  return passages.find((one) => one.segment >= segment) ?? passages.at(-1);
+}
+
+function segmentsWith(plan, segment) {
+  const passage = passageOf(plan, segment);
+  return [...plan.segments.keys()].filter((one) => passageOf(plan, one) === passage);
+}
+
+const textOf = (plan, segments) => piecedTogether(segments.map((one) => plan.segments[one].text));
+
+/** The words for the stage. */
 export function passageView(plan, { segment, line }) {
-  const { lines, passages } = scoreOf(plan);
-  if (lines.length) return wordsView(plan, segment, line);
-  const first = (passages.findLast((one) => one.segment < segment)?.segment ?? -1) + 1;
-  const end = passages.some((one) => one.segment > segment) ? segment + 1 : undefined;
-  const texts = plan.segments.slice(first, end).map(({ text }) => text.trim());
-  return texts.map((text) => text + gapAfter(text)).join("");
+  const segments = segmentsWith(plan, segment);
+  return scoreOf(plan).lines.length ? segments.map((one) => wordsView(plan, one, line)) : textOf(plan, segments);
+}
+
+export function longestPassage(plan) {
+  const { passages } = scoreOf(plan);
+  const firsts = passages.length ? passages : [{ segment: 0 }];
+  const texts = firsts.map(({ segment }) => textOf(plan, segmentsWith(plan, segment)));
+  return texts.reduce((longest, text) => (text.length > longest.length ? text : longest));
 }
 
 /** Why a gesture is there. `source` is the text as it was submitted, if the page has it. */

@@ -1,6 +1,6 @@
 // The rehearsal's clock: play, pause, seek and speed. It keeps in step with the voice.
 
-import { state, update } from "../core/state.js";
+import { onUpdate, state, update } from "../core/state.js";
 import { fetchAhead } from "../voice/sounds.js";
 import { speak } from "../voice/voice.js";
 import { endOf, scoreOf, underWayAt } from "./score.js";
@@ -19,6 +19,23 @@ export const playerTime = () => time;
 
 /** The studio's plan, or while it is being cast, what the cast makes of it. */
 export const rehearsedPlan = () => state.ensemble ?? state.plan;
+
+// After an edit, the rehearsal goes on from as far into the same passage.
+let rehearsed = null;
+
+onUpdate(() => {
+  const before = rehearsed;
+  rehearsed = rehearsedPlan();
+  if (!before || !rehearsed || before === rehearsed || !time) return;
+  const { passages, lines, seconds } = scoreOf(rehearsed);
+  const was = scoreOf(before).passages.findLast(({ at }) => at <= time);
+  const index = passages.findIndex(({ segment }) => segment >= was?.segment);
+  const end = index < 0 ? seconds : (passages[index + 1]?.at ?? seconds + INSTANT) - INSTANT;
+  time = Math.min(end, index < 0 ? time : time - was.at + passages[index].at);
+  // The line that is being said is not begun again.
+  const line = underWayAt(lines, time);
+  if (voiced && line?.text === voiced.line.text) voiced.line = line;
+});
 
 export function play() {
   if (time >= scoreOf(rehearsedPlan()).seconds) time = 0;

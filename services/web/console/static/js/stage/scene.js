@@ -1,6 +1,6 @@
 import { roleName } from "../cast/choices.js";
 import { h } from "../core/dom.js";
-import { listText, nameOf, t } from "../core/language.js";
+import { listText, localized, nameOf, t } from "../core/language.js";
 import { generic, widthOf } from "./generic.js";
 import { humanoid } from "./humanoid.js";
 import { hasMotion, poseAt, travelled } from "./poses.js";
@@ -10,6 +10,7 @@ const HEIGHT = 300;
 const FLOOR = 254;
 const MARGIN = 85;
 const MOST_MARKS = 7;
+const MOST_SKILLS = 5;
 const FULL_SIZE = 1.12;
 // The room that a figure of full size needs, with its arms out.
 const FIGURE_WIDTH = 170;
@@ -17,8 +18,9 @@ const FIGURE_WIDTH = 170;
 /** One picture of the stage: of one robot, or of a show's `figures`. `place` is where the action
  * began, in moves from the start, and `reach` is the furthest that the robot gets. */
 export function scene(moment) {
-  const { action, figures, emotion = "calm" } = moment;
+  const { action, figures, skills = [], emotion = "calm" } = moment;
   const doing = (one) => (one.action ? nameOf(one.action) : t("stage.idle"));
+  const told = figures?.map((one) => `${titleOf(one)}: ${doing(one)}`) ?? [doing(moment), ...skills.map(skillText)];
   return h(
     "svg",
     {
@@ -26,12 +28,29 @@ export function scene(moment) {
       viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
       preserveAspectRatio: "xMidYMax meet",
       role: "img",
-      "aria-label": figures?.map((one) => `${titleOf(one)}: ${doing(one)}`).join("; ") ?? doing(moment),
+      "aria-label": told.join("; "),
       "data-emotion": emotion,
       "data-action": action?.name,
+      "data-lit": skills.some(({ on }) => on),
     },
     h("rect", { class: "floor", x: -2 * WIDTH, y: FLOOR - 26, width: 5 * WIDTH, height: HEIGHT }),
     figures ? sideBySide(figures, emotion) : alone(moment, emotion),
+    skills.slice(-MOST_SKILLS).map(skillPlate),
+  );
+}
+
+const skillText = ({ line }) => localized(line, "text");
+
+/** A skill takes no time, so what it last did stays beside the figure, with a lamp. */
+function skillPlate(skill, index) {
+  const [left, room, padding] = [WIDTH / 2 + 75, WIDTH / 2 - 85, 50];
+  const size = Math.min(1.25, (room - padding) / widthOf(skillText(skill)));
+  return h(
+    "g",
+    { class: "skill", "data-on": skill.on?.toString(), transform: `translate(${left} ${72 + 36 * index})` },
+    h("rect", { y: -16, width: widthOf(skillText(skill)) * size + padding, height: 32, rx: 16 }),
+    h("circle", { cx: 18, r: 9 }),
+    h("text", { transform: `translate(36 0) scale(${size.toFixed(2)})`, y: 5 }, skillText(skill)),
   );
 }
 

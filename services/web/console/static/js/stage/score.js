@@ -1,25 +1,21 @@
 // A plan's performance, in the form that the stage and the timeline draw.
 
 import { actionOf, profileNamed } from "../core/profiles.js";
-import { walkRoutine } from "../page-robot/routine.js";
 import { linesOf } from "../voice/lines.js";
+import { scheduleOf } from "./routine.js";
 
-const MOST_ROUTINE_BEATS = 200;
-// A skill takes no time, and would not be seen.
-const SKILL_SECONDS = 0.8;
 const scores = new WeakMap();
 
 /** {profile, beats, lines, passages, seconds, reach}. Segments are counted from 0.
  * A beat is what the body does: {action, at, seconds, place}, with a routine's `node`, or a move's
  * `index` among the steps, `segment`, `span`, `reason`, `role` and `character`.
  * A line is a `say` step with its `index` and `segment`. A passage is {segment, at}, for each segment that takes time.
+ * A routine's score also has its `schedule`.
  * A show's score also has `figures`: {robotId, roles, colour, profile, beats, reach} for each robot. */
 export function scoreOf(plan) {
   if (!scores.has(plan)) scores.set(plan, layOut(plan));
   return scores.get(plan);
 }
-
-export const nodeAt = (tree, path) => path?.split(".").reduce((part, name) => part?.[name], tree);
 
 export const endOf = (step) => step.at + step.seconds;
 
@@ -29,11 +25,12 @@ export const underWayAt = (steps, time) =>
 
 function layOut(plan) {
   const profile = modelOf(plan);
+  if (plan.routine) return routineScore(plan.routine, profile);
   const steps = plan.performance?.steps ?? [];
   const figures = plan.parts?.map((part) => figureOf(part, steps));
   const beats =
     figures?.flatMap((figure) => figure.beats).sort((a, b) => a.index - b.index) ??
-    (plan.routine ? routineBeats(plan.routine, profile) : moveBeats(steps, profile));
+    moveBeats(steps, profile);
   const reach = figures ? 0 : placeBeats(beats);
   const lines = linesOf(steps).map((line) => ({ ...line, segment: segmentOf(plan, line) }));
   const passages = plan.segments.flatMap((_, segment) => {
@@ -41,8 +38,7 @@ function layOut(plan) {
     const first = lines.find(isOwn) ?? beats.find(isOwn);
     return first ? [{ segment, at: first.at }] : [];
   });
-  const seconds = plan.routine ? Math.max(0, ...beats.map(endOf)) : plan.performance?.seconds;
-  return { profile, beats, lines, passages, seconds: seconds ?? 0, reach, figures };
+  return { profile, beats, lines, passages, seconds: plan.performance?.seconds ?? 0, reach, figures };
 }
 
 const modelOf = (plan) => profileNamed(plan.profile) ?? { actions: [], forbidden_neighbours: [] };
@@ -76,18 +72,18 @@ function moveBeats(steps, profile) {
   });
 }
 
-/** A routine's loops are not unrolled in its performance. What it does after a reading is unknown
- * until it runs, so such a one has no beats. */
-function routineBeats(tree, profile) {
-  const beats = [];
-  let [clock, at] = [0, 0];
-  for (const { node, path, seconds } of walkRoutine(tree, () => clock)) {
-    if (node.op === "read") return [];
-    if (beats.length === MOST_ROUTINE_BEATS) break;
-    const shown = node.op === "skill" ? Math.max(seconds, SKILL_SECONDS) : seconds;
-    beats.push({ action: actionOf(profile, node.action), node: path, at, seconds: shown });
-    clock += seconds;
-    at += shown;
-  }
-  return beats;
+/** A routine may hold an action for another time than its own. */
+export function actionAt(profile, node) {
+  const action = actionOf(profile, node?.action);
+  const share = action?.seconds ? node.seconds / action.seconds : 1;
+  return action && { ...action, seconds: node.seconds, moves: action.moves * share };
+}
+
+function routineScore(tree, profile) {
+  const schedule = scheduleOf(tree, (node) => actionAt(profile, node)?.moves ?? 0);
+  const beats = schedule.steps.map(({ node, path, at, seconds, place }) => {
+    return { action: actionAt(profile, node), node: path, isSkill: node.op === "skill", at, seconds, place };
+  });
+  const { seconds, reach } = schedule;
+  return { profile, beats, lines: [], passages: [], seconds, reach: Math.ceil(reach), schedule };
 }

@@ -1,38 +1,44 @@
-// Text and plans that come from a file or a sample, in place of what was there.
+// Text and plans that are typed, or come from a file or a sample in place of what was there.
 
-import { setChoices } from "../cast/choices.js";
+import { now } from "../core/clock.js";
 import { attempt, notify } from "../core/notices.js";
 import { state, update } from "../core/state.js";
-import { inBrowser } from "../core/storage.js";
-import { checkPlan, parsePlan } from "./plan-file.js";
-import { showPlan } from "./plan.js";
-import { SAMPLES } from "./samples.js";
-import { decode, readBytes, textOf } from "./text-file.js";
+import { decode } from "./encodings.js";
+import { checkPlan, inputsFor, parsePlan } from "./plan-file.js";
+import { planWith } from "./plan.js";
+import { isOwnText } from "./samples.js";
+import { readBytes, textOf } from "./text-file.js";
+import { anotherStory, change, offerUndo, onChange } from "./work.js";
 
-update({ text: inBrowser.get("text") ?? "", guessedFile: null, dragging: false, reading: false });
-
+// Typing is one step until it pauses this long.
+const PAUSE_SECONDS = 2;
+let typing = { deed: null, at: 0 };
 let request = null;
 
-export function setText(text, guessedFile = null) {
-  inBrowser.set("text", text);
-  update({ text, guessedFile, planError: null });
+// `guessedFile` is the opened file whose encoding was a guess, for as long as its text is unchanged.
+update({ guessedFile: null, dragging: false, reading: false });
+onChange((changes) => "text" in changes && update({ guessedFile: null }));
+
+/** Call it before typing that replaces a selection, which must not join what it replaces. */
+export function endTyping() {
+  typing.deed = null;
 }
 
-const replacedListeners = [];
-
-export const onTextReplaced = (listener) => replacedListeners.push(listener);
-
-export function replaceText(text, guessedFile) {
-  const { text: before, casting, cast, standIns } = state;
-  for (const listener of replacedListeners) listener();
-  setText(text, guessedFile);
-  const ownWords = before.trim() && !SAMPLES.some((sample) => sample.text.includes(before));
-  if (!ownWords || before === text) return;
-  notify("write.replaced", {}, () => {
-    setText(before);
-    setChoices({ casting, cast, standIns });
-  });
+/** An input method's letters and the word that they become are one step, however long it takes. */
+export function typeText(text, isComposing) {
+  const goesOn = typing.deed && (isComposing || now() - typing.at < PAUSE_SECONDS);
+  typing = { deed: goesOn ? typing.deed : Symbol("typing"), at: now() };
+  const isEmptied = state.text.trim() && !text.trim();
+  change({ text, ...(isEmptied && anotherStory()) }, typing.deed);
 }
+
+function replaceText(text, how) {
+  const losesWords = isOwnText(state.text) && state.text !== text;
+  how({ ...anotherStory(), text });
+  if (losesWords) offerUndo("write.replaced");
+}
+
+export const takeSample = (text) => replaceText(text, (changes) => planWith({ ...changes, mode: "auto" }));
 
 /** Only the file that was opened last counts. */
 async function read(file, encoding) {
@@ -47,26 +53,36 @@ async function read(file, encoding) {
 }
 
 export function chooseEncoding(encoding) {
-  const file = { ...state.guessedFile, encoding };
-  attempt(async () => setText((await read(file, encoding)).text, file));
+  const file = state.guessedFile;
+  attempt(async () => {
+    change({ text: (await read(file, encoding)).text }, file.deed);
+    update({ guessedFile: { ...file, encoding } });
+  });
+}
+
+/** Shows a plan from elsewhere, with its own text and model. `name` is what the notice calls it. */
+export async function openPlan(found, name) {
+  const plan = await checkPlan(found, name);
+  const hadWork = state.plan || state.text.trim();
+  const { pieced, ...own } = inputsFor(found, plan);
+  change({ ...anotherStory(), ...own, plan, plannedFrom: { ...own, pieced } });
+  (hadWork ? offerUndo : notify)("plan.loaded", { name });
 }
 
 export function openPlanFile(file) {
   return attempt(async () => {
     const { text } = decode(await readBytes(file), file.name);
-    const plan = await checkPlan(parsePlan(text, file.name), file.name);
-    const { plan: before, plannedFrom } = state;
-    showPlan(plan);
-    notify("plan.loaded", file, before && (() => showPlan(before, plannedFrom)));
+    await openPlan(parsePlan(text, file.name), file.name);
   });
 }
 
 export function openFile(file) {
   if (/\.json$/i.test(file.name)) return openPlanFile(file);
   return attempt(async () => {
-    const opened = { bytes: await readBytes(file), name: file.name };
+    const opened = { bytes: await readBytes(file), name: file.name, deed: Symbol("opening") };
     const { text, encoding } = await read(opened);
-    replaceText(text, encoding && { ...opened, encoding });
+    replaceText(text, (changes) => change(changes, opened.deed));
+    update({ guessedFile: encoding ? { ...opened, encoding } : null });
   });
 }
 

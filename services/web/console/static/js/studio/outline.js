@@ -1,6 +1,6 @@
 import { h } from "../core/dom.js";
 import { localized, t } from "../core/language.js";
-import { nodeAt } from "../stage/score.js";
+import { nodeAt } from "../stage/routine.js";
 
 export const runningOutline = ({ plan, progress, details }) => outlineView(plan, progress, details);
 

@@ -1,39 +1,28 @@
-// The plan that is shown: making it, loading it and editing it.
+// The plan that is shown: making it and editing it.
 
-import { setChoices } from "../cast/choices.js";
 import { keepOwners, ownersOf, withOwners } from "../cast/owners.js";
 import { call, isAbort } from "../core/api.js";
-import { InputError, notify } from "../core/notices.js";
-import { actionOf, profileNamed, restOf } from "../core/profiles.js";
+import { InputError } from "../core/notices.js";
+import { profileNamed, restOf } from "../core/profiles.js";
 import { afterRender, state, update } from "../core/state.js";
-import { inTab } from "../core/storage.js";
-import { play, rewind } from "../stage/player.js";
+import { pause, play, rewind } from "../stage/player.js";
 import { scoreOf } from "../stage/score.js";
 import { timed } from "./plan-file.js";
+import { change, inputs, offerUndo, onChange, settingsToSend } from "./work.js";
 
 export const MOST_CHARACTERS = 20_000;
 const PLAN_TIMEOUT_SECONDS = 120;
 let request = null;
 let timing = null;
 
-update({ plan: null, plannedFrom: null, edits: [], planning: false });
-update({ planError: null, timingError: null });
+update({ planning: false, planError: null, timingError: null });
 
-export const inputs = () =>
-  JSON.stringify([
-    state.text,
-    state.mode,
-    state.maxSeconds,
-    state.returnToStart,
-    state.profileName,
-    state.narrate,
-  ]);
+export const isOutdated = () =>
+  Object.entries(inputs()).some(([name, value]) => (state.plannedFrom?.[name] ?? value) !== value);
 
-export const isOutdated = () => state.plannedFrom !== null && state.plannedFrom !== inputs();
-
-/** The text that a plan's spans count in, if it is the shown plan and was made on this page. */
+/** The text that a plan's spans count in, if it is the shown plan and the page has that text. */
 export const sourceOf = (plan) =>
-  plan === state.plan && state.plannedFrom ? JSON.parse(state.plannedFrom)[0] : null;
+  plan === state.plan && state.plannedFrom && !state.plannedFrom.pieced ? state.plannedFrom.text : null;
 
 /** An edit changes the segments at once. Its performance follows when the service has timed it. */
 export function isTimed(plan) {
@@ -45,17 +34,36 @@ export function isTimed(plan) {
   return String(moves.map(({ segment, action }) => [segment, action])) === String(listed);
 }
 
-function keep(changes) {
-  timing?.abort();
-  rewind();
-  update({ ...changes, sendError: null, timingError: null });
-  inTab.set("plan", { plan: state.plan, plannedFrom: state.plannedFrom });
+/** Whether a person has changed the plan's actions or its characters. */
+export const isEdited = (plan) =>
+  plan.characters_source === "operator" || plan.segments.some(({ source }) => source === "operator");
+
+/** All that a person can change in a plan, to tell two apart. Null if they have changed nothing. */
+export function editsOf(plan) {
+  if (!plan || !isEdited(plan)) return null;
+  const owners = ownersOf(plan).flat().filter(Boolean);
+  return [plan.segments.map(({ actions }) => actions), plan.characters, plan.lines, owners];
 }
 
-function keepAndTime(changes) {
-  keep(changes);
-  if (!isTimed(state.plan)) timeAgain();
-}
+// An edit changes `plan` alone. Another plan comes with its `plannedFrom`.
+onChange((changes) => {
+  update({ planError: null });
+  // What is being planned would come too late, and take the place of newer work.
+  if ("plan" in changes || "draftId" in changes) {
+    request?.abort();
+    update({ planning: false });
+  }
+  if (!("plan" in changes)) return;
+  timing?.abort();
+  update({ timingError: null, naming: null, palette: null });
+  if ("plannedFrom" in changes) {
+    rewind();
+    update({ rehearsing: Boolean(state.plan) });
+  }
+  timeIfEdited();
+});
+
+export const timeIfEdited = () => state.plan && !isTimed(state.plan) && timeAgain();
 
 export async function timeAgain() {
   timing?.abort();
@@ -63,63 +71,36 @@ export async function timeAgain() {
   update({ timingError: null });
   try {
     const { plan } = state;
-    keep({ plan: withOwners(await timed(plan, signal), ownersOf(plan)) });
+    update({ plan: withOwners(await timed(plan, signal), ownersOf(plan)) });
   } catch (error) {
-    if (!isAbort(error)) update({ timingError: error });
+    if (isAbort(error)) return;
+    pause();
+    update({ timingError: error });
   }
 }
 
-export function showPlan(plan, plannedFrom = null) {
-  request?.abort();
-  keepAndTime({ plan, plannedFrom, edits: [], planError: null, planning: false, palette: null });
-  // How the last show ended says nothing of this plan.
-  update({ rehearsing: true, naming: null, ...(state.show?.ended_at && { show: null }) });
-}
-
-/** Whether a person has changed the plan's actions or its characters. */
-export const isEdited = (plan) =>
-  plan.characters_source === "operator" || plan.segments.some(({ source }) => source === "operator");
-
-/** A new plan takes the place of a person's work, which a notice offers to bring back. */
-function replacePlan(made, from) {
-  const { plan, plannedFrom, edits, cast, standIns } = state;
-  showPlan(made, from);
-  if (!plan || !isEdited(plan)) return;
-  notify("plan.replaced", {}, () => {
-    keepAndTime({ plan, plannedFrom, edits });
-    setChoices({ cast, standIns });
-  });
-}
-
-export function restorePlan() {
-  const { plan, plannedFrom } = inTab.get("plan") ?? {};
-  const profile = profileNamed(plan?.profile);
-  // Its profile may have changed since. The text is kept apart, and can be planned again.
-  if (!profile || !plan.action_sequence.every((id) => actionOf(profile, id))) return;
-  keepAndTime({ plan, plannedFrom });
-  if (!state.service.robots) update({ profileName: plan.profile });
-}
-
-export async function makePlan(mode = state.mode) {
-  const { text, robot, profileName, narrate } = state;
+/** `mode` is for this text alone. With the `deed` that brought the text, the two are one step. */
+export async function makePlan({ mode = state.mode, deed } = {}) {
+  const { text, robot, profileName } = state;
   if (!text.trim()) return update({ planError: new InputError("no_text") });
   if ([...text].length > MOST_CHARACTERS) {
     return update({ planError: new InputError("text_too_long") });
   }
   const body = {
     text,
+    ...settingsToSend(),
     mode,
-    narrate,
-    max_seconds: Number(state.maxSeconds) || null,
-    return_to_start: state.returnToStart,
     ...(robot?.profile === profileName ? { robot_id: robot.id } : { profile: profileName }),
   };
-  const from = inputs();
+  const plannedFrom = inputs();
   request?.abort();
   const { signal } = (request = new AbortController());
   update({ planning: true, planError: null });
   try {
-    replacePlan(await call("POST", "v1/plans", { body, signal, timeout: PLAN_TIMEOUT_SECONDS }), from);
+    const plan = await call("POST", "v1/plans", { body, signal, timeout: PLAN_TIMEOUT_SECONDS });
+    const hadEdits = editsOf(state.plan);
+    change({ plan, plannedFrom }, deed);
+    if (hadEdits) offerUndo("plan.replaced");
   } catch (error) {
     return isAbort(error) || update({ planning: false, planError: error });
   }
@@ -128,13 +109,20 @@ export async function makePlan(mode = state.mode) {
   return afterRender(() => document.getElementById("watch")?.scrollIntoView({ block: "nearest" }));
 }
 
-/** `change` alters the lists of {id, owner}, one for each segment, in place. */
-export function editActions(change) {
+/** Makes a change and plans at once, as one step. */
+export function planWith(changes) {
+  const deed = Symbol("planWith");
+  change(changes, deed);
+  makePlan({ deed });
+}
+
+/** `edit` alters the lists of {id, owner}, one for each segment, in place. */
+export function editActions(edit) {
   const before = state.plan;
   const owned = before.segments.map(({ actions }, number) =>
     actions.map((id, index) => ({ id, owner: ownersOf(before)[number][index] })),
   );
-  change(owned);
+  edit(owned);
   const [lists, owners] = ["id", "owner"].map((name) => owned.map((row) => row.map((one) => one[name])));
   const segments = before.segments.map((segment, index) => {
     const actions = lists[index];
@@ -142,18 +130,12 @@ export function editActions(change) {
     return { ...segment, actions, source: "operator", repairs: [] };
   });
   const sequence = [...lists.flat(), restOf(profileNamed(before.profile)).id];
-  const plan = { ...before, segments, action_sequence: sequence };
-  editPlan(keepOwners(plan, owners));
+  editPlan(keepOwners({ ...before, segments, action_sequence: sequence }, owners));
 }
 
-/** `onUndo` takes back whatever else changed with it, while the edited plan is still shown. */
-export function editPlan(plan, onUndo) {
-  keep({ plan, edits: [...state.edits, { plan: state.plan, onUndo }] });
-  timeAgain();
-}
-
-export function undoEdit() {
-  const { plan, onUndo } = state.edits.at(-1);
-  onUndo?.();
-  keepAndTime({ plan, edits: state.edits.slice(0, -1), naming: null });
+/** `others` are the fields of the work that change with it. */
+export function editPlan(plan, others = {}) {
+  change({ plan, ...others });
+  // Its moves may be as they were, and its voices not.
+  if (isTimed(plan)) timeAgain();
 }

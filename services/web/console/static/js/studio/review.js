@@ -1,17 +1,18 @@
 import { castView } from "../cast/view.js";
 import { h } from "../core/dom.js";
-import { clockText, nameOf, t, wordFor } from "../core/language.js";
+import { clockText, nameOf, secondsText, t, wordFor } from "../core/language.js";
 import { problem } from "../core/notices.js";
 import { profileTitle } from "../core/profiles.js";
-import { state, update } from "../core/state.js";
+import { state } from "../core/state.js";
 import { button, note } from "../core/widgets.js";
-import { focus, onceButton } from "../library/requests.js";
+import { robotName } from "../robots/labels.js";
 import { showsRobot, stagedPlan } from "../stage/moment.js";
 import { scoreOf } from "../stage/score.js";
 import { outlineView, runningOutline } from "./outline.js";
 import { savePlanFile } from "./plan-file.js";
-import { isOutdated, isTimed, makePlan, timeAgain, undoEdit } from "./plan.js";
+import { isOutdated, isTimed, makePlan, planWith, sourceOf, timeAgain } from "./plan.js";
 import { segmentsView } from "./segments.js";
+import { undoButtons } from "./undo-view.js";
 
 const LONGEST_LIKELY_ORDER = 200;
 
@@ -28,9 +29,18 @@ function cautions(plan) {
       : [];
   });
   const tooFar = reach > (profile.stage ?? Infinity) && t("caution.stage", { reach, ...profile });
-  const limit = Number(state.maxSeconds) || Infinity;
-  const tooLong = state.edits.length > 0 && plan.seconds > limit && t("caution.time", { limit });
-  return [...new Set(clashes), tooFar, tooLong].filter(Boolean).map((text) => note("warn", text));
+  return [...new Set(clashes), tooFar].filter(Boolean).map((text) => note("warn", text));
+}
+
+/** The robot's limit comes first, since the service refuses what is over it. */
+function overTime(plan, seconds) {
+  const { robot, maxSeconds, ensemble } = state;
+  const isOver = (limit) => limit > 0 && seconds > limit && isTimed(plan) && !plan.routine;
+  const time = secondsText(seconds);
+  if (!ensemble && isOver(robot?.max_seconds)) {
+    return note("bad", t("caution.robotsTime", { time, limit: robot.max_seconds, name: robotName(robot.id) }));
+  }
+  return isOver(Number(maxSeconds)) && note("warn", t("caution.time", { time, limit: maxSeconds }));
 }
 
 const gist = ({ profile, outline, segments }) =>
@@ -63,12 +73,9 @@ function content(plan) {
 /** Orders that this robot cannot follow come back as a story; as a command, they get the reason. */
 function ordersHint(plan) {
   const short = state.text.trim().length <= LONGEST_LIKELY_ORDER;
-  const fresh = state.plannedFrom !== null && !isOutdated();
+  const fresh = sourceOf(plan) !== null && !isOutdated();
   if (!(plan.kind === "story" && state.mode === "auto" && short && fresh)) return null;
-  const again = () => {
-    update({ mode: "command" });
-    makePlan();
-  };
+  const again = () => planWith({ mode: "command" });
   const link = button(t("plan.asOrders"), again, { class: "quiet" });
   return h("div", { class: "row hint" }, t("plan.maybeOrders"), link);
 }
@@ -76,11 +83,6 @@ function ordersHint(plan) {
 function untimedView(error) {
   const retry = button(t("plan.timeAgain"), timeAgain);
   return h("div", { id: "untimed", class: "stack" }, note("warn", t("plan.untimed"), retry), problem(error));
-}
-
-function undo() {
-  undoEdit();
-  if (!state.edits.length) focus("save-plan");
 }
 
 export function reviewView() {
@@ -96,12 +98,18 @@ export function reviewView() {
   return h(
     "section",
     { id: "review", class: "card" },
+    // It stays in view, so that an edit far down the list can be taken back and its length is seen.
     h(
       "div",
-      { class: "heading" },
-      h("h2", null, t("plan.title")),
-      state.edits.length > 0 && onceButton("undo", t("undo"), undo, { class: "quiet" }),
-      button(t("plan.save"), () => savePlanFile(plan), { id: "save-plan", class: "quiet" }),
+      { class: "pinned" },
+      h(
+        "div",
+        { class: "heading" },
+        h("h2", null, t("plan.title")),
+        undoButtons(""),
+        button(t("plan.save"), () => savePlanFile(plan, state.plannedFrom), { id: "save-plan", class: "quiet" }),
+      ),
+      h("div", { id: "over-time", role: "status" }, overTime(plan, seconds)),
     ),
     h(
       "p",

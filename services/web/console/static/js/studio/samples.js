@@ -32,3 +32,6 @@ export const SAMPLES = [
     ],
   },
 ];
+
+/** Whether a person would miss it. */
+export const isOwnText = (text) => Boolean(text.trim()) && !SAMPLES.some((sample) => sample.text.includes(text));

@@ -6,7 +6,7 @@ import { inChinese, localized, nameOf, secondsText, t, wordFor } from "../core/l
 import { actionName, actionOf, gesturesOf, profileNamed } from "../core/profiles.js";
 import { afterRender, state, update } from "../core/state.js";
 import { button, icon, iconButton } from "../core/widgets.js";
-import { reasonText, wordsView } from "../stage/passage.js";
+import { passageOf, reasonText, wordsView } from "../stage/passage.js";
 import { rehearsedPlan, seek } from "../stage/player.js";
 import { scoreOf } from "../stage/score.js";
 import { editActions, sourceOf } from "./plan.js";
@@ -32,7 +32,6 @@ function remove(segment, index) {
 
 function add(segment, id) {
   editActions((lists) => lists[segment].push({ id }));
-  update({ palette: null });
   focusOn(`add-${segment}`);
 }
 
@@ -61,10 +60,7 @@ function chip(action, segment, index, beat, current) {
     ),
     mover("earlier", -1, segment === 0 && index === 0),
     mover("later", 1, last),
-    iconButton("close", t("edit.remove", { name }), null, {
-      // A double click's second half lands on the next action's button.
-      onclick: (event) => event.detail > 1 || remove(segment, index),
-    }),
+    iconButton("close", t("edit.remove", { name }), () => remove(segment, index)),
   );
 }
 
@@ -100,10 +96,9 @@ export function segmentsView(position) {
   const { plan } = state;
   const profile = profileNamed(plan.profile);
   const { beats } = scoreOf(plan);
-  const { passages } = scoreOf(rehearsedPlan());
   const item = (segment, number) => {
     const own = beats.filter((beat) => beat.segment === number);
-    const passage = passages.find((one) => one.segment === number);
+    const passage = passageOf(rehearsedPlan(), number);
     const open = state.palette === number;
     return h(
       "li",

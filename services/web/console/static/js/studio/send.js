@@ -11,15 +11,27 @@ import { handInView } from "../library/saving.js";
 import { becomeRobotButton, sensorInputs } from "../page-robot/control.js";
 import { progressView, robotName, stateBadge } from "../robots/labels.js";
 import { submit } from "../robots/submit.js";
+import { showsRobot } from "../stage/moment.js";
 import { rewind } from "../stage/player.js";
 import { isOutdated, makePlan } from "./plan.js";
+import { onChange } from "./work.js";
+
+// Counts the plans that were shown. How one was sent says nothing of the next, nor of an edit.
+let planNumber = 0;
+
+onChange((changes) => {
+  if (!("plan" in changes)) return;
+  planNumber += 1;
+  update({ sentId: null, sendError: null });
+});
 
 async function send(queue) {
   const { plan, robotId } = state;
+  const sentNumber = planNumber;
   update({ sendError: null });
   try {
     const commandId = await submit(robotId, plan, queue);
-    if (!commandId) return;
+    if (!commandId || sentNumber !== planNumber) return;
     rewind();
     update({ sentId: commandId, rehearsing: false });
   } catch (error) {
@@ -52,7 +64,8 @@ export function sendView() {
   const { robot, plan, sending, sendError, sentId, commands, live } = state;
   if (!robot) return null;
   const command = commands?.find((one) => one.command_id === sentId);
-  const shown = command && (command.state !== "running" || !live) ? command : live;
+  const running = live && (live.command_id === sentId || showsRobot()) && live;
+  const shown = command && (command.state !== "running" || !running) ? command : running;
   const busy = robot.running || robot.queued > 0;
   const props = { disabled: !plan, "aria-busy": sending };
   const outdated = isOutdated();

@@ -1,7 +1,7 @@
 // Words and actions to scale, under the arc of the story's emotions.
 
 import { h } from "../core/dom.js";
-import { nameOf, secondsText, t, wordFor } from "../core/language.js";
+import { localized, nameOf, secondsText, t, wordFor } from "../core/language.js";
 import { state } from "../core/state.js";
 import { showsRobot } from "../stage/moment.js";
 import { seek } from "../stage/player.js";
@@ -53,18 +53,23 @@ export function timelineView(plan) {
   });
   const bar = (line, index) =>
     h("div", { "aria-current": state.onStage.line === index && "step", vars: placed(line) });
-  const block = ({ action, at, seconds }, index) =>
-    seconds > 0 &&
-    h(
-      "div",
-      {
-        "data-class": action?.class ?? "rest",
-        "aria-current": state.onStage.beat === index && "step",
-        title: action && `${nameOf(action)} · ${secondsText(seconds)}`,
-        vars: placed({ at, seconds }),
-      },
-      h("span", null, action && nameOf(action)),
+  const block = ({ action, node, at, seconds, isSkill }, index) => {
+    const step = plan.outline.find((one) => one.node === node);
+    const name = action ? nameOf(action) : step && localized(step, "text");
+    return (
+      (seconds > 0 || isSkill) &&
+      h(
+        "div",
+        {
+          "data-class": isSkill ? "skill" : (action?.class ?? "rest"),
+          "aria-current": state.onStage.beat === index && "step",
+          title: name && `${name} · ${secondsText(seconds)}`,
+          vars: placed({ at, seconds }),
+        },
+        h("span", null, seconds > 0 && name),
+      )
     );
+  };
   const row = ({ beats, colour }) =>
     h(
       "div",

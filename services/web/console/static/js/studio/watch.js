@@ -5,13 +5,14 @@ import { clockText, localized, nameOf, t } from "../core/language.js";
 import { profileNamed } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, iconButton, select, toggleButton } from "../core/widgets.js";
-import { robotName } from "../robots/labels.js";
+import { isOutOfTouch, robotName } from "../robots/labels.js";
 import { stage } from "../stage/animation.js";
 import { liveShow, showsRobot, stagedPlan } from "../stage/moment.js";
-import { passageView, reasonText } from "../stage/passage.js";
+import { longestPassage, passageView, reasonText } from "../stage/passage.js";
 import { pause, play, rehearsedPlan } from "../stage/player.js";
 import { scoreOf } from "../stage/score.js";
 import { soundButton, voiceNote } from "../voice/view.js";
+import { setPresenting } from "./big-stage.js";
 import { isTimed, sourceOf } from "./plan.js";
 import { sendView } from "./send.js";
 import { timelineView } from "./timeline.js";
@@ -23,9 +24,20 @@ function caption(plan) {
   const { segment, node } = state.onStage;
   const line = plan.outline.find((one) => one.node === node);
   if (line) return localized(line, "text");
-  if (plan.routine && !showsRobot() && !scoreOf(plan).beats.length) return t("stage.needsReadings");
+  const { beats, passages, seconds } = scoreOf(plan);
+  if (plan.routine && !showsRobot() && !beats.length) return t("stage.needsReadings");
   if (plan.segments[segment]) return passageView(plan, state.onStage);
-  return !showsRobot() && scoreOf(plan).seconds > 0 && t("stage.ready");
+  // With nothing to play, the words are all that there is.
+  if (!plan.routine && !passages.length) return passageView(plan, { segment: 0 });
+  return !showsRobot() && seconds > 0 && t("stage.ready");
+}
+
+function whoseTag(isShow) {
+  if (!showsRobot()) return h("span", { class: "tag" }, t(state.dealing ? "cast.dealing" : "stage.rehearsal"));
+  const name = robotName(state.robotId);
+  const isLost = isShow ? state.showLost || state.outage : isOutOfTouch();
+  const [live, lost] = isShow ? ["show.live", "stage.showLost"] : ["stage.live", "stage.lastHeard"];
+  return h("span", { class: isLost ? "tag" : "tag live" }, t(isLost ? lost : live, { name }));
 }
 
 function theatre(plan) {
@@ -34,10 +46,6 @@ function theatre(plan) {
   const why = plan?.kind === "story" && beat?.reason && reasonText(plan, beat, sourceOf(plan));
   const isShow = Boolean(plan?.parts);
   const drawn = isShow || profile?.figure === "duos";
-  const live = isShow ? t("show.live") : t("stage.live", { name: robotName(state.robotId) });
-  const whose = showsRobot()
-    ? h("span", { class: isShow && state.showLost ? "tag" : "tag live" }, live)
-    : h("span", { class: "tag" }, t(state.dealing ? "cast.dealing" : "stage.rehearsal"));
   const action = beat?.action && nameOf(beat.action);
   const doing = isShow && action ? t("cast.does", { name: roleName(beat.role), action }) : action;
   const line = isShow && scoreOf(plan).lines[state.onStage.line];
@@ -50,14 +58,19 @@ function theatre(plan) {
     h(
       "div",
       { class: "tags" },
-      whose,
+      whoseTag(isShow),
       !drawn && h("span", { class: "tag" }, t("stage.generic")),
       speaker && h("span", { class: "tag" }, t("cast.says", { name: speaker })),
       doing &&
         (drawn || why) &&
         h("span", { class: "tag action" }, doing, why && h("small", null, why)),
     ),
-    h("p", { id: "caption", tabindex: 0 }, h("span", null, caption(plan))),
+    // As high as its longest passage, so that nothing moves while the story is told.
+    h(
+      "div",
+      { class: "caption", "data-longest": plan && longestPassage(plan) },
+      h("p", { id: "caption", tabindex: 0 }, h("span", null, caption(plan))),
+    ),
   );
 }
 
@@ -74,13 +87,14 @@ function transport(seconds) {
     iconButton(toggle, t(`player.${toggle}`), playing ? pause : play, {
       id: "play",
       class: "round",
-      disabled: !plan || !scoreOf(rehearsedPlan()).seconds || !isTimed(plan) || state.dealing,
+      disabled: !playing && (!plan || !scoreOf(rehearsedPlan()).seconds || !isTimed(plan) || state.dealing),
     }),
     h(
       "span",
       { class: "time" },
       seconds > 0 && [h("span", { id: "clock", island: true }), ` / ${clockText(seconds)}`],
     ),
+    presenting && h("span", { class: "hint roomy" }, t(showsRobot() ? "player.keysLive" : "player.keys")),
     (live || liveShow()) &&
       !showsRobot() &&
       button(t(liveShow() ? "show.follow" : "player.follow"), follow, { class: "quiet" }),
@@ -89,7 +103,7 @@ function transport(seconds) {
       "aria-label": t("player.speed"),
     }),
     soundButton(),
-    toggleButton("expand", t("player.present"), presenting, (on) => update({ presenting: on })),
+    toggleButton("expand", t("player.present"), presenting, setPresenting, { id: "big-stage" }),
   );
 }
 

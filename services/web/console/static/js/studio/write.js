@@ -2,60 +2,40 @@ import { h } from "../core/dom.js";
 import { inChinese, secondsText, t } from "../core/language.js";
 import { problem } from "../core/notices.js";
 import { profileNamed, profileTitle } from "../core/profiles.js";
-import { state, update } from "../core/state.js";
-import { inBrowser, inTab } from "../core/storage.js";
+import { state } from "../core/state.js";
 import { button, checkbox, field, icon, note, pickFile, select } from "../core/widgets.js";
 import { goalButton, offersGoals, startGoal, writesGoal } from "../goals/view.js";
 import { saveView } from "../library/saving.js";
-import { remodelPageRobot } from "../page-robot/control.js";
 import { listedRobots, selectRobot } from "../robots/fleet.js";
 import { presenceOf, robotName } from "../robots/labels.js";
 import { forLaterNote } from "../schedules/view.js";
-import { chooseEncoding, openFile, openPlanFile, replaceText, setText } from "./opening.js";
+import { draftsView } from "./drafts-view.js";
+import { readingsOf } from "./encodings.js";
+import "./model.js";
+import { chooseEncoding, endTyping, openFile, openPlanFile, takeSample, typeText } from "./opening.js";
 import { MOST_CHARACTERS, makePlan } from "./plan.js";
 import { SAMPLES } from "./samples.js";
-import { ENCODINGS, TEXT_FILES } from "./text-file.js";
+import { TEXT_FILES } from "./text-file.js";
+import { undoButtons } from "./undo-view.js";
+import { MODES, change } from "./work.js";
 
-const MODES = ["auto", "story", "command"];
 const TIME_LIMITS = [15, 30, 45, 60, 90, 120, 180, 300, 600];
-
-update({ mode: "auto", maxSeconds: "", returnToStart: false, ...inTab.get("options") });
-addEventListener("pagehide", () => {
-  const { mode, maxSeconds, returnToStart } = state;
-  inTab.set("options", { mode, maxSeconds, returnToStart });
-});
-update({ narrate: inBrowser.get("narrate") ?? true });
-
-function setNarrate(narrate) {
-  inBrowser.set("narrate", narrate);
-  update({ narrate });
-}
 
 function samples() {
   const sensors = profileNamed(state.profileName)?.sensors.map((sensor) => sensor.name) ?? [];
   const column = Number(inChinese());
-  const take = (sample) => {
-    replaceText(sample.text[column]);
-    update({ mode: "auto" });
-    makePlan();
-  };
   return h(
     "div",
     { class: "samples" },
     h("span", { class: "hint" }, t("write.try")),
     SAMPLES.filter(({ needs }) => !needs || sensors.includes(needs)).map((sample) =>
-      button(sample.title[column], () => take(sample), { class: "pill" }),
+      button(sample.title[column], () => takeSample(sample.text[column]), { class: "pill" }),
     ),
   );
 }
 
-function chooseModel(profileName) {
-  update({ profileName });
-  if (state.robot?.profile_source !== "set") remodelPageRobot(state.robotId, profileName);
-}
-
 function options() {
-  const set = (name) => (value) => update({ [name]: value });
+  const set = (name) => (value) => change({ [name]: value });
   const robots = () =>
     listedRobots().map((one) => [one.id, `${robotName(one.id)} · ${t(presenceOf(one))}`]);
   const models = state.profiles.map(({ name }) => [name, profileTitle(name)]);
@@ -69,26 +49,30 @@ function options() {
     { class: "fields" },
     state.robotId &&
       field(t("write.robot"), select(robots(), state.robotId, selectRobot, { id: "robot" })),
-    field(t("model"), select(models, state.profileName, chooseModel, { id: "model" })),
+    field(t("model"), select(models, state.profileName, set("profileName"), { id: "model" })),
     field(t("write.mode"), select(modes, state.mode, set("mode"), { id: "mode" })),
     field(t("write.limit"), select(limits, state.maxSeconds, set("maxSeconds"), { id: "limit" })),
   );
 }
 
-function encodingChoice({ name, encoding }) {
-  const props = { id: "encoding", "aria-label": t("write.encoding") };
-  return note(
-    "warn",
-    t("write.guessed", { name }),
-    select(ENCODINGS, encoding, chooseEncoding, props),
-  );
+function encodingChoice({ name, bytes, encoding: chosen }) {
+  const choice = ({ encoding, label, preview }) =>
+    checkbox([h("b", null, label), h("span", null, preview)], {
+      type: "radio",
+      name: "encoding",
+      value: encoding,
+      checked: encoding === chosen,
+      onchange: () => chooseEncoding(encoding),
+    });
+  const props = { id: "encoding", role: "radiogroup", "aria-label": t("write.encoding") };
+  return note("warn", t("write.guessed", { name }), h("div", props, readingsOf(bytes).map(choice)));
 }
 
 const isRefusedOrder = ({ code }) =>
   state.mode === "auto" && ["unsupported_command", "invalid_routine"].includes(code);
 
 /** For this text alone: the next one is read as before. */
-const asStoryButton = () => button(t("plan.asStory"), () => makePlan("story"), { id: "as-story" });
+const asStoryButton = () => button(t("plan.asStory"), () => makePlan({ mode: "story" }), { id: "as-story" });
 
 function planRow() {
   const { planning } = state;
@@ -101,11 +85,12 @@ function planRow() {
       checkbox(t("write.narrate"), {
         id: "narrate",
         checked: state.narrate,
-        onchange: (event) => setNarrate(event.target.checked),
+        onchange: (event) => change({ narrate: event.target.checked }),
       }),
       checkbox(t("returnToStart"), {
+        id: "walk-back",
         checked: state.returnToStart,
-        onchange: (event) => update({ returnToStart: event.target.checked }),
+        onchange: (event) => change({ returnToStart: event.target.checked }),
       }),
     ),
     button([icon("spark"), t(planning ? "write.planning" : "write.plan")], makePlan, {
@@ -128,6 +113,7 @@ export function writeView() {
       "div",
       { class: "heading" },
       h("h2", null, t("write.title")),
+      undoButtons("write-"),
       button(t(state.reading ? "write.reading" : "write.open"), () => pickFile(TEXT_FILES, openFile), {
         class: "quiet",
         "aria-busy": state.reading,
@@ -141,7 +127,9 @@ export function writeView() {
       "aria-label": t("write.label"),
       placeholder: t(isGoal ? "goal.placeholder" : "write.placeholder"),
       value: text,
-      oninput: (event) => setText(event.target.value),
+      onbeforeinput: ({ target, isComposing }) => isComposing || target.selectionStart === target.selectionEnd || endTyping(),
+      oncompositionstart: ({ target }) => target.selectionStart === target.selectionEnd || endTyping(),
+      oninput: ({ target, isComposing }) => typeText(target.value, isComposing),
       onkeydown: (event) => {
         if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) (isGoal ? startGoal : makePlan)();
       },
@@ -156,5 +144,6 @@ export function writeView() {
       (forLaterNote(planError, text, asStoryButton()) ??
         problem(planError, isRefusedOrder(planError) && asStoryButton())),
     !isGoal && saveView(),
+    draftsView(),
   );
 }

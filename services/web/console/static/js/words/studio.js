@@ -19,9 +19,13 @@ export default {
   "write.replaced": ["Your text was replaced.", "原来的文字已被替换。"],
   "write.encoding": ["Encoding", "文件编码"],
   "write.guessed": [
-    "{name} is not Unicode. If the text looks wrong, pick another encoding.",
-    "{name} 不是 Unicode 编码。如果出现乱码，请换一种编码。",
+    "{name} does not say how it is encoded. Choose the line that reads right.",
+    "{name} 没有标明编码，请选择显示正常的那一行。",
   ],
+  redo: ["Redo", "重做"],
+  "drafts.title": ["Other drafts in this browser ({n})", "这个浏览器里的其他草稿（{n} 份）"],
+  "drafts.opened": ["The draft is open.", "已打开草稿。"],
+  "drafts.deleteAsk": ["Delete this draft for good?", "要删除这份草稿吗？删除后无法找回。"],
   "mode.auto": ["Automatic", "自动判断"],
   "mode.story": ["A story", "故事"],
   "mode.command": ["A command", "指令或任务"],
@@ -37,6 +41,7 @@ export default {
   "stage.ready": ["Press play to watch.", "点播放键，看看效果。"],
   "stage.rehearsal": ["Rehearsal", "预演"],
   "stage.live": ["Live · {name}", "实况 · {name}"],
+  "stage.showLost": ["No news of the show", "收不到演出的消息"],
   "stage.generic": ["Generic figure", "通用形象"],
   "stage.needsReadings": [
     "This routine depends on readings, so it shows here once it runs.",
@@ -48,6 +53,8 @@ export default {
   "player.speed": ["Speed", "播放速度"],
   "player.sound": ["Sound", "声音"],
   "player.present": ["Big stage", "大屏"],
+  "player.keys": ["Space plays and pauses · Esc leaves", "空格键播放或暂停 · Esc 退出"],
+  "player.keysLive": ["Alt+S stops the robot · Esc leaves", "Alt+S 停止机器人 · Esc 退出"],
   "player.follow": ["Follow the robot", "看实况"],
   "voice.blocked": [
     "The browser allows sound only after you press something on this page.",
@@ -105,8 +112,12 @@ export default {
     "“{first}”之后紧接“{second}”可能让机器人站不稳，建议在中间加一个动作。",
   ],
   "caution.time": [
-    "With these edits it takes longer than your limit of {limit} s.",
-    "修改之后，时长超过了你设定的 {limit} 秒。",
+    "It takes {time}, which is over your limit of {limit} s.",
+    "现在需要 {time}，超过了你设定的 {limit} 秒。",
+  ],
+  "caution.robotsTime": [
+    "It takes {time}, and {name} refuses anything over {limit} s. Remove an action, or change its settings.",
+    "现在需要 {time}，而 {name} 不接受超过 {limit} 秒的表演。请删减动作，或修改它的设置。",
   ],
   "caution.stage": [
     "The robot goes {reach} moves from its start; its usual stage allows {stage}. Leave it room.",
@@ -162,7 +173,7 @@ export default {
     "这份编排适用于 {planned}，而 {name} 的机型是 {own}。请重新编排，或在机器人设置里更改机型。",
   ],
   "send.previewOnly": [
-    "This preview reaches no robot. Save the plan, and load it under storymotion serve to perform it.",
-    "预览模式不连接机器人。保存编排后，运行 storymotion serve 并载入，即可表演。",
+    "This preview reaches no robot. Save the plan, and load it under {command} serve to perform it.",
+    "预览模式不连接机器人。保存编排后，运行 {command} serve 并载入，即可表演。",
   ],
 };
