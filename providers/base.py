@@ -155,6 +155,36 @@ class GoalRequest(Request):
 
 
 @dataclass(frozen=True)
+class Turn:
+    """What a person said to a robot, and what it replied."""
+
+    said: str
+    reply: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConverseRequest(Request):
+    """Asks for a robot's short reply to a person, or for a story that it makes up."""
+
+    text: str  # what the person said
+    language: Literal["en", "zh"]  # of the reply
+    robot_name: str = ""  # empty if it has none
+    user_name: str = ""  # empty if it is not known
+    memories: tuple[str, ...] = ()  # what the person told it earlier; nothing private
+    turns: tuple[Turn, ...] = ()  # oldest first
+    wants_story: bool = False  # whether `text` asks for a story
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What a model would have a robot say. The service removes what must not be said."""
+
+    text: str
+    instructions: str = ""  # the prompt's own words, so that an echo of them is recognised
+    cut_off: bool = False  # whether it ran over its length
+
+
+@dataclass(frozen=True)
 class Proposal:
     """The steps that remain, or with none the final answer."""
 
@@ -236,6 +266,7 @@ class Provider(ABC):
 
     name: str  # as written in EMOTION_PROVIDER
     plans_goals: bool = False  # whether it has a `plan_goal` of its own
+    converses: bool = False  # whether it has a `converse` of its own
 
     @property
     def fingerprint(self) -> str:
@@ -265,4 +296,8 @@ class Provider(ABC):
 
     def plan_goal(self, request: GoalRequest) -> Answer[Proposal | None]:
         """Propose a goal's next steps. Each is read and checked as a person's order is."""
+        return Answer(None, self.name, sure=False)
+
+    def converse(self, request: ConverseRequest) -> Answer[Draft | None]:
+        """Propose words for a robot to say. They are never read as an order."""
         return Answer(None, self.name, sure=False)

@@ -20,6 +20,8 @@ from providers.base import (
     Answer,
     CharacterRequest,
     CommandRequest,
+    ConverseRequest,
+    Draft,
     GoalRequest,
     Match,
     Proposal,
@@ -30,9 +32,11 @@ from providers.base import (
     Usage,
 )
 from providers.chat import replies
+from providers.chat.drafts import read_draft
 from providers.chat.prompts.actions import action_prompt
 from providers.chat.prompts.characters import character_prompt, piece_windows
 from providers.chat.prompts.commands import skill_prompt, slot_prompt
+from providers.chat.prompts.conversation import conversation_prompt, instructions
 from providers.chat.prompts.goals import goal_prompt
 from providers.chat.prompts.prompt import CONTEXT_TOKENS, Message, Prompt, Schema
 from providers.chat.prompts.segments import Window, windows
@@ -60,6 +64,7 @@ class ChatProvider(Provider):
     """A provider that asks a chat model. A subclass supplies `name` and `complete`."""
 
     plans_goals = True
+    converses = True
 
     def __init__(self, model: str, address: str) -> None:
         self._model = model
@@ -142,14 +147,26 @@ class ChatProvider(Provider):
             lambda room: self._ask(goal_prompt(request, room), read, request.deadline)
         )
 
-    def _ask(self, prompt: Prompt, read: Callable[[str], _T], deadline: float) -> Answer[_T]:
-        completion = _retrying(deadline)(
+    def converse(self, request: ConverseRequest) -> Answer[Draft | None]:
+        completion = _shorten_until_it_fits(
+            lambda room: self._complete(conversation_prompt(request, room), request.deadline)
+        )
+        # A reply that ran over its length may still begin with good sentences.
+        cut_off = completion.finish_reason == "length"
+        draft = Draft(read_draft(completion.text), instructions(request), cut_off)
+        return Answer(draft, self.name, usage=completion.usage)
+
+    def _complete(self, prompt: Prompt, deadline: float) -> Completion:
+        return _retrying(deadline)(
             self.complete,
             prompt.messages,
             prompt.schema,
             max_tokens=prompt.max_tokens,
             deadline=deadline,
         )
+
+    def _ask(self, prompt: Prompt, read: Callable[[str], _T], deadline: float) -> Answer[_T]:
+        completion = self._complete(prompt, deadline)
         cut_off = completion.finish_reason == "length"
         if cut_off and completion.usage.input_tokens + prompt.max_tokens > CONTEXT_TOKENS:
             raise PromptTooLong("the prompt left no room for the reply. Enlarge the context.")

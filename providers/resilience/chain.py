@@ -16,6 +16,8 @@ from providers.base import (
     Answer,
     CharacterRequest,
     CommandRequest,
+    ConverseRequest,
+    Draft,
     GoalRequest,
     Match,
     Proposal,
@@ -112,6 +114,7 @@ class Chain(Provider):
     ) -> None:
         self.name = ",".join(provider.name for provider in providers)
         self.plans_goals = any(provider.plans_goals for provider in providers)
+        self.converses = any(provider.converses for provider in providers)
         self._fallback = _Link(fallback)
         self._links = [
             _Link(provider)
@@ -148,6 +151,13 @@ class Chain(Provider):
             lambda provider, asked: provider.plan_goal(asked), request
         )
         answer = cascade.ask([link for link in self._links if link.provider.plans_goals])
+        return cascade.with_totals(answer or Answer(None, self.name, sure=False))
+
+    def converse(self, request: ConverseRequest) -> Answer[Draft | None]:
+        cascade: _Cascade[ConverseRequest, Draft | None] = _Cascade(
+            lambda provider, asked: provider.converse(asked), request
+        )
+        answer = cascade.ask([link for link in self._links if link.provider.converses])
         return cascade.with_totals(answer or Answer(None, self.name, sure=False))
 
     def _answer(
