@@ -63,7 +63,6 @@ def answer_about(parts: Parts, message: Message, robot: Robot) -> Reply | None:
 
 
 def answer_courtesy(message: Message, robot: Robot) -> Reply | None:
-    """For a robot with no model."""
     if not (found := _COURTESIES.get(topic_of(message.text) or "")):
         return None
     return Reply(message.choose(*found[:2]), "chat", gesture=found[2])

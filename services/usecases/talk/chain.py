@@ -8,6 +8,7 @@ from services.usecases.memory.memories import Memories
 from services.usecases.talk.about import answer_about, answer_courtesy
 from services.usecases.talk.devices import answer_device_question
 from services.usecases.talk.misheard import answer_misheard
+from services.usecases.talk.model import answer_new_story, answer_with_model, keep_turn
 from services.usecases.talk.offers import Offers
 from services.usecases.talk.orders import answer_order, refuse_order
 from services.usecases.talk.parts import Parts
@@ -31,6 +32,7 @@ def build_talk(parts: Parts) -> Talk:
     answerers: list[Answerer] = [
         private,
         offers.answer,
+        partial(answer_new_story, parts),
         partial(answer_timers, parts),
         remembering.with_preferences(requests),
         remembering,
@@ -38,9 +40,9 @@ def build_talk(parts: Parts) -> Talk:
         partial(answer_misheard, parts),
         partial(refuse_order, parts),
         private.instead_of_password,
-        # The rest is for a model.
-        partial(no_such_story, parts),
         answer_courtesy,
+        partial(answer_with_model, parts),
+        partial(no_such_story, parts),
     ]
-    observers: list[Observer] = [offers.note]
+    observers: list[Observer] = [offers.note, partial(keep_turn, parts)]
     return Talk(answerers, observers)
