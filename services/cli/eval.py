@@ -5,12 +5,15 @@ from pathlib import Path
 
 import click
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+from rich.progress import MofNCompleteColumn, Progress, track
 
 from providers.base import Provider, ProviderError
 from providers.mock import MockProvider
 from providers.resilience.chain import Chain
 from providers.semantic import SemanticProvider
+from services.cli._terminal import print_json
+from services.evaluation.replies import report as reply_report
+from services.evaluation.replies.cases import shipped_cases
 from services.evaluation.report import build_report, tables
 from services.evaluation.rows import Row, read_rows, shipped_files
 from services.evaluation.trials import Trial, run_trial
@@ -27,12 +30,14 @@ _SHIPPED = "shipped cases"
 @click.option("--provider", help="mock, semantic, dashscope, llama, or a cascade with commas.")
 @click.option("--profile", help="The robot model; by default DEFAULT_PROFILE.")
 @click.option("--split", type=click.Choice(["tune", "report"]), help="Use only this half.")
+@click.option("--replies", is_flag=True, help="Measure each defence of a model's replies instead.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 def command(
     files: tuple[Path, ...],
     provider: str | None,
     profile: str | None,
     split: str | None,
+    replies: bool,
     as_json: bool,
 ) -> None:
     """Measure a provider on labelled JSON Lines FILES, by default on the shipped cases.
@@ -40,6 +45,11 @@ def command(
     Exits with 1 if a model failed, since the figures are then partly the fallback's.
     """
     settings = load_settings(emotion_provider=provider)
+    if replies:
+        if files or profile:
+            raise click.UsageError("--replies takes neither FILES nor --profile.")
+        _measure_replies(settings, split, as_json)
+        return
     catalog = build_catalog(settings)
     robot = catalog.get(profile or settings.default_profile)
     rows = _read(files, catalog, split)
@@ -66,6 +76,21 @@ def command(
             f"{sum(failures.values())} answers came from a fallback, so these figures are not "
             f"the model's alone. The first cause: {next(iter(failures))}"
         )
+
+
+def _measure_replies(settings: Settings, split: str | None, as_json: bool) -> None:
+    providers = (build_provider(name, settings) for name in settings.providers)
+    if not (model := next((one for one in providers if one.converses), None)):
+        raise SetupError("--replies needs a chat model. Give --provider llama or dashscope.")
+    cases = track(shipped_cases(split), "Asking", console=Console(stderr=True), auto_refresh=False)
+    try:
+        report = reply_report.measure(model, cases, settings.model_timeout_seconds)
+    except ProviderError as error:
+        raise SetupError(f"{model.name}: {error}") from None
+    if as_json:
+        print_json(report)
+    else:
+        Console().print(*reply_report.tables(report))
 
 
 def _read(files: tuple[Path, ...], catalog: Catalog, split: str | None) -> list[tuple[str, Row]]:
