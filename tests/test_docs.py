@@ -6,6 +6,7 @@ from tests.support.processes import ROOT
 
 READMES = [ROOT / "README.md", ROOT / "README.zh-CN.md"]
 PAGES = sorted((ROOT / "docs").glob("*.md"))
+TRANSLATED = [page for page in PAGES if ".zh-CN" in page.name]
 
 
 def anchors(page):
@@ -21,6 +22,13 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), anchor
+
+
+@pytest.mark.parametrize("chinese", TRANSLATED, ids=lambda page: page.name)
+def test_a_translation_is_linked_both_ways(chinese):
+    english = chinese.with_name(chinese.name.replace(".zh-CN", ""))
+    assert f"[中文]({chinese.name})" in english.read_text("utf-8")
+    assert f"[English]({english.name})" in chinese.read_text("utf-8")
 
 
 @pytest.mark.parametrize("readme", READMES, ids=lambda page: page.name)
