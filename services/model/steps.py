@@ -74,7 +74,7 @@ class ActionFields(BaseModel):
 class Move(ActionFields, BaseStep):
     """The robot performs one of its profile's actions."""
 
-    kind: Literal["move"] = "move"
+    kind: Literal["move"] = Field("move", description="Always `move`.")
     reason: Reason = Field("operator", description="Why it is there.")
     character: str | None = Field(None, description="Whose gesture it is in the story, if known.")
     segment: int | None = Field(None, description="Counted from 1. Null inside a routine.")
@@ -96,7 +96,7 @@ class Say(BaseStep):
 
     in_routines = False
 
-    kind: Literal["say"] = "say"
+    kind: Literal["say"] = Field("say", description="Always `say`.")
     role: str = Field("narrator", description="Who says it.")
     seconds: float = Field(0.0, description="How long it takes.")
     text: str = Field(description="The words.")
@@ -114,7 +114,7 @@ class UseSkill(BaseStep):
 
     needs_agent = "uses a skill"
 
-    kind: Literal["skill"] = "skill"
+    kind: Literal["skill"] = Field("skill", description="Always `skill`.")
     name: Chosen[str] = Field(description="The skill's name in the profile.")
     arguments: Chosen[dict[str, Any]] = Field({}, description="A value for each parameter.")
     seconds: Filled[float] = Field(0.0, description="How long it takes.")
@@ -159,7 +159,7 @@ class Wait(BaseStep):
 
     needs_agent = "waits"
 
-    kind: Literal["wait"] = "wait"
+    kind: Literal["wait"] = Field("wait", description="Always `wait`.")
     seconds: Chosen[Seconds] = Field(description="How long it waits.")
 
     def words(self) -> tuple[str, str]:
@@ -178,7 +178,7 @@ class Loop(BaseStep):
 class Repeat(Loop):
     """Runs its body a number of times, each pass right after the last."""
 
-    kind: Literal["repeat"] = "repeat"
+    kind: Literal["repeat"] = Field("repeat", description="Always `repeat`.")
     times: Chosen[_Times] = Field(description="The number of passes.")
 
     def words(self) -> tuple[str, str]:
@@ -190,7 +190,7 @@ class Every(Loop):
 
     needs_agent = "runs on a timer"
 
-    kind: Literal["every"] = "every"
+    kind: Literal["every"] = Field("every", description="Always `every`.")
     period: Chosen[Seconds] = Field(ge=SHORTEST_PERIOD, description="Seconds from pass to pass.")
     times: Chosen[_Times | None] = Field(None, description="Null: until the routine's time limit.")
 
@@ -213,7 +213,7 @@ class Read(SensorStep):
 
     needs_agent = "reads a sensor"
 
-    kind: Literal["read"] = "read"
+    kind: Literal["read"] = Field("read", description="Always `read`.")
     unit: Filled[str] = Field("", description="The unit of the reading.")
     send: Filled[str] = Field("", description="What the driver writes to ask for it.")
     binding: Filled[Binding | None] = Field(None, description=_BINDING)
@@ -227,7 +227,7 @@ class If(SensorStep):
 
     needs_agent = "has a condition"
 
-    kind: Literal["if"] = "if"
+    kind: Literal["if"] = Field("if", description="Always `if`.")
     compare: Chosen[Compare] = Field(description="How the reading must compare with `value`.")
     value: Chosen[float] = Field(description="In the sensor's unit.")
     unit: str = Field("", description="The sensor's unit.")
@@ -250,7 +250,7 @@ class Exit(BaseStep):
 
     needs_agent = "has an exit"
 
-    kind: Literal["exit"] = "exit"
+    kind: Literal["exit"] = Field("exit", description="Always `exit`.")
 
     def words(self) -> tuple[str, str]:
         return "exit", "退出任务"

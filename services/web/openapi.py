@@ -18,6 +18,13 @@ from services.web.routing import Endpoint
 Json = dict[str, Any]
 SchemaOf = Callable[[Any, JsonSchemaMode], Json]
 
+# The parameters of paths whose names do not say enough.
+_IN_PATH = {
+    "robot_id": "The robot's id, which you choose. It needs no registration.",
+    "profile": "The name of a robot model, from GET /v1/profiles.",
+    "sound_id": "The sound's id, as in the `audio` of a `say` step.",
+}
+
 
 def build_document(endpoints: Sequence[Endpoint]) -> Json:
     wanted: list[tuple[Any, JsonSchemaMode]] = [(Error, "serialization")]
@@ -111,7 +118,13 @@ def _errors(endpoint: Endpoint) -> list[ErrorCode]:
 def _parameters(endpoint: Endpoint) -> list[Json]:
     identifier = {"type": "string", "pattern": ROBOT_ID_PATTERN}
     parameters: list[Json] = [
-        {"name": name, "in": "path", "required": True, "schema": identifier}
+        {
+            "name": name,
+            "in": "path",
+            "required": True,
+            "description": _IN_PATH.get(name, f"The {name.removesuffix('_id')}'s id."),
+            "schema": identifier,
+        }
         for name in re.findall(r"{(\w+)}", endpoint.path)
     ]
     parameters += [

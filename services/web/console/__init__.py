@@ -8,7 +8,8 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, redirect, request
+from flask.typing import ResponseReturnValue
 
 from services.model.messages import all_templates
 
@@ -43,6 +44,12 @@ def _serve(name: str) -> Response:
     response.add_etag()
     response.make_conditional(request)
     return response
+
+
+@blueprint.get("/docs/")
+def _docs_with_a_slash() -> ResponseReturnValue:
+    """The page's own links are relative. So is this, for a proxy that adds a prefix."""
+    return redirect("../docs")
 
 
 @cache

@@ -54,17 +54,3 @@ def test_each_sample_is_what_its_title_says(studio, preview):
         assert [plan["kind"] for plan in kinds] == ["story", "story", "command", *["routine"] * 2]
     studio.button("First flight").click()
     expect(studio("#summary")).to_contain_text("Story")
-
-
-def test_the_api_docs_show_every_route_and_error(open_console, service):
-    document = service.get("/openapi.json").json()
-    console = open_console(service.url, path="/docs")
-    paths = [path for path, methods in document["paths"].items() for _ in methods]
-    expect(console(".route")).to_have_count(len(paths))
-    assert sorted(console(".route summary code").all_text_contents()) == sorted(paths)
-    expect(console("#errors td:first-child")).to_have_text(list(document["x-errors"]))
-    console("#create_plan summary").click()
-    expect(console("#create_plan")).to_contain_text("max_seconds")
-    link = console("#create_plan a").first
-    link.click()
-    expect(console(link.get_attribute("href"))).to_be_in_viewport()

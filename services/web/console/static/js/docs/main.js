@@ -5,6 +5,7 @@ import { h, render } from "../core/dom.js";
 import { WORDS, inChinese, t, wordFor } from "../core/language.js";
 import { onUpdate, state, update } from "../core/state.js";
 import { brand, languageSwitch, note } from "../core/widgets.js";
+import { guide } from "./guide.js";
 import { fieldsTable, nameIn, prose, schemaTable, table, typeOf } from "./schemas.js";
 
 const jsonOf = (message) => message?.content?.["application/json"]?.schema;
@@ -37,9 +38,11 @@ function route(operation, schemas) {
         : Object.keys(response.content).join()
       : response.description.split("\n").map((line) => prose(line.replace(/^- /, ""))),
   ];
-  return h(
+  const id = operation.operationId;
+  const label = t("docs.link", { route: `${method} ${path}` });
+  const details = h(
     "details",
-    { class: "route", id: operation.operationId },
+    { class: "route", id },
     h(
       "summary",
       null,
@@ -58,6 +61,8 @@ function route(operation, schemas) {
       h("pre", null, curl(operation, body)),
     ),
   );
+  const link = h("a", { href: `#${id}`, "aria-label": label, title: label }, "#");
+  return h("div", { class: "linked" }, details, link);
 }
 
 function reference({ info, paths, components: { schemas }, "x-errors": errors }) {
@@ -70,10 +75,12 @@ function reference({ info, paths, components: { schemas }, "x-errors": errors })
   );
   const section = (id, title, ...content) =>
     h("section", { id, class: "card" }, h("h2", null, title), content);
+  const tags = [...new Set(operations.map((one) => one.tags[0]))];
+  const idOf = (tag) => `routes-${tag.toLowerCase().replace(/\W+/g, "-")}`;
   const group = (tag) => {
     const own = operations.filter((one) => one.tags[0] === tag);
     return section(
-      null,
+      idOf(tag),
       wordFor("tag", tag),
       h(
         "div",
@@ -104,12 +111,15 @@ function reference({ info, paths, components: { schemas }, "x-errors": errors })
     prose(info.description),
     h(
       "p",
-      { class: "row" },
+      { id: "contents", class: "row" },
+      h("a", { href: "#guide" }, t("guide.title")),
+      tags.map((tag) => h("a", { href: `#${idOf(tag)}` }, wordFor("tag", tag))),
       h("a", { href: "#errors" }, t("docs.errors")),
       h("a", { href: "#schemas" }, t("docs.schemas")),
       h("a", { href: "openapi.json" }, "openapi.json"),
     ),
-    [...new Set(operations.map((one) => one.tags[0]))].map(group),
+    tags.map(group),
+    section("guide", t("guide.title"), guide()),
     section(
       "errors",
       t("docs.errors"),
@@ -142,5 +152,12 @@ async function load() {
   }
 }
 
+function showLinked() {
+  const target = document.getElementById(location.hash.slice(1));
+  if (target?.matches("details")) target.open = true;
+  target?.scrollIntoView();
+}
+
 onUpdate(() => render(document.getElementById("app"), page()));
-load().then(() => document.getElementById(location.hash.slice(1))?.scrollIntoView());
+addEventListener("hashchange", showLinked);
+load().then(showLinked);

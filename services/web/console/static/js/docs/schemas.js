@@ -16,17 +16,20 @@ const joined = (parts, between) => parts.map((part, index) => [index > 0 && betw
 
 export const nameIn = (reference) => reference.split("/").at(-1);
 
-/** Paragraphs stay apart, and `this` becomes code. */
-export function prose(text = "") {
-  const inline = (part, index) => (index % 2 ? h("code", null, part) : part);
-  return text
-    .split("\n\n")
-    .map((part) => part && h("p", { lang: "en" }, part.split("`").map(inline)));
-}
+/** `This` becomes code. */
+export const inline = (text) =>
+  text.split("`").map((part, index) => (index % 2 ? h("code", null, part) : part));
+
+/** The document's own paragraphs, which are English. */
+export const prose = (text = "") =>
+  text.split("\n\n").map((part) => part && h("p", { lang: "en" }, inline(part)));
 
 export function typeOf(schema = {}) {
   if (schema.$ref) return h("a", { href: `#${nameIn(schema.$ref)}` }, nameIn(schema.$ref));
-  if (schema.anyOf) return joined(schema.anyOf.map(typeOf), " | ");
+  const choices = schema.anyOf ?? schema.oneOf;
+  if (choices) return joined(choices.map(typeOf), " | ");
+  const values = schema.additionalProperties ?? Object.values(schema.patternProperties ?? {})[0];
+  if (typeof values === "object") return ["{string: ", typeOf(values), "}"];
   if ("const" in schema) return JSON.stringify(schema.const);
   if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(" | ");
   const bounds = Object.entries(BOUNDS)

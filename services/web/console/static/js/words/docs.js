@@ -17,9 +17,48 @@ export default {
   "docs.code": ["Code", "错误码"],
   "docs.required": ["required", "必填"],
   "docs.default": ["Default: {value}", "默认值：{value}"],
+  "docs.link": ["Link to {route}", "{route} 的链接"],
+
+  "guide.title": ["From your own web page", "在你自己的网页里调用"],
+  "guide.askKey": ["API key, if the service has one", "API 密钥（服务没有设置就留空）"],
+  "guide.order": ["wave twice", "挥手两次"],
+  "guide.origin": ["1. Allow your page", "1. 允许你的网页访问"],
+  "guide.origin.before": [
+    "The service refuses pages from other sites. Put your page's `location.origin` in the `.env` file, with commas between several, and restart the service:",
+    "服务默认拒绝其他网站的页面。把你的页面的 `location.origin` 写进 `.env` 文件（有多个时用逗号分隔），然后重启服务：",
+  ],
+  "guide.origin.after": [
+    "The scheme, name and port must all match: `localhost` is not `127.0.0.1`. Otherwise `fetch` throws a `TypeError`, and the browser logs a CORS error. Serve the page over HTTP, since a `file:` page has no origin. An `https` page needs the service on `https` too, unless it is on the same computer.",
+    "协议、主机名和端口都要一致，`localhost` 和 `127.0.0.1` 不算同一个。不一致时 `fetch` 会抛出 `TypeError`，浏览器会报 CORS 错误。页面要通过 HTTP 打开，因为 `file:` 页面没有来源。`https` 页面要求服务也使用 `https`，除非服务就在本机。",
+  ],
+  "guide.send": ["2. Send a command", "2. 发送命令"],
+  "guide.send.before": [
+    'Run each example in its own `<script type="module">`. To have a robot that answers, start `./run robot --id {id} --driver sim`.',
+    '每个例子单独放在一个 `<script type="module">` 里运行。想让机器人有回应，请先运行 `./run robot --id {id} --driver sim`。',
+  ],
+  "guide.send.after": [
+    "The reply comes at once, before the robot moves. Never write the key into a page that others can open: it moves every robot.",
+    "请求会立即返回，不等机器人动起来。不要把密钥写进别人能打开的网页，拿到它就能控制所有机器人。",
+  ],
+  "guide.events": ["3. Read events, with a key", "3. 带着密钥读取事件"],
+  "guide.events.before": [
+    "`EventSource` cannot send a header, and the key is never taken from a URL. So read the stream with `fetch`:",
+    "`EventSource` 不能发送请求头，而服务也不接受写在网址里的密钥，所以要用 `fetch` 来读取事件流：",
+  ],
+  "guide.events.after": [
+    "The first event is a `snapshot` of the robot; the others are its changes, such as `running`, `step` and `done`. A comment comes every 10 s. If the stream ends, fails or falls silent, open it again, and a new `snapshot` brings you up to date. Where no key is needed, `EventSource` works too.",
+    "第一个事件是机器人的 `snapshot`，之后是各种变化，如 `running`、`step` 和 `done`。每 10 秒会收到一行注释。事件流结束、出错或长时间没有动静时，重新打开即可，新的 `snapshot` 会带来最新状态。服务不需要密钥时，也可以直接用 `EventSource`。",
+  ],
+
   "tag.Plans": ["Plans", "编排"],
   "tag.Commands": ["Commands", "命令"],
   "tag.Robots": ["Robots", "机器人"],
   "tag.Robots' routes": ["Robots' routes", "机器人调用的接口"],
+  "tag.Speech": ["Speech", "语音"],
+  "tag.Shows": ["Shows", "多机演出"],
+  "tag.Library": ["Library", "故事库"],
+  "tag.Classroom": ["Classroom", "课堂"],
+  "tag.Schedules": ["Schedules", "定时"],
+  "tag.Service": ["Service", "服务"],
   "tag.Classic": ["Classic", "经典接口"],
 };
