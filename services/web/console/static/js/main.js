@@ -1,10 +1,11 @@
 import { watchShows } from "./cast/show.js";
 import { loadKeys } from "./classroom/keys.js";
 import { h, render } from "./core/dom.js";
+import { keepEdgesClear } from "./core/edges.js";
 import { t } from "./core/language.js";
 import { noticeView } from "./core/notices.js";
 import { actOnce } from "./core/once.js";
-import { onUpdate, state, update } from "./core/state.js";
+import { afterRender, onUpdate, state, update } from "./core/state.js";
 import { brand, languageSwitch } from "./core/widgets.js";
 import { watchLibrary } from "./library/listing.js";
 import { libraryView } from "./library/view.js";
@@ -89,6 +90,7 @@ function page() {
 onUpdate(() => render(document.getElementById("app"), page()));
 addEventListener("hashchange", () => update({ hash: location.hash }));
 update({ hash: location.hash });
+afterRender(keepEdgesClear);
 actOnce();
 resumeStopping();
 connect();

@@ -1,6 +1,8 @@
 // Views describe elements with h(), and render() brings the page in line with them. It keeps the
 // nodes that stay, so that focus, typing and a press under way survive. Strings only become text.
 
+import { keepingFocus } from "./focus.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 const PROPERTIES = new Set(["value", "checked"]);
 const drawn = new WeakMap();
@@ -12,6 +14,10 @@ export function h(tag, props, ...children) {
 }
 
 export function render(parent, children) {
+  keepingFocus(parent, () => fill(parent, children));
+}
+
+function fill(parent, children) {
   const wanted = flatten([children], "");
   const keys = new Set(wanted.map(([key]) => key));
   const existing = new Map();
@@ -48,7 +54,7 @@ function create(parent, { tag }) {
 
 function patch(node, { props, children }) {
   const before = drawn.get(node)?.props ?? {};
-  if (!props.island) render(node, children);
+  if (!props.island) fill(node, children);
   for (const name of Object.keys({ ...before, ...props })) {
     if (props[name] !== before[name]) assign(node, name, props[name]);
   }
