@@ -21,6 +21,14 @@ window.Audio = class extends Audio {
 };
 """
 )
+# Run in a page with EARS. `loudness()` is then the peak of the samples that the element puts out.
+METER = """() => {
+  const context = new AudioContext();
+  const meter = context.createAnalyser();
+  context.createMediaElementSource(player).connect(meter).connect(context.destination);
+  const samples = new Float32Array(meter.fftSize);
+  window.loudness = () => (meter.getFloatTimeDomainData(samples), Math.max(...samples));
+}"""
 # Headless Chromium has no voices. This one speaks for `window.pace` seconds, or until `finish()`.
 BROWSER_VOICE = (
     _LOG

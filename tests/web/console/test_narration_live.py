@@ -3,9 +3,10 @@
 import pytest
 
 from tests.support.processes import wait_until
+from tests.support.service import agent
 from tests.support.voices import espeak_settings
 from tests.web.console.driving import expect, reports
-from tests.web.console.listening import BROWSER_VOICE, EARS, heard, lines_of, steps_of
+from tests.web.console.listening import BROWSER_VOICE, EARS, METER, heard, lines_of, steps_of
 
 TALE = "The sun rose. Mia nodded. A bird sang. She waved."
 LONG = "The old house stood on a hill above the quiet little town by the wide grey sea. Mia waved."
@@ -111,6 +112,33 @@ def test_the_pages_robot_plays_real_sounds_until_it_is_stopped(open_console, sta
     heard(console, "seconds", len(lengths) + 1)
     assert console.page.evaluate("document.querySelector('#stop').click(), player.paused")
     expect(console("#halt")).to_have_attribute("data-halt", "confirmed")
+
+
+def test_a_stop_that_hangs_cuts_real_sound_and_the_page_admits_that_the_robot_goes_on(
+    open_console, start_service, robot_id, tmp_path
+):
+    service = start_service(**espeak_settings())
+    with agent(tmp_path / "robot", service.url, robot_id, "--profile", "demo-board") as robot:
+        console = open_console(service.url, robot_id, script=EARS)
+        console.tolerate("ERR_")
+        expect(console("#model")).to_have_value("demo-board")
+        console.plan(" ".join([TALE] * 20))
+        console.page.evaluate(METER)
+        console.page.route("**/stop", lambda route: None)
+        command_id = console.send()
+        console.page.wait_for_function("() => loudness() > 0.05")
+
+        console("#stop").click()
+        console.page.wait_for_function("() => player.paused && loudness() === 0")
+        said, steps = heard(console, "seconds"), robot.stdout.count("say=")
+        expect(console("#stop-undelivered")).to_contain_text("NOT been stopped")
+        wait_until(lambda: robot.stdout.count("say=") > steps + 1)
+        assert heard(console, "seconds") == said
+        expect(console("#halt")).to_have_count(0)
+
+        console.page.unroute("**/stop")
+        expect(console("#halt")).to_have_attribute("data-halt", "confirmed")
+        assert service.read(robot_id, command_id)["state"] == "cancelled"
 
 
 def test_the_pages_robot_goes_on_after_a_reload_without_repeating_a_line(open_console, service):
