@@ -11,6 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 STORYMOTION = [sys.executable, "-m", "services.cli"]
+# Where .ci/run installs what the tests need.
+TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "storymotion-ci")
 
 
 def free_port():

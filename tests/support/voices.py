@@ -20,8 +20,8 @@ import pytest
 
 from services.settings import Settings
 from services.wiring import build_recorder
+from tests.support.processes import TOOLS
 
-_TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "storymotion-ci")
 _RATE = 16_000
 
 
@@ -36,7 +36,7 @@ def espeak_settings():
 
 
 def kokoro_settings():
-    folder = Path(os.environ.get("TEST_KOKORO", _TOOLS / "kokoro"))
+    folder = Path(os.environ.get("TEST_KOKORO", TOOLS / "kokoro"))
     _need((folder / "voices").is_dir() and find_spec("onnxruntime") and shutil.which("espeak-ng"))
     return {"VOICE_PROVIDER": "kokoro", "VOICE_MODEL": str(folder), "MODEL_TIMEOUT_SECONDS": 120}
 
