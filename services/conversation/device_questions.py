@@ -127,7 +127,8 @@ def asked_about(question: DeviceQuestion, profile: Profile) -> list[Target] | No
         found = [
             one for one in usable if any(re.search("battery|电 [池量]", word) for word in one.words)
         ]
-    if not found and called and called not in _home_words():
+    is_disabled = any(called in one.words for one in home.targets)
+    if not found and called and not is_disabled and called not in _home_words():
         return None
     if quantity:
         found = [one for one in found if one.quantity == quantity]

@@ -138,6 +138,18 @@ def topic_of(text: str) -> Topic | None:
     return next((topic for topic, pattern in _TOPICS.items() if pattern.fullmatch(said)), None)
 
 
+def bare_temperature(text: str) -> str:
+    """The order that "23 degrees" may mean, which is also what "my usual temperature" becomes."""
+    found = re.fullmatch(r"(?:set |i want |我要|调到)?([\d.]+)(?: degrees|度)", bare(text))
+    if not found:
+        return ""
+    return (
+        f"set the temperature to {found[1]} degrees"
+        if text.isascii()
+        else f"把温度调到{found[1]}度"
+    )
+
+
 def days_ahead(text: str) -> int:
     """Of a question about the date."""
     days = {"tomorrow|明天": 1, "后天": 2, "yesterday|昨天": -1}

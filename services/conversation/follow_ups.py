@@ -20,6 +20,14 @@ _ONCE_MORE = either(
     r"|one more time)",
     rf"{POLITELY}(?:再|重新)[讲读念说]一[遍次]|我还[想要]再?听一[遍次]",
 )
+_AGAIN = either(
+    rf"{POLITELY}(?:(?:do (?:it|that) )?(?:again|once more|one more time))",
+    rf"{POLITELY}再[来做]一[遍次个]",
+)
+
+
+def asks_again(text: str) -> bool:
+    return bool(_AGAIN.fullmatch(bare(text)))
 
 
 def with_device(text: str, name: str) -> str | None:
@@ -31,4 +39,4 @@ def with_device(text: str, name: str) -> str | None:
 
 
 def with_story(text: str, title: str) -> str | None:
-    return f"tell {title}" if _ONCE_MORE.fullmatch(bare(text)) else None
+    return f"tell {title}" if _ONCE_MORE.fullmatch(bare(text)) or asks_again(text) else None

@@ -15,7 +15,7 @@ from services.orders.tokens import PAUSE, Tokens, literal
 from services.orders.vocabulary import action_patterns, known_words
 from services.profiles import Profile
 
-_Kind = Literal["device", "action", "other"]
+_Kind = Literal["device", "action", "risky", "other"]
 _Phrase = tuple[str, ...]
 
 _LONGEST_TEXT = 80  # characters
@@ -37,12 +37,14 @@ _IN_CONTEXT = (
     (r"\bback ?(?:words?| wards?)\b", "backward"),
     (r"\b(?:way of|we've)(?= (?:once|twice|\w+ times|your|and|then)\b)", "wave"),
     (r"\b(?:not|naught)(?= (?:\w+ times|your head)\b)|(?<=and )not\W*$|(?<=then )not\W*$", "nod"),
+    (r"(?<=your )(?:had|hat)\b", "head"),
     (r"[亮量凉梁良俩辆](?=[次步遍])", "两"),
     (r"(?<=[两三四五六七八九十\d])[不部布](?=\W*$|然后|再)", "步"),
 )
 # Changing one of these could turn an order into its opposite.
 _KEPT = frozenset(["不", "别", "没", "勿", "停", "开", "关", "on", "off", "no", "not", "dont"])
 _COUNT = re.compile(r"once|twice|\w+ times|[一两二三四五六七八九十\d]+ [次遍步]")
+_AMID = ("个", "一下", "两下", "两次", "三下", "三次")
 _CHINESE_RUN = re.compile(f"[{HAN}~]{{2,}}")
 # Switched by mistake, such a device does no harm.
 _HARMLESS = frozenset(["light", "fan"])
@@ -120,20 +122,23 @@ def _changes(words: Sequence[str], profile: Profile) -> Iterator[_Change]:
 
 @lru_cache(maxsize=64)
 def _vocabulary(profile: Profile) -> dict[_Phrase, _Kind]:
-    """The phrases of this robot's orders. An action that moves it from its place is `other`."""
+    """The phrases of this robot's orders. An action that moves it from its place is `risky`."""
     home = home_of(profile)
     phrases: dict[str, _Kind] = dict.fromkeys([*_ORDER_WORDS.split(), *home.room_of], "other")
     for pattern, action in action_patterns(profile.actions):
         runs = [run.replace("~", "") for run in _CHINESE_RUN.findall(pattern)]
-        runs += [f"{run[0]}{run}" for run in runs if len(run) == 2]  # 挥挥手
+        parted = [run for run in runs if len(run) == 2]  # 挥挥手, 挥个手
+        runs += [
+            f"{verb}{amid}{thing}" for verb, thing in map(tuple, parted) for amid in (verb, *_AMID)
+        ]
         english = re.findall(r"[a-z]{3,}", re.sub(r"\{.*?\}", "", pattern))
         own = (action.name.replace("_", " "), action.name_zh)
         for phrase in (*own, *(run for run in runs if len(run) > 1), *english):
             if len(phrase) > 1:
-                phrases[phrase] = "other" if action.moves else "action"
+                phrases[phrase] = "risky" if action.moves else "action"
     for target in home.targets:
         is_harmless = target.role == "sensor" or target.kinds & _HARMLESS
-        phrases |= dict.fromkeys(target.words, "device" if is_harmless else "other")
+        phrases |= dict.fromkeys(target.words, "device" if is_harmless else "risky")
     return {tuple(literal(phrase).split()): kind for phrase, kind in phrases.items()}
 
 

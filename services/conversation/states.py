@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from services.conversation.phrases import bare, either
@@ -59,7 +59,7 @@ def state_sensor(skill: Skill, target: Target) -> StateSensor | None:
     is_plain = parameter and not target.fixed and skill.state in (None, f"{{{parameter.name}}}")
     if not (parameter and is_plain and skill.state_topic and "{" not in skill.state_topic):
         return None
-    states = (False, True) if parameter.type == "boolean" else parameter.choices
+    states: Iterable[bool | str] = parameter.choices or (False, True) * (not parameter.numeric)
     sensor = Sensor(
         name=skill.name,
         name_zh=skill.name_zh,

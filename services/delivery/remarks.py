@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import secrets
 import time
-from typing import NamedTuple
 
 from services.delivery.store import Store
 
@@ -12,17 +11,10 @@ from services.delivery.store import Store
 _SPARE_SECONDS = 30
 
 
-class Taken(NamedTuple):
-    """What became of a remark."""
-
-    taken: bool  # the robot gets it
-    aloud: bool  # and has a speaker
-
-
 def send_remark(
     store: Store, robot_id: str, text: str, audio: str | None, seconds: float, received_at: float
-) -> Taken:
-    """A robot that is away, stopped, telling a story or too old for remarks takes none."""
+) -> bool:
+    """Whether it is said aloud. A robot that is away, stopped or telling a story takes none."""
     words = {"id": secrets.token_hex(8), "text": text, "seconds": seconds}
     reply = store.scripts.run(
         "remark",
@@ -31,4 +23,4 @@ def send_remark(
         kept_ms=round((seconds + _SPARE_SECONDS) * 1000),
         age_ms=int((time.monotonic() - received_at) * 1000),
     )
-    return Taken("taken" in reply, "aloud" in reply)
+    return "aloud" in reply

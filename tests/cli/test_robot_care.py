@@ -31,6 +31,13 @@ def test_settings_are_set_kept_and_cleared(cli, robot_id):
     assert "disabled_actions: 1, 8, 17" in cli("configure", robot_id).stdout
     cleared = settings("--profile=none", "--disable=none", "--stage=profile", "--max-seconds=none")
     assert cleared == ["duos", [], "profile", None]
+    named = cli(
+        "configure", robot_id, "--wake-name=Maya", "--misheard-as=Myer，玛雅", "--volume=40"
+    )
+    assert "wake_name: Maya\nmisheard_as: Myer, 玛雅\nvolume: 40" in named.stdout
+    for wrong in ("--wake-name=", "--volume=101", "--speech-speed=0"):
+        assert "Error: " in cli("configure", robot_id, wrong).stderr
+    assert "wake_name: none" in cli("configure", robot_id, "--wake-name=none").stdout
     assert "moonwalk" in cli("profiles", "show", "bittle").stdout
 
 

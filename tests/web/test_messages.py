@@ -252,6 +252,29 @@ def test_in_doubt_it_asks_and_only_the_next_turn_can_agree(home, say):
         assert say(text, heard=True)["intent"] != "order", text
 
 
+def test_an_order_that_lacks_its_room_is_asked_about_and_can_be_repeated(home, say):
+    home.configure(say.id, profile="flat")
+    for order, answer, again in (
+        ("turn on the light", "the kitchen one", "again"),
+        ("开灯", "厨房的", "再来一次"),
+    ):
+        assert say(order)["asks"]
+        plans = [say.plan(say(text))["outline"] for text in (answer, again)]
+        assert [[line["text"] for line in one] for one in plans] == [["turn kitchen light on"]] * 2
+
+
+def test_preferences_take_effect(home, say):
+    home.configure(say.id, profile="flat")
+    say("My usual temperature is 23 degrees")
+    assert say("my usual temperature, please")["asks"]
+    for text in ("yes", "set the AC to my usual temperature"):
+        assert say.plan(say(text))["outline"][0]["text"] == "set ac temperature to 23 °C"
+    say("My favourite story is The Narrow Bridge")
+    assert "The Narrow Bridge" in say("tell my favourite story")["reply"]
+    say("I like it when you speak slowly")
+    assert say.robot()["speech_speed"] < 1
+
+
 def test_stories_scenes_and_timers(home, say):
     save(home, "A fox stole a crow's cheese.", title="Cheese")
     save(home, "小狐狸跑回了家。", title="回家")

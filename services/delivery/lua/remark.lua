@@ -5,7 +5,7 @@
 --   remark   its id, text, audio and seconds
 --   kept_ms  how long polls list it. The robot falls silent when they no longer do
 --   age_ms   how long ago the message came that it answers; a stop since then silences it
--- Returns: taken, and aloud if the robot has a speaker
+-- Returns: aloud, if the robot takes it and has a speaker
 return with_robot(function(robot)
   local agent, first = cjson.decode(robot.announced or '{}'), first_command(robot)
   if not (is_present(robot) and takes_remarks(robot)) or robot.stopped == 1
@@ -17,5 +17,5 @@ return with_robot(function(robot)
   save(robot, {remark = cjson.encode({words = args.remark, at = now, ends = now + args.kept_ms})})
   publish(robot, {type = 'remark', detail = args.remark.text, seconds = args.remark.seconds,
                   audio = args.remark.audio})
-  return {taken = true, aloud = agent.speaker}
+  return {aloud = agent.speaker}
 end)

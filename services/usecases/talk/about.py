@@ -23,11 +23,9 @@ from services.usecases.talk.parts import Parts
 from services.usecases.target import Target
 
 _MOST_NAMED = 5
-_COURTESIES: dict[str, tuple[str, str, Gesture | None]] = {
+_COURTESIES: dict[str, tuple[str, str, Gesture]] = {
     "hello": ("Hello!", "你好！", "greet"),
     "thanks": ("You are welcome.", "不客气。", "agree"),
-    "yes": ("OK.", "好的。", None),
-    "no": ("OK.", "好的。", None),
     "goodbye": ("Goodbye!", "再见！", "greet"),
 }
 
@@ -66,6 +64,12 @@ def answer_courtesy(message: Message, robot: Robot) -> Reply | None:
     if not (found := _COURTESIES.get(topic_of(message.text) or "")):
         return None
     return Reply(message.choose(*found[:2]), "chat", gesture=found[2])
+
+
+def acknowledge(message: Message, robot: Robot) -> Reply | None:
+    """A yes or a no that answers nothing, where there is no model to make sense of it."""
+    is_answer = topic_of(message.text) in ("yes", "no")
+    return Reply(message.choose("OK.", "好的。"), "chat") if is_answer else None
 
 
 def _name(message: Message, robot: Robot) -> str:

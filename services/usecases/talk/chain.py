@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from services.usecases.memory.memories import Memories
-from services.usecases.talk.about import answer_about, answer_courtesy
+from services.usecases.talk.about import acknowledge, answer_about, answer_courtesy
 from services.usecases.talk.devices import answer_device_question
 from services.usecases.talk.misheard import answer_misheard
 from services.usecases.talk.model import answer_new_story, answer_with_model, keep_turn
@@ -43,6 +43,7 @@ def build_talk(parts: Parts) -> Talk:
         answer_courtesy,
         partial(answer_with_model, parts),
         partial(no_such_story, parts),
+        acknowledge,
     ]
     observers: list[Observer] = [offers.note, partial(keep_turn, parts)]
     return Talk(answerers, observers)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from services.conversation.everyday import chosen_among, topic_of
-from services.conversation.follow_ups import with_device, with_story
+from services.conversation.follow_ups import asks_again, with_device, with_story
 from services.conversation.reply import Message, Reply
 from services.delivery.notes import Notes
 from services.delivery.records import Robot
@@ -21,6 +21,7 @@ class Offers:
     """What a reply has offered to do, or was about. The next turn takes it up or ends it."""
 
     def __init__(self, store: Store, answerers: Sequence[Answerer]) -> None:
+        self._store = store
         self._offers = Notes(store, "offer", _OFFER_SECONDS)
         self._subjects = Notes(store, "subject", _SUBJECT_SECONDS)
         self._answerers = answerers
@@ -32,8 +33,7 @@ class Offers:
                 return Reply(message.choose("OK, I will not.", "好的，那就不做。"), "unclear")
             text = chosen_among(message.text, offers)
         elif subject := self._subjects.take(_name(message)):
-            fill = with_story if subject["intent"] == "story" else with_device
-            text = fill(message.text, subject["name"])
+            text = self._filled_in(message, **subject)
         if not text:
             return None
         meant = replace(message, text=text)
@@ -44,8 +44,17 @@ class Offers:
             self._offers.take(_name(message))
         elif reply.offers:
             self._offers.put(_name(message), list(reply.offers))
-        elif reply.subject:
-            self._subjects.put(_name(message), {"intent": reply.intent, "name": reply.subject})
+        elif reply.subject or (reply.intent == "order" and reply.command_id):
+            about = {"intent": reply.intent, "name": reply.subject, "command_id": reply.command_id}
+            self._subjects.put(_name(message), about)
+
+    def _filled_in(self, message: Message, intent: str, name: str, command_id: str) -> str | None:
+        if intent == "story":
+            return with_story(message.text, name)
+        if intent == "order" and asks_again(message.text):
+            title = self._store.commands.get(message.robot_id, command_id).title
+            return None if title.endswith("…") else title  # A part of an order is another order.
+        return with_device(message.text, name) if name else None
 
 
 def _name(message: Message) -> str:

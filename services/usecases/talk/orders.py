@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from services.conversation.everyday import asks_for_words
+from services.conversation.everyday import asks_for_words, bare_temperature
 from services.conversation.outcomes import bad_end, has_started, why_waiting
 from services.conversation.reply import Message, Reply
-from services.conversation.wording import plan_in_words, sentences, steps_in_words
+from services.conversation.wording import listed, plan_in_words, sentences, steps_in_words
 from services.delivery.records import Command, Robot
 from services.model import Plan, Refusal
-from services.model.steps import Every, Move, Read, UseSkill, Wait, walk
+from services.model.steps import Every, Move, Read, UseSkill, Wait, spoken, walk
 from services.model.stories import SavedStory
+from services.orders.mentions import switches_in
 from services.orders.stops import is_stop
+from services.orders.targets import home_of
 from services.profiles.check import skill_named
 from services.usecases.schedules.making import Draft
 from services.usecases.talk.devices import changes_made, one_device, read_now
@@ -21,6 +23,8 @@ from services.usecases.talk.stopping import stop_reply
 from services.usecases.talk.stories import tell
 from services.usecases.target import Target
 
+_MOST_ROOMS = 12
+
 
 def answer_order(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     """An order that is refused may be something else, so `refuse_order` comes after the rules."""
@@ -28,7 +32,7 @@ def answer_order(parts: Parts, message: Message, robot: Robot) -> Reply | None:
         return None
     target = parts.target(robot)
     if not (order := order_in(parts, message.text, target)):
-        return None
+        return _offer_temperature(parts, message, target)
     if isinstance(order, Plan) and order.kind == "stop":
         if is_stop(message.text):  # It has been sent, and the words ask for more.
             return None
@@ -59,9 +63,39 @@ def refuse_order(parts: Parts, message: Message, robot: Robot) -> Reply | None:
         read_order(parts, message.text, parts.target(robot))
     except Refusal as refusal:
         is_unknown = refusal.code in ("unsupported_command", "unknown_profile")
+        if refusal.code == "unsupported_command" and (
+            question := _which_room(parts, message, robot)
+        ):
+            return question
         if not (is_unknown and asks_for_words(message.text)):
             raise
     return None
+
+
+def _offer_temperature(parts: Parts, message: Message, target: Target) -> Reply | None:
+    if not ((order := bare_temperature(message.text)) and order_in(parts, order, target)):
+        return None
+    said = message.choose(f"Shall I {order}?", f"要我{order}吗？")
+    return Reply(said, "unclear", asks=True, offers=(order,))
+
+
+def _which_room(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+    """For an order that only lacks its room."""
+    target = parts.target(robot)
+    home, text = home_of(target.profile), message.text.rstrip(".!?。！？ ")
+    if message.role == "pupil" or not switches_in(text, home):
+        return None
+    rooms = [message.choose(spoken(one.name), one.name_zh) for one in target.profile.rooms]
+    worded = {
+        room: message.choose(f"{text} in the {room}", f"{room}{text}")
+        for room in rooms[:_MOST_ROOMS]
+    }
+    offers = {room: one for room, one in worded.items() if order_in(parts, one, target)}
+    if len(offers) < 2:
+        return None
+    named = listed(message, list(offers), ("or", "还是"))
+    said = message.choose(f"In which room: {named}?", f"哪个房间的：{named}？")
+    return Reply(said, "unclear", asks=True, offers=tuple(offers.values()))
 
 
 def _only_forbids(plan: Plan) -> bool:

@@ -45,12 +45,17 @@ def say(parts: Parts, message: Message, reply: Reply, *, by_robot: bool) -> Spee
         audio = recording.audio and recording.audio + _manner(robot)
         if by_robot and message.role == "teacher":
             since = message.received_at or time.monotonic()
-            taken = send_remark(parts.store, robot.id, reply.text, audio, seconds, since)
-            spoken = taken.aloud and audio is not None
-            if taken.taken and reply.gesture:
+            is_aloud = send_remark(parts.store, robot.id, reply.text, audio, seconds, since)
+            spoken = is_aloud and audio is not None
+            if reply.gesture and _may_gesture(robot):
                 _gesture(parts, message, robot, reply.gesture)
         return Speech(spoken, audio, seconds)
     return Speech()
+
+
+def _may_gesture(robot: Robot) -> bool:
+    """Classic firmware could not break a gesture off, and the released agent speaks no words."""
+    return robot.online and "say" in ((robot.announced and robot.announced.kinds) or ())
 
 
 def _gesture(parts: Parts, message: Message, robot: Robot, gesture: Gesture) -> None:

@@ -101,8 +101,8 @@ def _stories(
 
 
 def _titles(parts: Parts, message: Message, robot: Robot) -> str:
-    origin = "shipped" if message.role == "pupil" else None
-    found = [one for one in parts.library.search(TEACHER, origin=origin) if one.origin != "pupil"]
+    origins = ("shipped",) if message.role == "pupil" else ("shipped", "teacher")
+    found = [one for one in parts.library.search(TEACHER) if one.origin in origins]
     if not (stories := _stories(parts, message, robot, found)):
         return ""
     titles, is_all = listed(message, _quoted(message, stories)), len(stories) <= _MOST_NAMED
