@@ -1,4 +1,4 @@
-"""Finds providers and voices by name. Built-in and outside ones are all entry points."""
+"""Finds providers, voices and recognisers by name. Even the built-in ones are entry points."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from providers.base import ProviderError
 
-Kind = Literal["provider", "voice"]
+Kind = Literal["provider", "voice", "recognizer"]
 # What an entry point is called with: every setting that has a value, by its name in `.env`.
 Options = Mapping[str, str]
 

@@ -29,7 +29,7 @@ from services.documents.textfiles import read_text
 from services.model import ROBOT_ID_PATTERN, SetupError
 from services.model.validation import describe
 
-NO_VOICE = "none"
+NO_VOICE = NO_RECOGNIZER = "none"
 _REFERENCE = re.compile(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}")
 
 
@@ -51,6 +51,10 @@ def _http_url(value: str) -> str:
 
 def _voice_name(value: str) -> str:
     return value if value == NO_VOICE else check_name("voice", value)
+
+
+def _recognizer_name(value: str) -> str:
+    return value if value == NO_RECOGNIZER else check_name("recognizer", value)
 
 
 ProviderName = Annotated[str, AfterValidator(partial(check_name, "provider"))]
@@ -164,6 +168,23 @@ class Settings(BaseModel):
         64, ge=4, description="Sounds kept in Redis. A minute of speech takes about 3."
     )
 
+    recognizer_provider: Annotated[
+        str, BeforeValidator(_lower), AfterValidator(_recognizer_name)
+    ] = Field(
+        NO_RECOGNIZER,
+        description="Who turns speech into text: none, whisper (offline), openai or one that a "
+        "package adds. `storymotion listen` and push-to-talk need one.",
+    )
+    recognizer_model: str | None = Field(
+        None,
+        description="For whisper: base (the default), small or another size, a name on Hugging "
+        "Face, or a folder. For openai, the server's name for the model.",
+    )
+    recognizer_base_url: HttpUrl | None = Field(
+        None, description="For openai: any OpenAI-compatible transcription server, ending in /v1."
+    )
+    recognizer_api_key: SecretStr | None = Field(None, description="If that server asks for one.")
+
     default_client_id: str = Field(
         "milk_duos_001", pattern=ROBOT_ID_PATTERN, description="The robot that /emotion sends to."
     )
@@ -248,14 +269,16 @@ class Settings(BaseModel):
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
 
-    @field_validator("voice_model")
+    @field_validator("voice_model", "recognizer_model")
     @classmethod
     def _absolute_if_a_folder(cls, model: str | None) -> str | None:
         """The web server runs in another folder."""
         folder = Path(os.path.expanduser(model or ""))  # noqa: PTH111 (Path's raises on ~nobody)
         return str(folder.absolute()) if model and folder.is_dir() else model
 
-    @field_validator("api_auth_key", "dashscope_api_key", "llama_api_key", "voice_api_key")
+    @field_validator(
+        "api_auth_key", "dashscope_api_key", "llama_api_key", "voice_api_key", "recognizer_api_key"
+    )
     @classmethod
     def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         text = key.get_secret_value() if key else ""

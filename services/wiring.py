@@ -14,11 +14,12 @@ from pydantic import SecretStr
 from providers import registry
 from providers.base import Provider, ProviderError
 from providers.mock import MockProvider
+from providers.recognizers.base import Recognizer
 from providers.resilience.chain import Chain
 from providers.voices.base import Voice
 from services.model import SetupError
 from services.profiles import Catalog, Profile, load_catalog
-from services.settings import NO_VOICE, Settings, read_environment
+from services.settings import NO_RECOGNIZER, NO_VOICE, Settings, read_environment
 from services.usecases.text_planner import TextPlanner
 
 if TYPE_CHECKING:
@@ -99,6 +100,14 @@ def build_voice(settings: Settings) -> Voice | None:
     name = settings.voice_provider
     voice: Voice | None = None if name == NO_VOICE else _build_registered("voice", name, settings)
     return voice
+
+
+def build_recognizer(settings: Settings) -> Recognizer | None:
+    """Checks its set-up, and starts nothing."""
+    if (name := settings.recognizer_provider) == NO_RECOGNIZER:
+        return None
+    recognizer: Recognizer = _build_registered("recognizer", name, settings)
+    return recognizer
 
 
 def build_recorder(settings: Settings, store: Store | None = None) -> SpeechRecorder:

@@ -16,6 +16,7 @@ SUBCOMMANDS = {
     "plan": "Print the plan for a text.",
     "send": "Send a story or a command to a robot, and follow it.",
     "show": "Perform one story on several robots.",
+    "listen": "Pass on to a robot what is said to it.",
     "retry": "Run a failed or cancelled command again, from where it ended.",
     "status": "Show the robots, or one robot's commands.",
     "stop": "Stop a robot, or let it resume.",

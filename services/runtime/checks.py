@@ -29,6 +29,7 @@ from services.runtime.launcher import SETTING_NAMES
 from services.runtime.network import local_url
 from services.runtime.port import PortTaken, listen
 from services.runtime.private_redis import redis_program, with_running_redis
+from services.runtime.recognizer_check import check_recognizer
 from services.runtime.redis_probe import (
     check_version,
     inspect_redis,
@@ -37,7 +38,7 @@ from services.runtime.redis_probe import (
     redis_address,
 )
 from services.runtime.redis_rights import missing_rights
-from services.settings import NO_VOICE, Settings
+from services.settings import NO_RECOGNIZER, NO_VOICE, Settings
 from services.wiring import build_catalog, build_provider, build_voice, reveal
 
 Verdict = Literal["ok", "warn", "FAIL"]
@@ -53,6 +54,7 @@ _LIKENESS = 0.82
 
 def checks_for(settings: Settings) -> list[tuple[str, Callable[[], Findings]]]:
     has_voice = settings.voice_provider != NO_VOICE
+    listens = settings.recognizer_provider != NO_RECOGNIZER
     return [
         ("profiles", partial(_check_profiles, settings)),
         ("redis", partial(_check_redis, settings)),
@@ -60,6 +62,7 @@ def checks_for(settings: Settings) -> list[tuple[str, Callable[[], Findings]]]:
         ("port", partial(_check_port, settings)),
         *((name, partial(_check_provider, name, settings)) for name in settings.providers),
         *([("voice", partial(_check_voice, settings))] if has_voice else []),
+        *([("listening", partial(check_recognizer, settings))] if listens else []),
     ]
 
 

@@ -21,6 +21,9 @@ class ServiceReply(BaseModel):
     version: str = Field(description="The version of storymotion.")
     command: str = Field(description="What starts storymotion on its machine, such as `./run`.")
     provider: str = Field(description="The provider that plans stories.")
+    recognizer: str | None = Field(
+        description="Who turns speech into text at /v1/transcriptions; null if nobody does."
+    )
     role: UserRole = Field(description="What the caller's key is: a teacher's or a pupil's.")
     robots: bool = Field(description="False under `storymotion preview`, which only plans.")
     default_robot_id: str = Field(description="The robot in DEFAULT_CLIENT_ID.")

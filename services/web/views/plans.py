@@ -10,6 +10,7 @@ from services.model import Plan
 from services.model.program import PROGRAM
 from services.profiles.request import PlanRequest
 from services.runtime.network import reachable_url
+from services.settings import NO_RECOGNIZER
 from services.usecases.schedules.making import refuse_if_for_later
 from services.usecases.target import target_for
 from services.web.access import is_public
@@ -56,10 +57,12 @@ def describe_service() -> ServiceReply:
     """How this service is set up."""
     settings = planning().settings
     address, port = request.environ["SERVER_NAME"], request.environ["SERVER_PORT"]
+    listens = context().fleet and settings.recognizer_provider != NO_RECOGNIZER
     return ServiceReply(
         version=version("storymotion"),
         command=PROGRAM,
         provider=planning().text_planner.provider.name,
+        recognizer=settings.recognizer_provider if listens else None,
         role=user().role,
         robots=context().fleet is not None,
         default_robot_id=settings.default_client_id,

@@ -1,0 +1,1 @@
+"""Speech recognisers, found through the entry point group `storymotion.recognizers`."""
