@@ -20,10 +20,12 @@ import { connect, firstContact, forgetKeyButton, keyView, outageView } from "./s
 import { animate } from "./stage/animation.js";
 import { restoreWork } from "./studio/drafts.js";
 import { studioView } from "./studio/view.js";
+import { talkView } from "./talk/view.js";
 
 const VIEWS = {
   studio: studioView,
   library: libraryView,
+  talk: talkView,
   robots: robotsView,
   schedules: schedulesView,
 };
@@ -32,7 +34,7 @@ const isPupil = () => state.service?.role === "pupil";
 
 function tabs() {
   if (!state.service?.robots) return ["studio"];
-  return isPupil() ? ["studio", "library"] : Object.keys(VIEWS);
+  return isPupil() ? ["studio", "library", "talk"] : Object.keys(VIEWS);
 }
 
 const currentView = () => tabs().find((name) => state.hash === `#${name}`) ?? "studio";

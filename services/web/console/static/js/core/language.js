@@ -8,12 +8,13 @@ import library from "../words/library.js";
 import robots from "../words/robots.js";
 import schedules from "../words/schedules.js";
 import studio from "../words/studio.js";
+import talk from "../words/talk.js";
 import { state, update } from "./state.js";
 import { inBrowser } from "./storage.js";
 
 // Each entry is [English, Chinese].
 export const WORDS = new Map(
-  [cast, common, devices, docs, errors, goals, library, robots, schedules, studio].flatMap(Object.entries),
+  [cast, common, devices, docs, errors, goals, library, robots, schedules, studio, talk].flatMap(Object.entries),
 );
 
 function show(language) {

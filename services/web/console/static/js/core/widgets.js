@@ -14,6 +14,7 @@ const ICONS = {
   send: "M21 3L10 14M21 3l-7 18-4-7-7-4z",
   speak: "M4 10v4h4l5 4V6l-5 4zM17 9q3 3 0 6",
   muted: "M4 10v4h4l5 4V6l-5 4zM17 9l5 6M22 9l-5 6",
+  microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5 11a7 7 0 0 0 14 0M12 18v3",
   expand: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
   spark: "M12 3l2 7 7 2-7 2-2 7-2-7-7-2 7-2z",
 };
