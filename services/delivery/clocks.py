@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import sys
 import time
 from typing import Any, NamedTuple
 
@@ -17,6 +18,8 @@ _REMEMBERED = 600_000
 
 def steady_time() -> int:
     """In milliseconds, as are all times here."""
+    if sys.platform == "win32":  # There this one counts sleep too.
+        return int(time.monotonic() * 1000)
     return int(time.clock_gettime(_STEADY) * 1000)
 
 

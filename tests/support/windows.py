@@ -5,6 +5,7 @@ import os
 import select
 import signal
 import sys
+import time
 import types
 
 STORYMOTION = [sys.executable, "-m", __name__]
@@ -54,6 +55,7 @@ def _pretend():
     _hide(os, "fork", "getuid", "killpg", "nice", "execv", "posix_spawn", "O_NOCTTY")
     _hide(signal, "SIGHUP", "SIGKILL", "SIGCHLD", "pthread_sigmask")
     _hide(select, "poll")
+    _hide(time, "clock_gettime")
     mimetypes.add_type("text/plain", ".js")  # as in many a Windows registry
     sys.platform = _Platform(sys.platform)
 
