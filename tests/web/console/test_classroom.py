@@ -64,7 +64,7 @@ def test_a_story_goes_from_a_pupils_phone_to_the_robot(
     pupil = open_console(url, robot_id, path=f"/#{fragment}", locale="zh-CN", **PHONE)
     plan = pupil.plan(STORY)
     assert "key" not in pupil.page.url
-    expect(pupil("nav a")).to_have_text(["创作", "我的故事"])
+    expect(pupil("nav a")).to_have_text(["创作", "我的故事", "对话"])
     expect(pupil("#send")).to_have_count(0)
     pupil("#story-title").fill("表扬")
     pupil("#story-author").fill("朵朵")
