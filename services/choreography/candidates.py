@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
-from services.model import Repair, Rule
+from services.model import Message, Repair, Rule, both
 from services.model.steps import Reason, Span
 from services.profiles import Action
 
 _WORTH_A_BRIDGE = 0.6
 _WHY: dict[Rule, str] = {
-    "legal": "it is disabled for this robot",
-    "move_first": "in a segment, walking comes before interaction",
-    "lead_in": "a high-intensity action may not open its segment",
-    "climax": "a segment has one climax at most, and only the last has a finale",
-    "continuity": "some actions may not be neighbours, and none runs three times",
-    "time": "the story's time is limited",
-    "stage": "the robot must stay on its stage, and be able to walk back if it is to",
+    "legal": "repairs.disabled",
+    "move_first": "repairs.move_first",
+    "lead_in": "repairs.lead_in",
+    "climax": "repairs.climax",
+    "continuity": "repairs.continuity",
+    "time": "repairs.time",
+    "stage": "repairs.stage",
+    "rest": "repairs.rest",
 }
 
 
@@ -65,11 +67,23 @@ class Proposal:
     candidates: tuple[Candidate, ...] = ()  # in the order of the text
     repairs: tuple[Repair, ...] = ()  # for the values that were no usable action
     source: str = "director"  # who proposed them
-    failure: str | None = None  # why that was not the provider that was asked
+    failure: Message | None = None  # why that was not the provider that was asked
 
 
 def repair(
-    rule: Rule, change: Literal["dropped", "inserted"], action: Action | None, why: str = ""
+    rule: Rule,
+    change: Literal["dropped", "inserted"],
+    action: Action | None,
+    why: Message | None = None,
 ) -> Repair:
-    detail = f"{change.capitalize()} {action.name if action else 'a pause'}: {why or _WHY[rule]}."
+    names = (action.name, action.name_zh) if action else ("a pause", "停顿")
+    detail = _detail(rule, change, names, why)
     return Repair(rule=rule, change=change, action=action.id if action else None, detail=detail)
+
+
+@lru_cache(maxsize=1024)  # The director tries the same things many times over.
+def _detail(rule: Rule, change: str, names: tuple[str, str], why: Message | None) -> Message:
+    action, why = both(*names), why or Message(_WHY[rule])
+    if change == "dropped":
+        return Message("repairs.dropped", action=action, why=why)
+    return Message("repairs.inserted", action=action, why=why)

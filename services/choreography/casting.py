@@ -20,7 +20,7 @@ from services.choreography.phrases import Phrase
 from services.choreography.planner import StoryPlanner
 from services.choreography.retiming import checked_words
 from services.choreography.story import read_story
-from services.model import MAX_TEXT_CHARACTERS, Performance, Plan, Refusal, Segment
+from services.model import MAX_TEXT_CHARACTERS, Message, Performance, Plan, Refusal, Segment
 from services.model.characters import NARRATOR, Character, Line
 from services.model.show import Part, ShowPlan
 from services.model.steps import Move, Say, Step, Wait
@@ -28,7 +28,7 @@ from services.orders.plans import sequence_plan
 from services.profiles import Profile
 from services.profiles.request import PlanRequest
 
-_FACTS = {"provider", "degraded", "degraded_cause", "emotion"}
+_FACTS = {"provider", "degraded", "degraded_cause", "degraded_code", "degraded_params", "emotion"}
 
 
 class ShowPlanner:
@@ -75,7 +75,7 @@ class ShowPlanner:
         phrases = by_speaker((Phrase(*one.span, one.text) for one in says if one.span), plan.lines)
         if request.narrate and not says:
             if sum(len(one.text) for one in plan.segments) > MAX_TEXT_CHARACTERS:
-                raise Refusal("text_too_long", "The plan has too many characters to say.")
+                raise Refusal("text_too_long", Message("shows.too_much_to_say"))
             passages = (Phrase(*one.span, one.text) for one in plan.segments if one.span)
             phrases = in_clauses(by_speaker(passages, plan.lines))
         return self._assemble(roles, plan.characters, plan.lines, phrases)
@@ -147,8 +147,12 @@ def _part(member: Member, roles: Roles, steps: Sequence[Step], plans: Mapping[st
     if words > (member.limits.max_seconds or words):
         raise Refusal(
             "limit_exceeded",
-            f"{member.robot_id}: Its words take {math.ceil(words)} s; max_seconds is "
-            f"{member.limits.max_seconds:g}. Allow more time, or turn narration off.",
+            Message(
+                "shows.words_too_long",
+                robot=member.robot_id,
+                seconds=math.ceil(words),
+                limit=member.limits.max_seconds,
+            ),
         )
     return Part(robot_id=member.robot_id, roles=own, steps=numbers, plan=plans[member.robot_id])
 
@@ -163,6 +167,6 @@ def _naming(member: Member) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        refusal.args = (f"{member.robot_id}: {refusal}",)
+        refusal.message = Message("shows.of_robot", robot=member.robot_id, cause=refusal.message)
         refusal.extra["robot_id"] = member.robot_id
         raise

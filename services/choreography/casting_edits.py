@@ -9,7 +9,14 @@ from services.choreography.casting_request import Member
 from services.choreography.casting_roles import Roles
 from services.choreography.characters import StoryCharacters
 from services.choreography.rulebook import Rulebook, RuleState
-from services.model import MAX_PLAN_SECONDS, MAX_SEQUENCE_ACTIONS, Plan, Repair, Rule, Segment
+from services.model import (
+    MAX_PLAN_SECONDS,
+    MAX_SEQUENCE_ACTIONS,
+    Message,
+    Plan,
+    Rule,
+    Segment,
+)
 from services.model.steps import Move
 from services.profiles import Action, Profile
 
@@ -84,8 +91,8 @@ class _Dealer:
         else:
             action = nearest(wanted, rulebook.actions)
         if action is None:
-            detail = f"Dropped {wanted.name}: this robot has no such action, or it is disabled."
-            repairs.append(Repair(rule="legal", change="dropped", action=None, detail=detail))
+            dropped = repair("legal", "dropped", wanted, Message("repairs.not_its_action"))
+            repairs.append(dropped.model_copy(update={"action": None}))
             return
         broken = self._broken(move, action, self._state)
         bridges = [

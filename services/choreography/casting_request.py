@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from services.model import Limits, Plan, Refusal
+from services.model import Limits, Message, Plan, Refusal
 from services.profiles import Profile
 
 
@@ -29,6 +29,6 @@ class ShowRequest:
 
     def __post_init__(self) -> None:
         if not self.cast:
-            raise Refusal("invalid_request", "A show needs a cast: give a character a robot.")
+            raise Refusal("invalid_request", Message("shows.no_cast"))
         if self.plan is None and not (self.text or "").strip():
-            raise Refusal("invalid_request", "A show needs a text or a plan.")
+            raise Refusal("invalid_request", Message("shows.no_text"))

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from providers.language.characters.reading import is_narrator
 from services.choreography.casting_request import Member
 from services.choreography.character_names import Names
-from services.model import Refusal
+from services.model import Message, Refusal, both
 from services.model.characters import NARRATOR, Character
 
 _TELLERS = ("I", "我")
@@ -26,7 +26,12 @@ class Roles:
             if self.cast.setdefault(role, member.robot_id) != member.robot_id:
                 raise Refusal(
                     "invalid_request",
-                    f"{role} is cast twice, on {self.cast[role]} and on {member.robot_id}.",
+                    Message(
+                        "shows.cast_twice",
+                        role=both(role, "旁白") if role == NARRATOR else role,
+                        first=self.cast[role],
+                        second=member.robot_id,
+                    ),
                 )
 
     def of(self, member: Member) -> list[str]:

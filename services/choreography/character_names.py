@@ -9,7 +9,7 @@ from itertools import count, filterfalse
 
 from providers.language.characters.lexicon import Gender, lexicon
 from providers.language.normalize import fold, plain_character
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.characters import Character
 
 _ARTICLE = re.compile(r"^(?:(?:the|an?) |[一那这][个只位头条匹])(?=.)")
@@ -59,10 +59,12 @@ class Names:
         if character := self.find(name):
             return character
         names = [one.name for one in self.characters]
-        found = f"Its characters are {', '.join(names)}" if names else "No characters were found"
+        found = (
+            Message("plans.characters", names=names) if names else Message("plans.no_characters")
+        )
         shown = name[:100].encode(errors="replace").decode()
         refusal = Refusal(
-            "unknown_character", f"The story has no character called {shown!r}. {found}."
+            "unknown_character", Message("plans.unknown_character", name=repr(shown), found=found)
         )
         refusal.extra["characters"] = names
         raise refusal

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
 
 from services.choreography.segments import DraftSegment
 from services.choreography.story import Story
+from services.model.coded import Code, Coded, CodeParams, Said
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,18 @@ class DirectorState:
     voice_seconds: float = 0.0  # when the last words end
 
 
-class Checkpoint(BaseModel):
+class Checkpoint(Coded):
     """Stored with each release. The field names are those of format 1."""
 
     model_config = ConfigDict(frozen=True)
+    message_fields: ClassVar = {"degraded_cause": "degraded_"}
 
     format_version: Literal[1, 2] = 2
     scenes: tuple[DraftSegment, ...]  # the story's draft segments
     progress: DirectorState
-    degraded_cause: str | None  # the first so far
+    degraded_cause: Said | None  # the first so far
+    degraded_code: Code = None
+    degraded_params: CodeParams = None
 
 
 def load_checkpoint(stored: str, story: Story) -> Checkpoint:

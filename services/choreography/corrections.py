@@ -8,7 +8,7 @@ from itertools import pairwise
 from providers.language.characters.reading import is_narrator
 from services.choreography.character_names import Names, free_voice, name_key
 from services.choreography.characters import speaker_of
-from services.model import MAX_TEXT_CHARACTERS, Plan, Refusal
+from services.model import MAX_TEXT_CHARACTERS, Message, Plan, Refusal
 from services.model.characters import Character, Line
 from services.model.limits import MAX_CHARACTERS
 from services.model.steps import Move, Say
@@ -53,8 +53,7 @@ def _merged(characters: Sequence[Character]) -> list[Character]:
         if not name or is_narrator(name):
             raise Refusal(
                 "invalid_plan",
-                "A character needs a name, other than the narrator's. To give a line to the "
-                "narrator, set its character to null.",
+                Message("plans.nameless_character"),
             )
         first = by_key.setdefault(name_key(name), one.model_copy(update={"name": name}))
         first.aliases = list(dict.fromkeys([*first.aliases, *one.aliases]))[:_MOST_ALIASES]
@@ -67,12 +66,10 @@ def _merged(characters: Sequence[Character]) -> list[Character]:
 
 def _checked(lines: Sequence[Line]) -> list[Line]:
     if sum(len(one.text) or 1 for one in lines) > MAX_TEXT_CHARACTERS:
-        raise Refusal(
-            "text_too_long", f"The plan's lines have over {MAX_TEXT_CHARACTERS:,} characters."
-        )
+        raise Refusal("text_too_long", Message("plans.lines_too_long", limit=MAX_TEXT_CHARACTERS))
     ordered = sorted(lines, key=lambda one: one.span)
     if any(later < earlier for earlier, later in pairwise(n for one in ordered for n in one.span)):
-        raise Refusal("invalid_plan", "The plan has lines that overlap. Plan its text again.")
+        raise Refusal("invalid_plan", Message("plans.lines_overlap"))
     return ordered
 
 

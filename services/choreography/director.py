@@ -20,7 +20,7 @@ from services.choreography.rulebook import Rulebook
 from services.choreography.segments import DraftSegment
 from services.choreography.story import Story
 from services.choreography.timelines import SpokenTimeline, Timeline
-from services.model import Repair, Segment
+from services.model import Message, Repair, Segment
 from services.model.steps import Move, Step
 
 # Each release stores the whole plan again, so later ones hold more: this share of the time so far.
@@ -166,7 +166,7 @@ class Director:
         if rule := shares.dropped.get(one):
             # Beside the words, time alone drops nothing ahead of its turn.
             is_busy = rule == "time" and self._pace
-            return repair(rule, "dropped", one.action, BODY_BUSY if is_busy else "")
+            return repair(rule, "dropped", one.action, BODY_BUSY if is_busy else None)
         coming = chain(self._waiting, self._later)
         due = next(
             (other for other in coming if other is shares.ending or shares.may_wait(other)), None
@@ -186,7 +186,7 @@ class Director:
         ):
             one = self._story.candidate(action, *self._story.trimmed(start, end), "emotion")
             if placer.put(one, may_wait=False) is None:
-                note = repair("legal", "inserted", action, "a story gets at least one action")
+                note = repair("legal", "inserted", action, Message("repairs.at_least_one"))
                 placer.repairs.append((one.position, note))
                 return
 

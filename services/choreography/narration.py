@@ -10,7 +10,8 @@ from services.choreography.checkpoint import DirectorState
 from services.choreography.phrases import Phrase, phrases_of
 from services.choreography.story import Story
 from services.choreography.timelines import SpokenTimeline
-from services.model import Refusal
+from services.model import Message, Refusal
+from services.model.hearsay import heard
 from services.profiles.request import PlanRequest
 
 # A voice may be this much slower than the estimate, so a limit keeps that much for unsaid words.
@@ -22,7 +23,7 @@ class Narrator:
 
     def __init__(self, recorder: Recorder | None, deadline: float, story_id: str) -> None:
         """Without a recorder there is no voice, and times are estimates."""
-        self.failure: str | None = None
+        self.failure: Message | None = None
         self._recorder = recorder
         self._deadline = deadline
         self._story_id = story_id
@@ -38,7 +39,8 @@ class Narrator:
                 else Recording(estimate(text), estimated=True)
             )
             self._recordings[text, voice] = recording
-            self.failure = self.failure or recording.failure
+            if recording.failure and not self.failure:
+                self.failure = heard(recording.failure, "providers")
         return self._recordings[text, voice]
 
     def timeline(self, story: Story, request: PlanRequest, state: DirectorState) -> SpokenTimeline:
@@ -76,6 +78,5 @@ def _check_time(words: float, request: PlanRequest) -> None:
     if words and limit and needed > limit:
         raise Refusal(
             "limit_exceeded",
-            f"Telling the story takes {math.ceil(needed)} s, even with no gestures; max_seconds is "
-            f"{limit:g}. Allow more time, shorten the story, or turn narration off.",
+            Message("plans.telling_too_long", seconds=math.ceil(needed), limit=limit),
         )

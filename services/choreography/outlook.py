@@ -18,11 +18,11 @@ from services.choreography.questions import ProviderQuestions
 from services.choreography.rulebook import Rulebook
 from services.choreography.segments import DraftSegment
 from services.choreography.story import Story
-from services.model import Repair
+from services.model import Message, Repair
 from services.model.steps import Reason
 
 _NO_TIME = Repair(
-    rule="time", change="dropped", action=None, detail="Not performed: the story's time is limited."
+    rule="time", change="dropped", action=None, detail=Message("repairs.not_performed")
 )
 
 

@@ -13,11 +13,11 @@ from services.choreography.rulebook import Rulebook, RuleState
 from services.choreography.segments import DraftSegment
 from services.choreography.story import Story
 from services.choreography.timelines import Slot, SpokenTimeline, Timeline
-from services.model import MAX_SEQUENCE_ACTIONS, Repair, Rule
+from services.model import MAX_SEQUENCE_ACTIONS, Message, Repair, Rule
 from services.model.steps import Move, Wait
 from services.profiles import Action
 
-BODY_BUSY = "the robot is busy with another gesture at those words"
+BODY_BUSY = Message("repairs.busy")
 
 
 class Way(NamedTuple):

@@ -26,7 +26,7 @@ from services.choreography.rulebook import Rulebook
 from services.choreography.segments import DraftSegment, drafts_from, with_lead_ins
 from services.choreography.story import Story, read_story
 from services.choreography.timelines import Timeline
-from services.model import MAX_PLAN_SECONDS, MAX_SEGMENTS, Plan, Segment
+from services.model import MAX_PLAN_SECONDS, MAX_SEGMENTS, Message, Plan, Segment
 from services.model.steps import Step
 from services.model.views import moves_of, plan_of
 from services.profiles.check import check, final_rest
@@ -41,7 +41,7 @@ class Release:
 
     directed: Directed
     checkpoint: str
-    degraded_cause: str | None  # the story's first, up to here
+    degraded_cause: Message | None  # the story's first, up to here
     who: StoryCharacters | None = field(
         default=None, compare=False
     )  # None in a show, which has read them already
@@ -182,7 +182,7 @@ def _segmented(
 
 def _direct(
     director: Director, outlook: Outlook, count: int, providers: StoryProviders
-) -> Iterator[tuple[Directed, str | None]]:
+) -> Iterator[tuple[Directed, Message | None]]:
     """Each part of the story, with the provider's failure on it if there was one."""
     while (index := director.state.index) < count:
         proposal, later = outlook.propose(index, director)

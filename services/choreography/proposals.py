@@ -9,9 +9,9 @@ from typing import get_args
 
 from providers.base import Gesture, GestureReason
 from providers.language.normalize import fold
-from services.choreography.candidates import Candidate, Proposal
+from services.choreography.candidates import Candidate, Proposal, repair
 from services.choreography.story import Passage, Story
-from services.model import Repair, Rule
+from services.model import Message, Repair
 from services.profiles import Action, Profile
 
 _MOST_GESTURES = 12  # in one segment
@@ -46,9 +46,8 @@ class ProposalReader:
             if action and not fault:
                 usable.append((action, value))
             elif fault and len(repairs) < _MOST_REPAIRS:
-                rule, detail = fault
-                named = action.id if action else _whole_number(given)
-                repairs.append(Repair(rule=rule, change="dropped", action=named, detail=detail))
+                fault.action = action.id if action else _whole_number(given)
+                repairs.append(fault)
         candidates = self._placed(usable, start, end, known) if usable else []
         return Proposal(tuple(sorted(candidates, key=lambda one: one.position)), tuple(repairs))
 
@@ -100,16 +99,18 @@ class ProposalReader:
         actions = self._profile.actions
         return next((a for a in actions if name in (_spelling(a.name), _spelling(a.name_zh))), None)
 
-    def _fault(self, action: Action | None, taken: int) -> tuple[Rule, str] | None:
+    def _fault(self, action: Action | None, taken: int) -> Repair | None:
         """The value itself is never quoted: it may be story text."""
         if action is None:
-            return "legal", f"Dropped a value that is no action of {self._profile.name}."
+            detail = Message("repairs.no_action", profile=self._profile.name)
+            return Repair(rule="legal", change="dropped", action=None, detail=detail)
         if action.action_class == "rest":
-            return "rest", f"Dropped {action.name}: the robot rests only at the very end."
+            return repair("rest", "dropped", action)
         if action.id in self._disabled:
-            return "legal", f"Dropped {action.name}: it is disabled for this robot."
+            return repair("legal", "dropped", action)
         if taken == _MOST_GESTURES:
-            return "legal", f"Dropped {action.name}: a segment takes {taken} proposed actions."
+            why = Message("repairs.enough_proposed", limit=taken)
+            return repair("legal", "dropped", action, why)
         return None
 
 

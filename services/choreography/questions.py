@@ -5,6 +5,7 @@ from __future__ import annotations
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from providers.base import (
     ActionRequest,
@@ -20,6 +21,8 @@ from services.choreography.proposals import ProposalReader
 from services.choreography.rulebook import Rulebook
 from services.choreography.segments import DraftSegment, tidy_segments
 from services.choreography.story import Story
+from services.model import Message
+from services.model.hearsay import heard
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,13 @@ class StoryProviders:
         return self.provider.name != self.fallback.name
 
 
+def _failure(answer: Answer[Any]) -> Message | None:
+    return heard(answer.failure, "providers") if answer.failure else None
+
+
 def ask_for_segments(
     providers: StoryProviders, clauses: Sequence[Clause], max_segments: int
-) -> tuple[list[ProposedSegment], str | None]:
+) -> tuple[list[ProposedSegment], Message | None]:
     """Tidy segments, at least one, and the cause if they are not the provider's."""
     provider, fallback = providers.provider, providers.fallback
     request = SegmentRequest(
@@ -52,9 +59,9 @@ def ask_for_segments(
         answer = provider.segment(request)
     except ProviderError as error:
         answer = Answer((), provider.name, failure=f"{provider.name}: {error}")
-    found, failure = tidy_segments(answer.value, len(clauses)), answer.failure
+    found, failure = tidy_segments(answer.value, len(clauses)), _failure(answer)
     if not found and answer.source != fallback.name:
-        failure = failure or f"{answer.source} proposed no usable segments"
+        failure = failure or Message("plans.no_usable_segments", provider=answer.source)
     covered = found[-1].last_clause if found else 0
     remaining = len(clauses) - covered
     # A remainder longer than the average segment is more than a slip in the last number.
@@ -97,14 +104,15 @@ class ProviderQuestions:
         try:
             answer = providers.provider.choose_actions(self._request(index, earlier, seconds_left))
         except ProviderError as error:
-            return replace(self.guess(index), failure=f"{providers.provider.name}: {error}")
+            failure = heard(f"{providers.provider.name}: {error}", "providers")
+            return replace(self.guess(index), failure=failure)
         proposal = self._reader.read(
             answer.value, *self._bounds(index), lambda: self.guess(index).candidates
         )
         # An empty answer asks for stillness. One that held only nonsense is a failure.
         if proposal.candidates or not answer.value or answer.source == providers.fallback.name:
-            return replace(proposal, source=answer.source, failure=answer.failure)
-        failure = answer.failure or f"{answer.source} proposed no usable action"
+            return replace(proposal, source=answer.source, failure=_failure(answer))
+        failure = _failure(answer) or Message("plans.no_usable_action", provider=answer.source)
         return replace(self.guess(index), repairs=proposal.repairs, failure=failure)
 
     def guess(self, index: int) -> Proposal:

@@ -9,7 +9,15 @@ from collections.abc import Iterator, Sequence
 from services.choreography.narration import Narrator
 from services.choreography.phrases import Phrase
 from services.choreography.timelines import SpokenTimeline
-from services.model import MAX_SEQUENCE_ACTIONS, MAX_TEXT_CHARACTERS, Limits, Plan, Refusal, Segment
+from services.model import (
+    MAX_SEQUENCE_ACTIONS,
+    MAX_TEXT_CHARACTERS,
+    Limits,
+    Message,
+    Plan,
+    Refusal,
+    Segment,
+)
 from services.model.steps import Move, Say, Span, Step, Wait
 from services.model.views import plan_of
 from services.profiles import Profile
@@ -50,25 +58,23 @@ def checked_words(steps: Sequence[Step]) -> list[Say]:
     says = [step for step in steps if isinstance(step, Say)]
     pauses = [step for step in steps if isinstance(step, Wait)]
     if not (says or pauses):
-        raise _invalid("is format 2, but its performance is missing, damaged or has no words")
+        raise _invalid(Message("plans.no_words"))
     if len(pauses) > MAX_SEQUENCE_ACTIONS:
-        raise _invalid(f"has more than {MAX_SEQUENCE_ACTIONS} pauses")
+        raise _invalid(Message("plans.too_many_pauses", limit=MAX_SEQUENCE_ACTIONS))
     if sum(len(say.text) for say in says) > MAX_TEXT_CHARACTERS:
-        raise Refusal(
-            "text_too_long", f"The plan has over {MAX_TEXT_CHARACTERS:,} characters to say."
-        )
+        raise Refusal("text_too_long", Message("plans.too_much_to_say", limit=MAX_TEXT_CHARACTERS))
     reached = 0
     for say in says:
         if say.span is None or not reached <= say.span[0] < say.span[1]:
-            raise _invalid("has words whose span is missing or out of order")
+            raise _invalid(Message("plans.words_out_of_order"))
         if len(say.text) > _LONGEST_PHRASE:
-            raise _invalid(f"says more than {_LONGEST_PHRASE:,} characters in one step")
+            raise _invalid(Message("plans.phrase_too_long", limit=_LONGEST_PHRASE))
         reached = say.span[1]
     return says
 
 
-def _invalid(cause: str) -> Refusal:
-    return Refusal("invalid_plan", f"The plan {cause}. Plan its text again.")
+def _invalid(cause: Message) -> Refusal:
+    return Refusal("invalid_plan", Message("plans.wrong_words", cause=cause))
 
 
 def rows(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from services.model import SetupError
+from services.model import Message, SetupError
 
 # gb18030 includes GBK, and cp950 is Big5 as Windows writes it.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950", "cp1252"]
@@ -30,12 +30,14 @@ def decode(data: bytes, label: str, encoding: str | None = None) -> tuple[str, s
         try:
             return data.decode(encoding).removeprefix("\ufeff"), encoding
         except LookupError:
-            raise SetupError(f"There is no encoding {encoding!r}. Try gbk or big5.") from None
+            raise SetupError(Message("files.unknown_encoding", encoding=repr(encoding))) from None
         except UnicodeError:
-            raise SetupError(f"{label} is not {encoding} text.") from None
+            raise SetupError(
+                Message("files.other_encoding", name=label, encoding=encoding)
+            ) from None
     from charset_normalizer import from_bytes  # slow to import, and a typed text needs none
 
     match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS).best()
     if match is None:
-        raise SetupError(f"{label} is not text in a known encoding. Save it as UTF-8.")
+        raise SetupError(Message("files.not_text", name=label))
     return str(match), match.encoding

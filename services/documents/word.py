@@ -13,7 +13,7 @@ from xml.etree.ElementTree import ParseError, XMLParser
 
 from services.documents.layout import SENTENCE_END, tidied
 from services.documents.traced import Traced
-from services.model import Refusal
+from services.model import Message, Refusal
 
 _MOST_UNPACKED_BYTES = 100_000_000
 _MOST_XML_BYTES = 20_000_000
@@ -38,7 +38,7 @@ def read_word(data: bytes, name: str) -> str:
     try:
         return _read(data, name)
     except _TooLarge:
-        message = f"{name} is too large once unpacked. Copy the story into a new document."
+        message = Message("files.too_large_unpacked", name=name)
         raise Refusal("body_too_large", message) from None
     except (
         zipfile.BadZipFile,
@@ -49,7 +49,7 @@ def read_word(data: bytes, name: str) -> str:
         RuntimeError,  # a password, or an unknown kind of zip
         ValueError,
     ):
-        message = f"{name} is damaged. Open it in Word and save it again, or paste its text."
+        message = Message("files.damaged", name=name)
         raise Refusal("unreadable_file", message) from None
 
 
@@ -60,7 +60,7 @@ def _read(data: bytes, name: str) -> str:
         parts = archive.infolist()
         body = next((part for part in parts if _BODY.fullmatch(part.filename)), None)
         if body is None or body.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            message = f"{name} is not a Word document. Save it as .docx or .txt, or paste its text."
+            message = Message("files.not_word", name=name)
             raise Refusal("unreadable_file", message)
         unpacked = sum(part.file_size for part in parts)
         if body.file_size > _MOST_XML_BYTES or unpacked > _MOST_UNPACKED_BYTES:

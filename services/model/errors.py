@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from services.model.messages import message_of
+from services.model.messages import Message, message_of
 
 ErrorCode = Literal[
     "invalid_json",
@@ -57,9 +57,16 @@ class Refusal(Exception):
     def __init__(self, code: ErrorCode, message: str, *, retry_after: int | None = None) -> None:
         super().__init__(message)
         self.code: ErrorCode = code
-        self.message = message_of(self)
         self.retry_after = retry_after
         self.extra: dict[str, object] = {}  # further fields of the error's JSON
+
+    @property
+    def message(self) -> Message:
+        return message_of(self)
+
+    @message.setter
+    def message(self, message: Message) -> None:
+        self.args = (message,)
 
 
 class SetupError(Exception):

@@ -17,7 +17,9 @@ import tomli
 
 Language = Literal["en", "zh"]
 Params = dict[str, Any]
+Both = dict[Language, str]
 
+OUTSIDE = "common.outside"
 PLACEHOLDER = re.compile(r"( ?)\{(\w+)(?::([^}]*))?\}( ?)")
 _FOLDER = Path(__file__).with_name("wording")
 _BETWEEN_ITEMS = {"en": ", ", "zh": "、"}
@@ -52,6 +54,11 @@ class Message(str):
         more = [*self.params.get("more", ()), *sentences]
         return Message(self.code, **self.params | {"more": more})
 
+    def without(self, *codes: str) -> Message:
+        """The same message, less those of its further sentences."""
+        more = [one for one in self.params.get("more", ()) if one["code"] not in codes]
+        return Message(self.code, **self.params | {"more": more})
+
 
 def restored(text: str, code: str, params: Params) -> Message:
     """A message from its parts, as they were stored or sent."""
@@ -60,14 +67,14 @@ def restored(text: str, code: str, params: Params) -> Message:
     return message
 
 
-def both(en: str, zh: str | None) -> dict[str, str]:
+def both(en: str, zh: str | None) -> Both:
     """A param with a name in each language, as a profile has them."""
     return {"en": en, "zh": zh or en}
 
 
 def outside(text: object) -> Message:
     """The words of a driver, a model or a library. They are quoted, not translated."""
-    return Message("common.outside", text=str(text))
+    return Message(OUTSIDE, text=str(text))
 
 
 def message_of(error: BaseException) -> Message:
@@ -77,15 +84,19 @@ def message_of(error: BaseException) -> Message:
 
 
 @cache
-def templates(area: str) -> dict[str, dict[Language, str]]:
+def templates(area: str) -> dict[str, Both]:
     """One area's templates, by their codes. An area is read when it is first needed."""
-    entries = tomli.loads((_FOLDER / f"{area}.toml").read_text(encoding="utf-8"))
+    entries = tomli.loads(_files()[area].read_text(encoding="utf-8"))
     return {f"{area}.{name}": entry for name, entry in entries.items()}
 
 
-def all_templates() -> dict[str, dict[Language, str]]:
-    areas = sorted(path.stem for path in _FOLDER.glob("*.toml"))
-    return {code: entry for area in areas for code, entry in templates(area).items()}
+def all_templates() -> dict[str, Both]:
+    return {code: entry for area in _files() for code, entry in templates(area).items()}
+
+
+@cache
+def _files() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_FOLDER.iterdir()) if path.suffix == ".toml"}
 
 
 def _plain(value: object) -> Any:

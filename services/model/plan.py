@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from services.model.characters import Character, Line
+from services.model.coded import Code, Coded, CodeParams, Said
 from services.model.limits import MAX_CHARACTERS
 from services.model.steps import ActionFields, Move, SentSpan, Step
 
@@ -34,13 +35,15 @@ class Performance(BaseModel):
         return [one for one in self.steps if not (isinstance(one, Move) and one.reason == "rest")]
 
 
-class Repair(BaseModel):
+class Repair(Coded):
     """One change that the director made to a proposal."""
 
     rule: Rule = Field(description="The rule that the proposal broke.")
     change: Literal["dropped", "inserted", "moved"] = Field(description="What was done about it.")
     action: int | None = Field(description="Null where the proposal was no action at all.")
-    detail: str = Field(description="The same, in words.")
+    detail: Said = Field(description="The same, in words.")
+    code: Code = None
+    params: CodeParams = None
 
 
 class Segment(BaseModel):
@@ -70,8 +73,10 @@ class OutlineLine(BaseModel):
     text_zh: str = Field(description="In Chinese.")
 
 
-class Plan(BaseModel):
+class Plan(Coded):
     """A performance for one profile, with who made it. The other fields are views of it."""
+
+    message_fields: ClassVar = {"degraded_cause": "degraded_", "classic_refusal": "classic_"}
 
     format_version: Literal[1, 2] = Field(
         1, description="2 for a story with words or pauses, which only its performance holds."
@@ -80,7 +85,9 @@ class Plan(BaseModel):
     profile: str = Field(description="The robot model that it is for.")
     provider: str = Field(description="Who was asked to plan it.")
     degraded: bool = Field(False, description="A fallback planned some of it.")
-    degraded_cause: str | None = Field(None, description="Why the fallback was needed.")
+    degraded_cause: Said | None = Field(None, description="Why the fallback was needed.")
+    degraded_code: Code = None
+    degraded_params: CodeParams = None
     emotion: str = Field("calm", description="The feeling of the whole, or `mixed`.")
     action_sequence: list[int] = Field(
         description="The segments' actions, then the rest action. Empty for a routine that a "
@@ -97,9 +104,11 @@ class Plan(BaseModel):
     lines: list[Line] = Field([], description="What is said in a story, and by whom.")
     routine: dict[str, Any] | None = Field(None, description="A routine's versioned tree.")
     outline: list[OutlineLine] = Field([], description="A routine in words.")
-    classic_refusal: str | None = Field(
+    classic_refusal: Said | None = Field(
         None, description="Why a classic robot cannot run this routine."
     )
+    classic_code: Code = None
+    classic_params: CodeParams = None
     performance: Performance | None = Field(
         None,
         description="In a plan that is sent back, the segments or the routine count, and this is "

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import BaseModel, Field
 
 from services.model.characters import Character, Line
+from services.model.coded import Code, Coded, CodeParams, Said
 from services.model.plan import Performance, Plan
 
 
@@ -21,13 +22,17 @@ class Part(BaseModel):
     )
 
 
-class ShowPlan(BaseModel):
+class ShowPlan(Coded):
     """One performance for several robots, with each one's part."""
 
     format_version: Literal[1] = Field(1, description="Of this shape.")
     provider: str = Field(description="Who was asked to plan it.")
     degraded: bool = Field(False, description="A fallback planned some of it.")
-    degraded_cause: str | None = Field(None, description="Why the fallback was needed.")
+    degraded_cause: Said | None = Field(None, description="Why the fallback was needed.")
+    degraded_code: Code = None
+    degraded_params: CodeParams = None
+
+    message_fields: ClassVar = {"degraded_cause": "degraded_"}
     seconds: float = Field(description="The time that it takes, if no robot is slow.")
     characters: list[Character] = Field(description="Everyone in the story, cast or not.")
     lines: list[Line] = Field(description="What they say, in the order of the text.")

@@ -40,7 +40,7 @@ class BaseStep(BaseModel):
 
     model_config = ConfigDict(allow_inf_nan=False, validate_by_name=True, serialize_by_alias=True)
     # Completes "A classic robot cannot run this routine, because it …". None if one can.
-    needs_agent: ClassVar[str | None] = None
+    needs_agent: ClassVar[tuple[str, str] | None] = None
     in_routines: ClassVar[bool] = True  # whether a routine's tree can hold it
 
     kind: str
@@ -112,7 +112,7 @@ class Say(BaseStep):
 class UseSkill(BaseStep):
     """The robot switches or sets a device."""
 
-    needs_agent = "uses a skill"
+    needs_agent = ("uses a skill", "用到了技能")
 
     kind: Literal["skill"] = Field("skill", description="Always `skill`.")
     name: Chosen[str] = Field(description="The skill's name in the profile.")
@@ -157,7 +157,7 @@ class UseSkill(BaseStep):
 class Wait(BaseStep):
     """The robot does nothing for a time."""
 
-    needs_agent = "waits"
+    needs_agent = ("waits", "需要等待")
 
     kind: Literal["wait"] = Field("wait", description="Always `wait`.")
     seconds: Chosen[Seconds] = Field(description="How long it waits.")
@@ -188,7 +188,7 @@ class Repeat(Loop):
 class Every(Loop):
     """Runs its body on a timer."""
 
-    needs_agent = "runs on a timer"
+    needs_agent = ("runs on a timer", "需要定时执行")
 
     kind: Literal["every"] = Field("every", description="Always `every`.")
     period: Chosen[Seconds] = Field(ge=SHORTEST_PERIOD, description="Seconds from pass to pass.")
@@ -211,7 +211,7 @@ class SensorStep(BaseStep):
 class Read(SensorStep):
     """The robot takes a reading."""
 
-    needs_agent = "reads a sensor"
+    needs_agent = ("reads a sensor", "需要读传感器")
 
     kind: Literal["read"] = Field("read", description="Always `read`.")
     unit: Filled[str] = Field("", description="The unit of the reading.")
@@ -225,7 +225,7 @@ class Read(SensorStep):
 class If(SensorStep):
     """Runs one of two blocks, by the sensor's latest reading."""
 
-    needs_agent = "has a condition"
+    needs_agent = ("has a condition", "带有条件")
 
     kind: Literal["if"] = Field("if", description="Always `if`.")
     compare: Chosen[Compare] = Field(description="How the reading must compare with `value`.")
@@ -248,7 +248,7 @@ class If(SensorStep):
 class Exit(BaseStep):
     """Ends the routine."""
 
-    needs_agent = "has an exit"
+    needs_agent = ("has an exit", "会中途退出")
 
     kind: Literal["exit"] = Field("exit", description="Always `exit`.")
 

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from services.model.errors import Refusal
 from services.model.limits import MAX_ROUTINE_STEPS
+from services.model.messages import Message, outside
 from services.model.steps import CHOSEN, FILLED, BaseStep, Step, UseSkill, walk
 from services.model.validation import describe
 
@@ -60,25 +61,27 @@ def to_node(step: Step) -> Node:
 def from_tree(tree: Node) -> list[Step]:
     """The steps of a tree that a client sent. Only what is chosen is read from it."""
     if type(tree.get("version")) is not int or tree["version"] not in TREE_VERSIONS:
-        raise wrong_routine("version must be 1 or 2")
+        raise wrong_routine(Message("routines.wrong_version"))
     if not isinstance(tree.get("body"), list) or not tree["body"]:
-        raise wrong_routine("body must be a list of one node or more")
+        raise wrong_routine(Message("routines.no_body"))
     count = 0
 
     def choices(node: Any, depth: int) -> Any:
         nonlocal count
         if (count := count + 1) > MAX_ROUTINE_STEPS:
-            raise wrong_routine(f"it has more than {MAX_ROUTINE_STEPS:,} nodes")
+            raise wrong_routine(Message("routines.too_many_nodes", limit=MAX_ROUTINE_STEPS))
         op = node.get("op") if isinstance(node, dict) else None
         if not (isinstance(op, str) and (kind := kinds_by_op().get(op))):
-            raise wrong_routine(f"op must be one of {', '.join(kinds_by_op())}, not {op!r:.40}")
+            raise wrong_routine(
+                Message("routines.unknown_op", known=list(kinds_by_op()), given=repr(op)[:40])
+            )
         fields = {"kind": kind.model_fields["kind"].default}
         fields |= {
             name: node[key] for name, key in node_keys(kind, (CHOSEN,)).items() if key in node
         }
         for name in _BLOCKS:
             if isinstance(node.get(name), list) and depth == MAX_DEPTH:
-                raise wrong_routine(f"blocks nest at most {MAX_DEPTH} deep")
+                raise wrong_routine(Message("routines.too_deep", limit=MAX_DEPTH))
             if isinstance(node.get(name), list):
                 fields[name] = [choices(inner, depth + 1) for inner in node[name]]
             elif name in node:
@@ -88,12 +91,18 @@ def from_tree(tree: Node) -> list[Step]:
     try:
         return _steps().validate_python([choices(node, 0) for node in tree["body"]], strict=True)
     except ValidationError as error:
-        raise wrong_routine(f"body.{describe(error)}".replace(".period:", ".seconds:")) from None
+        raise wrong_routine(describe(error, _path_in_tree)) from None
 
 
-def wrong_routine(cause: str) -> Refusal:
-    cause = cause[:_LONGEST_CAUSE].encode(errors="replace").decode()
-    return Refusal("invalid_routine", f"The plan's routine is wrong: {cause}.")
+def _path_in_tree(field: str) -> str:
+    path = field.removesuffix(".period") + ".seconds" * field.endswith(".period")
+    return f"body.{path}"
+
+
+def wrong_routine(cause: Message) -> Refusal:
+    if len(cause) > _LONGEST_CAUSE:  # It quotes something that a client made huge.
+        cause = outside(cause[:_LONGEST_CAUSE])
+    return Refusal("invalid_routine", Message("routines.wrong", cause=cause))
 
 
 @cache

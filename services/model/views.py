@@ -8,6 +8,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from services.model.limits import MAX_SEQUENCE_ACTIONS
+from services.model.messages import Both, Message, both
 from services.model.plan import OutlineLine, Performance, Plan, RobotStep, Segment
 from services.model.steps import Move, Repeat, Step, walk
 from services.model.tree import to_tree
@@ -91,18 +92,18 @@ def count_moves(steps: Iterable[Step]) -> int:
     return sum(one.times * count_moves(one.body) if isinstance(one, Repeat) else 1 for one in steps)
 
 
-def classic_refusal(steps: Sequence[Step]) -> str | None:
+def _beyond_classic(step: Step) -> Both | None:
+    if isinstance(step, Move) and step.lasts:
+        return both("times a move", "给动作定了时长")
+    return both(*step.needs_agent) if step.needs_agent else None
+
+
+def classic_refusal(steps: Sequence[Step]) -> Message | None:
     for _, step in walk(steps):
-        if cause := "times a move" if isinstance(step, Move) and step.lasts else step.needs_agent:
-            return (
-                "A classic robot takes only a list of actions, and this routine "
-                f'{cause} ("{step.words()[0]}").'
-            )
+        if cause := _beyond_classic(step):
+            return Message("routines.not_classic", cause=cause, step=both(*step.words()))
     if (count := count_moves(steps)) > MAX_SEQUENCE_ACTIONS:
-        return (
-            f"A classic robot takes at most {MAX_SEQUENCE_ACTIONS} actions, "
-            f"and this routine has {count:,}."
-        )
+        return Message("routines.too_long_for_classic", limit=MAX_SEQUENCE_ACTIONS, count=count)
     return None
 
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
-from services.model import Refusal
+from services.model import Message, Refusal
+from services.model.hearsay import heard
+from services.model.messages import Both
 from services.model.steps import spoken
 from services.orders.matcher import Grammar, Matcher
 from services.orders.mentions import how_to_enable, rooms_of
-from services.orders.orders import Order, quoted
+from services.orders.orders import Order, shortened
 from services.orders.targets import home_of, label
 from services.orders.tokens import PAUSE, Tokens, literal
 from services.orders.vocabulary import guessing_grammar, known_words, room_guessing_grammar
@@ -17,32 +19,36 @@ from services.profiles import Action, Profile
 from services.profiles.devices import Sensor, Skill
 from services.profiles.request import PlanRequest
 
-_AS_A_STORY = 'To have the text acted as a story, send it with mode "story".'
+# The sentences that list what a robot can do. A model knows them, and they are too long to say.
+ADVICE = ("orders.can_do", "orders.can_read", "orders.needs_enabling", "orders.as_a_story")
 _LONGEST_EXPLAINED = 80  # characters
 _ALIKE = 0.5  # of two Chinese words, one character in two
 _ALIKE_IN_ENGLISH = 0.7
 _MISSPELT = 0.8
 
 
-def cannot_do(order: Order, request: PlanRequest, note: str = "") -> Refusal:
-    said = (
-        f"The robot cannot do {quoted(order.phrase)}.",
+def cannot_do(order: Order, request: PlanRequest, note: Message | None = None) -> Refusal:
+    message = Message("orders.cannot_do", phrase=shortened(order.phrase)).then(
         note,
-        _explanation(order.phrase[:_LONGEST_EXPLAINED], request.profile),
-        abilities(request),
-        _AS_A_STORY if has_actions(request.profile) else "",
+        *_explanation(order.phrase[:_LONGEST_EXPLAINED], request.profile),
+        *abilities(request),
+        Message("orders.as_a_story") if has_actions(request.profile) else None,
     )
-    return Refusal("unsupported_command", " ".join(filter(None, said)))
+    return Refusal("unsupported_command", message)
 
 
 def no_story(request: PlanRequest) -> Refusal:
-    said = (
-        "The text is no order that the robot knows, and it cannot act a story: "
-        f"the profile {request.profile.name} has devices, but no actions.",
-        disabled_in(request.text[:_LONGEST_EXPLAINED], request.profile),
-        abilities(request),
+    message = Message("orders.no_story", profile=request.profile.name).then(
+        disabled_in(request.text[:_LONGEST_EXPLAINED], request.profile), *abilities(request)
     )
-    return Refusal("unsupported_command", " ".join(filter(None, said)))
+    return Refusal("unsupported_command", message)
+
+
+def model_failed(failure: str) -> Message:
+    cause = heard(failure, "providers")
+    if not failure.endswith("."):
+        cause = Message("common.sentence", words=cause)
+    return Message("orders.model_failed", cause=cause)
 
 
 def has_actions(profile: Profile) -> bool:
@@ -50,17 +56,20 @@ def has_actions(profile: Profile) -> bool:
     return len(profile.actions) > 1 or profile.rest.send != " "
 
 
-def abilities(request: PlanRequest) -> str:
+def abilities(request: PlanRequest) -> list[Message]:
     profile, off = request.profile, request.limits.disabled_actions
     actions = [one for one in profile.actions if one.id not in off and has_actions(profile)]
-    lists = {"do": _listed([*actions, *profile.skills]), "read": _listed(profile.sensors)}
-    said = [f"It can {verb}: {things}." for verb, things in lists.items() if things]
+    said = []
+    if doings := _listed([*actions, *profile.skills]):
+        said.append(Message("orders.can_do", names=doings))
+    if profile.sensors:
+        said.append(Message("orders.can_read", names=_listed(profile.sensors)))
     if profile.disabled:
-        said.append(f"These need enabled = true in the profile: {', '.join(profile.disabled)}.")
-    return " ".join(said)
+        said.append(Message("orders.needs_enabling", names=list(profile.disabled)))
+    return said
 
 
-def disabled_in(phrase: str, profile: Profile) -> str:
+def disabled_in(phrase: str, profile: Profile) -> Message | None:
     """How to enable what the phrase names, if that is disabled."""
     words = f" {literal(phrase)} "
     named = [
@@ -68,29 +77,31 @@ def disabled_in(phrase: str, profile: Profile) -> str:
         for one in profile.disabled_devices
         if any(f" {literal(name)} " in words for name in one.names)
     ]
-    return f"{how_to_enable(named, home_of(profile))}." if named else ""
+    if not named:
+        return None
+    return Message("common.sentence", words=how_to_enable(named, home_of(profile)))
 
 
-def unknown_room(phrase: str, profile: Profile) -> str:
+def unknown_room(phrase: str, profile: Profile) -> Message | None:
     """Names the words that would make the phrase an order, if they were a room."""
     if not ((profile.skills or profile.sensors) and home_of(profile).rooms):
-        return ""
+        return None
     tokens = Tokens(phrase[:_LONGEST_EXPLAINED])
     if not (guess := _unknown_device(tokens, room_guessing_grammar(profile))):
-        return ""
+        return None
     if known_words(profile).issuperset(tokens.words[guess[1] : guess[2]]) and phrase.isascii():
-        return ""
-    unknown = quoted(tokens.written(*guess[1:]))
-    return f"It knows no room or device called {unknown}. {rooms_of(home_of(profile))}."
+        return None
+    unknown = tokens.written(*guess[1:])
+    return Message("orders.unknown_room", word=shortened(unknown), rooms=rooms_of(home_of(profile)))
 
 
-def _listed(things: Iterable[Action | Skill | Sensor]) -> str:
-    return ", ".join(label(one.name, one.name_zh) for one in things)
+def _listed(things: Iterable[Action | Skill | Sensor]) -> list[Both]:
+    return [label(one.name, one.name_zh) for one in things]
 
 
-def _explanation(phrase: str, profile: Profile) -> str:
+def _explanation(phrase: str, profile: Profile) -> list[Message]:
     if cause := disabled_in(phrase, profile) or unknown_room(phrase, profile):
-        return cause
+        return [cause]
     tokens = Tokens(phrase)
     if guess := _unknown_device(tokens, guessing_grammar(profile)):
         kind, start, end = guess
@@ -101,14 +112,14 @@ def _explanation(phrase: str, profile: Profile) -> str:
         is_home = bool(devices and home_of(profile).rooms)
         nearest = _nearest(unknown, names, at_least=_MISSPELT if is_home else 0)
         if is_home and not nearest:
-            return ""
+            return []
         if not nearest:
-            return f"It does not know {quoted(unknown)}."
+            return [_unknown(unknown)]
         # Of "the kitchen light", only the room is unknown.
         rest = unknown.removesuffix(nearest).removeprefix(nearest).strip(" 的") or unknown
         first, last = tokens.span(start, end)
-        meant = quoted(phrase[:first] + nearest + phrase[last:])
-        return f"It does not know {quoted(rest)}. The nearest that it can do is {meant}."
+        meant = phrase[:first] + nearest + phrase[last:]
+        return [_unknown(rest), Message("orders.nearest_order", phrase=shortened(meant))]
     actions = profile.actions if has_actions(profile) else ()
     names = [spoken(name) for one in actions for name in (one.name, one.name_zh)]
     names += [spoken(name) for one in profile.skills for name in one.names]
@@ -119,13 +130,17 @@ def _explanation(phrase: str, profile: Profile) -> str:
         if meant := _nearest(
             word, [*names, *sorted(one for one in known if len(one) > 3)], at_least=0.75
         ):
-            return f'It does not know "{word}". The nearest word is "{meant}".'
+            return [_unknown(word), Message("orders.nearest_word", word=meant)]
     pairs = ["".join(tokens.words[at : at + 2]) for at in range(len(tokens.words))]
     parts = [one for one in (tokens.words if phrase.isascii() else pairs) if PAUSE not in one]
     likeness = _ALIKE_IN_ENGLISH if phrase.isascii() else _ALIKE
     nearest = next(filter(None, (_nearest(one, names, at_least=likeness) for one in parts)), "")
-    said = [f'It does not know "{word}".' for word in words[:1]]
-    return " ".join(said + [f'The nearest that it knows is "{nearest}".'] * bool(nearest))
+    said = [_unknown(word) for word in words[:1]]
+    return said + [Message("orders.nearest_name", name=nearest)] * bool(nearest)
+
+
+def _unknown(words: str) -> Message:
+    return Message("orders.unknown_word", word=shortened(words))
 
 
 def _unknown_device(tokens: Tokens, grammar: Grammar) -> tuple[str, int, int] | None:

@@ -8,9 +8,10 @@ from typing import Any
 
 from providers.base import Answer, CommandRequest, Match, Provider, ProviderError, SkillCard
 from providers.threadpool import run_short_work
-from services.model import Refusal
+from services.model import Message, Refusal
+from services.model.hearsay import heard
 from services.orders import values
-from services.orders.advice import cannot_do, disabled_in, has_actions, unknown_room
+from services.orders.advice import cannot_do, disabled_in, has_actions, model_failed, unknown_room
 from services.orders.matcher import Matcher
 from services.orders.mentions import check_choice
 from services.orders.orders import UNKNOWN, Order
@@ -38,13 +39,14 @@ class PhraseQuestions:
         self._answers: dict[str, Answer[Match | None]] = {}
 
     @property
-    def failure(self) -> str | None:
-        return next((one.failure for one in self._answers.values() if one.failure), None)
+    def failure(self) -> Message | None:
+        failures = (one.failure for one in self._answers.values())
+        return next((heard(one, "providers") for one in failures if one), None)
 
     def resolve(self, orders: Iterable[Order]) -> list[Order]:
         return [self._ask(order) if order.kind == UNKNOWN else order for order in orders]
 
-    def _refusal(self, order: Order, note: str = "") -> Refusal:
+    def _refusal(self, order: Order, note: Message | None = None) -> Refusal:
         return run_short_work(lambda: cannot_do(order, self._request, note))
 
     def _ask(self, order: Order) -> Order:
@@ -57,8 +59,7 @@ class PhraseQuestions:
             raise self._refusal(order)
         answer = self._answer(order)
         if answer.value is None or not answer.sure:
-            failed = f"The rules do not know it, and the model failed: {answer.failure}"
-            raise self._refusal(order, f"{failed.rstrip('.')}." if answer.failure else "")
+            raise self._refusal(order, model_failed(answer.failure) if answer.failure else None)
         by_name: dict[str, Action | Skill] = {one.name: one for one in self._profile.actions}
         by_name.update((one.name, one) for one in self._profile.skills)
         chosen = by_name.get(answer.value.skill)
@@ -82,7 +83,7 @@ class PhraseQuestions:
     def _answer(self, order: Order) -> Answer[Match | None]:
         if order.phrase not in self._answers:
             if len(self._answers) == MAX_QUESTIONS:
-                note = f"The model is asked about at most {MAX_QUESTIONS} phrases of one text."
+                note = Message("orders.too_many_questions", limit=MAX_QUESTIONS)
                 raise self._refusal(order, note)
             # Disabled actions are offered too: left out, the next best would be picked for them.
             cards = [

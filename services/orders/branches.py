@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from services.model import Message
 from services.model.steps import Every, Exit, If, Read, walk
 from services.orders.conditions import condition, exclude_each_other, named_sensors, sensors_of
 from services.orders.draft import Draft
@@ -33,7 +34,7 @@ class Branches:
     def if_(self, order: Order) -> None:
         scopes, scope = self._scopes, self._scopes.innermost
         if "bare" in order.captures and scope.awaits_else and not scope.steps:
-            raise order.refusal('is a second comparison in one condition. Join it with "and".')
+            raise order.refusal(Message("orders.second_comparison"))
         step, named = self._condition(order), named_sensors(order, self._draft.profile)
         # "If above 1 V, light on, if below 0.5 V, exit": inside the first, the second never holds.
         if not self._draft.says_end and scope.awaits_else and scope.steps:
@@ -95,7 +96,7 @@ class Branches:
 
     def _only_loop(self, order: Order) -> Scope:
         if len(loops := self._scopes.loops) != 1:
-            raise order.refusal('needs exactly one open loop. To end the routine, say "exit".')
+            raise order.refusal(Message("orders.not_one_loop"))
         loops[0].is_left = True
         return loops[0]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from services.model import Message
 from services.model.steps import If, Step
 from services.orders.branches import Branches
 from services.orders.draft import Draft
@@ -90,6 +91,6 @@ def _end(scopes: Scopes, order: Order) -> None:
     wanted = {"end_if": (False,), "end_loop": (True,)}.get(order.kind, (False, True))
     scope = next((one for one in scopes.stack[:0:-1] if one.is_loop in wanted), None)
     if scope is None:
-        raise order.refusal('has no open block to end. To end the routine, say "exit".')
+        raise order.refusal(Message("orders.nothing_to_end"))
     scopes.close_inside(scope)
     scopes.close()

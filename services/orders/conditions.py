@@ -7,6 +7,7 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 
+from services.model import Message, both
 from services.model.steps import Compare, If
 from services.orders.orders import Order
 from services.orders.patterns import Captures
@@ -53,7 +54,7 @@ def condition(
             known = [*readings, *(step.sensor for step in steps)]
             steps.append(_comparison(order, one, known, profile))
     if len(junctions) > 1:
-        raise order.refusal('has both "and" and "or". Give each its own "if".')
+        raise order.refusal(Message("orders.and_with_or"))
     for step in steps if opposite else ():
         step.compare = _OPPOSITES[step.compare]
     if len(steps) == 1:
@@ -79,17 +80,21 @@ def _comparison(order: Order, captures: Captures, readings: Sequence[str], profi
     names = [captures["sensor"]] if captures.get("sensor") else readings[::-1]
     sensors = [sensor_named(one, profile) for one in names or named_sensors(order, profile)]
     if not sensors:
-        raise order.refusal("has no reading before it. Name the sensor, or read it first.")
+        raise order.refusal(Message("orders.no_reading"))
     given = quantity(captures)
     if not math.isfinite(given.value * 1e6):
-        raise order.refusal("has a number that is too large.")
+        raise order.refusal(Message("orders.number_too_large"))
     compare = captures.get("compare", captures.get("compare_after", "=="))
     for sensor in sensors:
         if (value := convert(given, sensor.unit)) is not None:
             compare = _OPPOSITES[compare] if "negated" in captures else compare
             return If(sensor=sensor.name, compare=compare, value=value, then=[])
-    wanted = f"is read in {sensors[0].unit}" if sensors[0].unit else "has no unit"
-    raise order.refusal(f"is in {given.unit}, but {sensors[0].name} {wanted}.")
+    name, unit = both(sensors[0].name, sensors[0].name_zh), sensors[0].unit
+    if not unit:
+        raise order.refusal(Message("orders.sensor_without_unit", given=given.unit, sensor=name))
+    raise order.refusal(
+        Message("orders.sensor_other_unit", given=given.unit, sensor=name, unit=unit)
+    )
 
 
 def exclude_each_other(one: If, other: If) -> bool:

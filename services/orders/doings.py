@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from services.model import Refusal
+from services.model import Message, Refusal, both
 from services.model.steps import Every, If, Move, Read, Repeat, Step, UseSkill, Wait, spoken, walk
 from services.orders import values
-from services.orders.orders import Order, quoted
+from services.orders.orders import Order, shortened
 from services.orders.patterns import Captures
 from services.orders.scopes import Scopes
 from services.profiles import Profile
@@ -90,18 +90,23 @@ class Doings:
             for step in (Wait(seconds=seconds), *switched_back):
                 self._scopes.add(step, timing)
             return
-        cause = "it is done once, and cannot be made to last"
+        cause = Message("orders.done_once")
         if steps and isinstance(move := steps[0], Move):
             action = self._profile.by_id[move.action]
             if action.finish:
                 move.lasts = seconds
                 return
-            remedy = "how many steps" if action.moves else "how many times"
-            cause = f"this robot's {spoken(action.name)} always takes {action.seconds:g} s. "
-            cause += f"Say {remedy} instead"
+            name = both(spoken(action.name), action.name_zh)
+            count = both("steps", "几步") if action.moves else both("times", "几次")
+            cause = Message("orders.fixed_time", action=name, seconds=action.seconds, count=count)
         raise CannotTime(
             "unsupported_command",
-            f"{quoted(doing.phrase)} cannot be timed ({quoted(timing.phrase)}): {cause}.",
+            Message(
+                "orders.cannot_time",
+                phrase=shortened(doing.phrase),
+                timing=shortened(timing.phrase),
+                cause=cause,
+            ),
         )
 
     def undo_latest(self) -> list[Step]:
@@ -143,7 +148,7 @@ class Doings:
 
     def _previous(self, order: Order) -> Step:
         if not self._scopes.innermost.steps:
-            raise order.refusal("has nothing before it to repeat.")
+            raise order.refusal(Message("orders.nothing_to_repeat"))
         return self._scopes.innermost.steps[-1]
 
     def _add(self, steps: list[Step], order: Order, times: int) -> None:

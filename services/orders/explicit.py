@@ -6,7 +6,7 @@ import re
 import reprlib
 from collections.abc import Sequence
 
-from services.model import MAX_SEQUENCE_ACTIONS, Limits, Plan, Refusal, Segment
+from services.model import MAX_SEQUENCE_ACTIONS, Limits, Message, Plan, Refusal, Segment
 from services.model.steps import Move, Step, walk
 from services.model.tree import from_tree
 from services.model.views import moves_of
@@ -36,10 +36,13 @@ def plan_from_edit(
     if plan.profile != profile.name:
         raise Refusal(
             "invalid_plan",
-            f"The plan was made for the profile {reprlib.repr(plan.profile)}, "
-            f"but this robot's is {profile.name!r}.",
+            Message(
+                "plans.other_profile", made_for=reprlib.repr(plan.profile), own=repr(profile.name)
+            ),
         )
-    kept = plan.model_dump(include={"provider", "degraded", "degraded_cause", "emotion"})
+    kept = {
+        name: getattr(plan, name) for name in ("provider", "degraded", "degraded_cause", "emotion")
+    }
     if plan.routine is not None:
         steps = _routine_steps(plan, from_tree(plan.routine), profile, catalog)
         rebuilt = routine_plan(steps, [], profile, limits, routine_max_seconds, **kept)
@@ -48,14 +51,14 @@ def plan_from_edit(
                 segment.text, segment.emotion, segment.source = sent.text, sent.emotion, sent.source
         return rebuilt
     if plan.kind in ("routine", "goal"):
-        raise Refusal("invalid_plan", f"The plan's kind is {plan.kind}, but it has no routine.")
+        raise Refusal("invalid_plan", Message("plans.no_routine", kind=plan.kind))
     if plan.segments:
         segments = _checked_segments(plan, profile, catalog)
     else:
         segments = _one_segment(plan.action_sequence, profile, catalog, plan.emotion)
     moves = moves_of(segments, plan.performance)
     if plan.kind == "stop" and moves:
-        raise Refusal("invalid_plan", "The plan's kind is stop, but it has actions.")
+        raise Refusal("invalid_plan", Message("plans.stop_with_actions"))
     kept |= plan.model_dump(include={"characters", "characters_source", "lines"})
     return sequence_plan(moves, segments, profile, limits, kind=plan.kind, **kept)
 
@@ -89,7 +92,9 @@ def _checked_segments(plan: Plan, profile: Profile, catalog: Catalog) -> list[Se
     if len(plan.segments) > MAX_SEQUENCE_ACTIONS:
         raise Refusal(
             "invalid_plan",
-            f"The plan has {len(plan.segments):,} segments; the limit is {MAX_SEQUENCE_ACTIONS}.",
+            Message(
+                "plans.too_many_segments", count=len(plan.segments), limit=MAX_SEQUENCE_ACTIONS
+            ),
         )
     ids = [one for segment in plan.segments for one in segment.actions]
     check_length(len(ids))
@@ -98,8 +103,7 @@ def _checked_segments(plan: Plan, profile: Profile, catalog: Catalog) -> list[Se
     if plan.action_sequence not in (ids, [*ids, profile.rest.id]):
         raise Refusal(
             "invalid_plan",
-            "The plan's action_sequence disagrees with its segments, which give "
-            f"{[*ids, profile.rest.id]}. Change both, or leave the segments out.",
+            Message("plans.sequence_disagrees", actions=[*ids, profile.rest.id]),
         )
     *earlier, last = plan.segments
     if plan.action_sequence == ids and last.actions[-1:] == [profile.rest.id]:
@@ -111,5 +115,5 @@ def _known_id(value: object, profile: Profile, catalog: Catalog) -> int:
     if isinstance(value, str) and _WRITTEN_ID.fullmatch(value):
         value = int(value)
     if type(value) is not int:
-        raise Refusal("unknown_action", f"{reprlib.repr(value)} is not an action id.")
+        raise Refusal("unknown_action", Message("plans.not_an_id", given=reprlib.repr(value)))
     return action_with_id(value, profile, catalog).id

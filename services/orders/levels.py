@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from services.model import Message
 from services.model.steps import plain
 from services.orders import values
 from services.orders.orders import Order
@@ -59,7 +60,9 @@ def value(order: Order, dial: Target) -> float:
     low, high = _range(dial)
     if extreme := order.captures.get("extreme"):
         if dial.quantity == "temperature":  # "the AC to the maximum" may be its coldest
-            raise order.unsupported(f"say a number from {plain(low)} to {plain(high)}")
+            raise order.unsupported(
+                Message("orders.say_a_number", low=plain(low), high=plain(high))
+            )
         # The dimmest light is still on.
         least = max(low, 1) if dial.quantity == "brightness" and high > 1 else low
         return {"maximum": high, "minimum": least, "half": _whole((low + high) / 2, dial)}[extreme]
@@ -71,9 +74,9 @@ def step(order: Order, dial: Target, *, names_quantity: bool) -> float:
     said, given = way(order.captures), _given(order.captures)
     is_vague = not (names_quantity or said[1:] or (given and given.unit))
     if is_vague and order.phrase.isascii() and "air_conditioner" in dial.kinds:
-        raise order.unsupported('that may be warmer or cooler. Say "warmer" or "cooler"')
+        raise order.unsupported(Message("orders.warmer_or_cooler"))
     if is_vague and "cover" in dial.kinds:
-        raise order.unsupported(f"say a position from {plain(low)} to {plain(high)}")
+        raise order.unsupported(Message("orders.say_a_position", low=plain(low), high=plain(high)))
     if given:
         # A difference has no offset: 9 °F more is 5 °C more.
         zero = _in_own_unit(order, Quantity(0, given.unit), dial)
@@ -84,8 +87,13 @@ def step(order: Order, dial: Target, *, names_quantity: bool) -> float:
         size = _whole((high - low) / _STEPS_IN_A_RANGE, dial) or 1
     if not 0 < size <= high - low:
         raise order.unsupported(
-            f"{dial.label} goes from {plain(low)} to {plain(high)}, "
-            f"so it cannot change by {plain(size)}"
+            Message(
+                "orders.change_too_large",
+                device=dial.label,
+                low=plain(low),
+                high=plain(high),
+                size=plain(size),
+            )
         )
     return size if said[0] == "+" else -size
 
@@ -127,9 +135,7 @@ def _in_own_unit(order: Order, given: Quantity, dial: Target) -> float:
     assert dial.parameter
     if (number := _converted(given, dial)) is not None:
         return number
-    name, unit = dial.parameter.name, dial.parameter.unit
+
     low, high = map(plain, _range(dial))
-    raise order.unsupported(
-        f"{name} {f'is in {unit}' if unit else 'has no unit'}, so it cannot be in {given.unit}. "
-        f"It goes from {low} to {high}"
-    )
+    cause = values.wrong_unit(dial.parameter, given)
+    raise order.unsupported(Message("orders.with_range", cause=cause, low=low, high=high))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from services.model import MAX_PLAN_SECONDS
+from services.model import MAX_PLAN_SECONDS, Message
 from services.model.bounds import bounds
 from services.model.limits import SHORTEST_PERIOD
 from services.model.steps import Every, Move, Repeat, walk
@@ -73,7 +73,7 @@ class Loops:
             self._draft.spent = self._draft.stop_that_follows
             return
         if not isinstance(loop, Every):
-            raise order.refusal('has no "every … seconds" before it.')
+            raise order.refusal(Message("orders.no_every"))
         self.bound(loop, order)
         goes_on = self._draft.following and self._draft.following.kind not in ("if", *ELSES)
         if scope and goes_on and self._looks_back():

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from services.model import Refusal
+from services.model import Message, Refusal
+from services.model.messages import Both
 from services.orders.orders import Order
 from services.orders.targets import Home, Target
 from services.orders.tokens import literal
@@ -78,47 +79,49 @@ def is_plural(word: str, targets: Sequence[Target]) -> bool:
 def not_found(order: Order, mention: Mention, home: Home, among: Sequence[Target]) -> Refusal:
     room = mention.room or ""
     if room and room not in home.rooms:
-        return order.unsupported(f"there is no room {home.room_label(room)}. {rooms_of(home)}")
+        return order.unsupported(
+            Message("orders.no_such_room", room=home.room_label(room), rooms=rooms_of(home))
+        )
     word = mention.called if mention.called.isascii() else mention.called.replace(" ", "")
-    cause = f'there is no "{word}"' if word else "there is no device for that"
-    cause += f" in {home.room_label(room)}" if room else ""
+    cause = Message("orders.no_such_device", word=word) if word else Message("orders.no_device")
+    if room:
+        cause = Message("orders.missing_in_room", cause=cause, room=home.room_label(room))
     if room and (elsewhere := matching(Mention(mention.called), among)):
-        cause += f". Elsewhere, or with no room in the profile: {devices(elsewhere, home)}"
+        cause = Message("orders.elsewhere", cause=cause, devices=devices(elsewhere, home))
     return order.unsupported(cause)
 
 
 def ambiguous(order: Order, targets: Sequence[Target], home: Home) -> Refusal:
-    return order.unsupported(f"it could mean {_listed(targets, home, ' or ')}. Say which")
+    return order.unsupported(Message("orders.ambiguous", devices=_listed(targets, home)))
 
 
-def how_to_enable(names: Sequence[str], home: Home) -> str:
-    verb, which = ("is", "it") if len(names) == 1 else ("are", "one")
-    return (
-        f"{', '.join(names)} {verb} disabled. To use {which}, set enabled = true for it in the "
-        f"profile {home.profile.name}, and restart the service"
-    )
+def how_to_enable(names: Sequence[str], home: Home) -> Message:
+    if len(names) == 1:
+        return Message("orders.one_disabled", name=names[0], profile=home.profile.name)
+    return Message("orders.several_disabled", names=list(names), profile=home.profile.name)
 
 
-def rooms_of(home: Home) -> str:
+def rooms_of(home: Home) -> Message:
     if not home.rooms:
-        return "The profile has no rooms"
-    return f"The rooms are: {', '.join(map(home.room_label, home.rooms))}"
+        return Message("orders.no_rooms")
+    return Message("orders.rooms", rooms=[home.room_label(one) for one in home.rooms])
 
 
-def devices(targets: Sequence[Target], home: Home) -> str:
+def devices(targets: Sequence[Target], home: Home) -> list[Both | Message]:
     """Each device once, by its first part."""
     first: dict[str, Target] = {}
     for one in targets:
         first.setdefault(one.device, one)
-    return _listed(list(first.values()), home, ", ")
+    return _listed(list(first.values()), home)
 
 
-def _listed(targets: Sequence[Target], home: Home, joint: str) -> str:
+def _listed(targets: Sequence[Target], home: Home) -> list[Both | Message]:
     labels = [
-        f"{one.label} in {home.room_label(min(one.rooms))}"
+        Message("orders.in_room", thing=one.label, room=home.room_label(min(one.rooms)))
         if one.rooms and not one.fixed
         else one.label
-        for one in targets
+        for one in targets[:_MOST_NAMED]
     ]
-    more = [f"{len(labels) - _MOST_NAMED} more"] * (len(labels) > _MOST_NAMED)
-    return joint.join(labels[:_MOST_NAMED] + more)
+    if len(targets) > _MOST_NAMED:
+        labels.append(Message("orders.more_devices", count=len(targets) - _MOST_NAMED))
+    return labels

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.steps import Span
 from services.orders.patterns import Captures
 
@@ -31,12 +31,18 @@ class Order:
     source: str = "rules"  # who understood it: the rules, or a provider
     span: Span | None = None  # where the phrase is in the text
 
-    def unsupported(self, cause: str) -> Refusal:
-        return Refusal("unsupported_command", f"{quoted(self.phrase)}: {cause}.")
+    def unsupported(self, cause: Message) -> Refusal:
+        message = Message("orders.unsupported", phrase=shortened(self.phrase), cause=cause)
+        return Refusal("unsupported_command", message)
 
-    def refusal(self, cause: str) -> Refusal:
-        return Refusal("invalid_routine", f"{quoted(self.phrase)} {cause}")
+    def refusal(self, cause: Message) -> Refusal:
+        message = Message("orders.misplaced", phrase=shortened(self.phrase), cause=cause)
+        return Refusal("invalid_routine", message)
+
+
+def shortened(phrase: str) -> str:
+    return phrase if len(phrase) <= 80 else f"{phrase[:80]}…"
 
 
 def quoted(phrase: str) -> str:
-    return f'"{phrase}"' if len(phrase) <= 80 else f'"{phrase[:80]}…"'
+    return f'"{shortened(phrase)}"'

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.orders.matcher import Matcher
 from services.orders.names import Names
 from services.orders.orders import UNKNOWN, Order
@@ -239,6 +239,5 @@ class Reader:
 def _too_many() -> Refusal:
     return Refusal(
         "limit_exceeded",
-        f"The text has more than {MAX_ORDERS} orders, or more than {_MOST_PIECES:,} "
-        "with the words that join them.",
+        Message("orders.too_many", limit=MAX_ORDERS, pieces=_MOST_PIECES),
     )

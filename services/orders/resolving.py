@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from services.model import Message, message_of
 from services.model.limits import MAX_ROUTINE_STEPS
 from services.model.steps import UseSkill
 from services.orders import levels, values
@@ -65,7 +66,7 @@ class _Resolver:
             steps = [step for one in targets for step in self._steps(order, one)]
         self._step_count += len(steps)
         if self._step_count > MAX_ROUTINE_STEPS:
-            raise order.refusal(f"makes the routine more than {MAX_ROUTINE_STEPS:,} steps long.")
+            raise order.refusal(Message("orders.too_many_settings", limit=MAX_ROUTINE_STEPS))
         steps = [step.model_copy(update={"span": order.span}) for step in steps]
         return replace(order, captures={**order.captures, "steps_to_take": steps})
 
@@ -108,7 +109,9 @@ class _Resolver:
         if not able:
             if not (mention.called or is_it):
                 raise not_found(order, mention, self._home, [])
-            raise order.unsupported(f"{devices(found, self._home)} has no such setting")
+            raise order.unsupported(
+                Message("orders.no_such_setting", devices=devices(found, self._home))
+            )
         is_many = mention.says_all or is_it
         if role != "sensor" and "aspect" not in order.captures:
             is_many |= is_plural(mention.called, able)
@@ -172,7 +175,7 @@ class _Resolver:
         choices = {"all": self._everything(), "named": [*self._switched, *latest]}
         if found := choices.get(order.captures.get("them", ""), latest or self._switched[-1:]):
             return list(dict.fromkeys(found))
-        raise order.refusal("does not say what to switch.")
+        raise order.refusal(Message("orders.switch_what"))
 
     def _steps(self, order: Order, target: Target) -> Iterator[UseSkill]:
         captures, skill = order.captures, skill_named(target.name, self._profile)
@@ -181,16 +184,13 @@ class _Resolver:
             return
         if target.role == "dial" and levels.is_step(captures):
             if not skill.adjustable:
-                raise order.unsupported(
-                    f"{target.label} does not report its value, so it cannot go up or down. "
-                    "Say the value to set"
-                )
+                raise order.unsupported(Message("orders.not_adjustable", device=target.label))
             names_quantity = "aspect" in captures or _is_quantity(captures.get("called", ""))
             size = levels.step(order, target, names_quantity=names_quantity)
             try:
                 change = target.parameter.checked_change(size)
             except ValueError as error:
-                raise order.unsupported(str(error)) from None
+                raise order.unsupported(message_of(error)) from None
             yield UseSkill(
                 name=skill.name, arguments={target.parameter.name: change}, relative=True
             )
@@ -213,13 +213,13 @@ class _Resolver:
             if not (called := part.get("called", part.get("heat_of"))):
                 continue
             if "other_room" in part:
-                raise order.unsupported("name one room for each reading")
+                raise order.unsupported(Message("orders.one_room_each"))
             room = part.get("a_room", room)
             [sensor] = self._find(order, Mention(called, room), "sensor")
             named = {**part, "sensor": sensor.name, **self._comparison(order, part, sensor)}
             result |= {key: named} if key else named
         if "is_open" in result and "sensor" not in result:
-            raise order.unsupported("name the sensor")
+            raise order.unsupported(Message("orders.name_the_sensor"))
         return result
 
     def _comparison(self, order: Order, part: Captures, target: Target) -> Captures:
@@ -229,7 +229,9 @@ class _Resolver:
             return {}
         sensor = sensor_named(target.name, self._profile)
         if sensor.unit:
-            raise order.unsupported(f"{target.label} is read in {sensor.unit}")
+            raise order.unsupported(
+                Message("orders.read_in_unit", sensor=target.label, unit=sensor.unit)
+            )
         numbers = {word.lower(): number for word, number in sensor.values.items()}
         return {"number": numbers.get(part["is_open"], int(part["is_open"] == "open"))}
 

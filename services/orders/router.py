@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from providers.base import Provider
 from providers.threadpool import run_in_thread
-from services.model import Plan, Refusal, Segment
+from services.model import Message, Plan, Refusal, Segment
 from services.model.views import classic_refusal, count_moves, unrolled
 from services.orders.addressing import addresses_robot, may_address_robot
 from services.orders.advice import abilities, cannot_do
@@ -62,14 +62,14 @@ def _understood(
     else:
         phrases = _off_the_loop(request, lambda: _phrases(request))
         if not (orders := questions.resolve(phrases)):
-            cause = f"The text gives the robot no order. {abilities(request)}"
+            cause = Message("orders.no_order", more=abilities(request))
             raise Refusal("unsupported_command", cause)
     if _all_stop(orders):
         return stop_plan(request.profile)
     plan = _off_the_loop(request, lambda: _plan(orders, request, routine_max_seconds))
     plan.provider = ",".join(dict.fromkeys(order.source for order in orders))
-    plan.degraded, plan.degraded_cause = questions.failure is not None, questions.failure
-    return plan
+    plan.degraded = questions.failure is not None
+    return plan.saying(degraded_cause=questions.failure)
 
 
 def _off_the_loop(request: PlanRequest, work: Callable[[], _T]) -> _T:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from services.model import Message
 from services.model.limits import MAX_ROUTINE_STEPS
 from services.model.steps import Every, Exit, If, Repeat, Step, Wait, certain_readings, walk
 from services.model.tree import MAX_DEPTH
-from services.orders.orders import Order, quoted
+from services.orders.orders import Order, shortened
 
 
 @dataclass
@@ -94,15 +95,13 @@ class Scopes:
     def add(self, step: Step, order: Order) -> None:
         if self.innermost.dead_after:
             raise order.refusal(
-                f"would never run: it comes after {quoted(self.innermost.dead_after.phrase)}."
+                Message("orders.never_runs", after=shortened(self.innermost.dead_after.phrase))
             )
         if not self.fits(step):
-            raise order.refusal(f"is nested too deeply: blocks go at most {MAX_DEPTH} deep.")
+            raise order.refusal(Message("orders.too_deep", limit=MAX_DEPTH))
         self._size += _size([step])
         if self._size > MAX_ROUTINE_STEPS:
-            raise order.refusal(
-                f"makes the routine too long: it has at most {MAX_ROUTINE_STEPS:,} steps."
-            )
+            raise order.refusal(Message("orders.too_many_steps", limit=MAX_ROUTINE_STEPS))
         step.span = step.span or order.span
         self.innermost.steps.append(step)
         if isinstance(step, Exit):
@@ -122,7 +121,7 @@ class Scopes:
     def open_else(self, order: Order) -> None:
         """For the nearest `if` that has none. Whatever was opened inside that `if` ends."""
         if not any(scope.awaits_else for scope in self.stack):
-            raise order.refusal('has no "if" before it that is still open.')
+            raise order.refusal(Message("orders.no_if"))
         while not self.innermost.awaits_else:
             self._pop()
         scope = self._pop()
@@ -150,7 +149,7 @@ class Scopes:
     def _pop(self) -> Scope:
         scope = self.stack.pop()
         if not scope.steps and (scope.is_loop or not scope.may_be_empty):
-            raise scope.opening.refusal('has nothing to do. To end the routine there, say "exit".')
+            raise scope.opening.refusal(Message("orders.nothing_to_do"))
         if scope.is_endless and not scope.is_left:
             self.innermost.dead_after = scope.opening
         return scope

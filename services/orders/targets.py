@@ -10,6 +10,8 @@ from importlib import resources
 
 import tomli
 
+from services.model import Message, both
+from services.model.messages import Both
 from services.model.steps import spoken
 from services.orders.tokens import literal
 from services.profiles import Profile
@@ -27,7 +29,7 @@ class Target:
 
     name: str  # of its skill or sensor
     role: str  # switch, dial, picker, button, sensor or disabled
-    label: str  # what a refusal calls it
+    label: Both | Message  # what a refusal calls it
     device: str  # shared by the parts of one device
     names: Words  # what the profile calls it, or its device
     aliases: Words  # those of them that a person added
@@ -73,7 +75,7 @@ class Home:
         roles = (role, "disabled")
         return sorted({word for one in self.targets if one.role in roles for word in one.words})
 
-    def room_label(self, room: str) -> str:
+    def room_label(self, room: str) -> Both:
         chinese = (word for word, one in self.room_of.items() if one == room and not word.isascii())
         own = (one.name_zh for one in self.profile.rooms if one.name == room)
         return label(room, next(own, None) or next(chinese, room).replace(" ", ""))
@@ -138,7 +140,11 @@ class Home:
             room = self.room_of.setdefault(literal(choice), choice)
             yield replace(
                 own,
-                label=f"{own.label} in {spoken(choice)}",
+                label=Message(
+                    "orders.in_room",
+                    thing=own.label,
+                    room=both(spoken(choice), self.room_label(room)["zh"]),
+                ),
                 device=f"{own.device} {choice}",
                 rooms=frozenset([room]),
                 fixed={where.name: choice},
@@ -153,9 +159,9 @@ def home_of(profile: Profile) -> Home:
     return Home(profile)
 
 
-def label(name: str, name_zh: str) -> str:
+def label(name: str, name_zh: str) -> Both:
     is_same = literal(name) == literal(name_zh)
-    return spoken(name) if is_same else f"{spoken(name)} ({name_zh})"
+    return both(spoken(name) if is_same else f"{spoken(name)} ({name_zh})", spoken(name_zh))
 
 
 @cache

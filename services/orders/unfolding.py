@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.limits import MAX_ROUTINE_STEPS
 from services.model.steps import Every, Exit, If, Loop, Move, Step, walk
 from services.model.tree import MAX_DEPTH
-from services.orders.orders import quoted
+from services.orders.orders import shortened
 
 
 class JoinedIf(If):
@@ -34,8 +34,7 @@ def unfolded(steps: Sequence[Step]) -> list[Step]:
     if too_deep or len(paths) > MAX_ROUTINE_STEPS:
         raise Refusal(
             "invalid_routine",
-            f"The routine would have more than {MAX_ROUTINE_STEPS:,} steps, or be more than "
-            f'{MAX_DEPTH} blocks deep. Use fewer of "and", "or", "until" and "while".',
+            Message("orders.unfolds_too_far", steps=MAX_ROUTINE_STEPS, depth=MAX_DEPTH),
         )
     return result
 
@@ -49,8 +48,10 @@ def _block(
         rest = None if after is None else result if _never_returns(result) else result + after
         if isinstance(step, Leave):
             if after_loop is None:
-                cause = "ends a loop that is inside another loop, which a robot cannot do."
-                raise Refusal("invalid_routine", f"{quoted(step.phrase)} {cause}")
+                raise Refusal(
+                    "invalid_routine",
+                    Message("orders.leaves_inner_loop", phrase=shortened(step.phrase)),
+                )
             result = after_loop + [Exit(span=step.span)] * (not _never_returns(after_loop))
         elif isinstance(step, If):
             then, otherwise = (_block(one, rest, after_loop) for one in step.blocks().values())

@@ -6,10 +6,10 @@ import math
 from collections.abc import Mapping
 
 from providers.base import SlotValue
-from services.model import MAX_PLAN_SECONDS, Refusal
+from services.model import MAX_PLAN_SECONDS, Message, Refusal, message_of
 from services.model.limits import MAX_TIMES
 from services.model.steps import plain
-from services.orders.orders import Order, quoted
+from services.orders.orders import Order, shortened
 from services.orders.patterns import Captures
 from services.orders.units import Quantity, convert
 from services.profiles import Action
@@ -30,7 +30,7 @@ def times(order: Order, action: Action | None = None) -> int:
     if not said:
         return 1
     if len(said) > 1:
-        raise order.unsupported("it has two counts")
+        raise order.unsupported(Message("orders.two_counts"))
     captured = order.captures[said[0]]
     count = float(captured["number"] if isinstance(captured, dict) else captured)
     check_times(count, order)
@@ -40,16 +40,19 @@ def times(order: Order, action: Action | None = None) -> int:
 def check_times(count: float, order: Order) -> None:
     if count > MAX_TIMES:
         raise Refusal(
-            "limit_exceeded", f"{quoted(order.phrase)}: a count is at most {MAX_TIMES:,}."
+            "limit_exceeded",
+            Message("orders.count_too_large", phrase=shortened(order.phrase), limit=MAX_TIMES),
         )
     if count < 1 or count != int(count):
-        raise order.unsupported("a count is a whole number from 1")
+        raise order.unsupported(Message("orders.count_not_whole"))
 
 
 def seconds(order: Order, duration: Captures, shortest: float = 0.001) -> float:
     total = round(_seconds(duration), 3)
     if not shortest <= total <= MAX_PLAN_SECONDS:
-        raise order.refusal(f"needs a time from {plain(shortest)} to {MAX_PLAN_SECONDS:,} seconds.")
+        raise order.refusal(
+            Message("orders.time_out_of_range", low=plain(shortest), high=MAX_PLAN_SECONDS)
+        )
     return total
 
 
@@ -83,7 +86,7 @@ def checked(order: Order, skill: Skill, given: Mapping[str, object]) -> dict[str
     try:
         return skill.checked(given)
     except ValueError as error:
-        raise order.unsupported(str(error)) from None
+        raise order.unsupported(message_of(error)) from None
 
 
 def _argument(order: Order, parameter: Parameter) -> object:
@@ -95,6 +98,13 @@ def _argument(order: Order, parameter: Parameter) -> object:
     given = quantity(captures)
     value = convert(given, parameter.unit)
     if value is None:
-        wanted = f"is in {parameter.unit}" if parameter.unit else "has no unit"
-        raise order.unsupported(f"{parameter.name} {wanted}, so it cannot be in {given.unit}")
+        raise order.unsupported(wrong_unit(parameter, given))
     return value
+
+
+def wrong_unit(parameter: Parameter, given: Quantity) -> Message:
+    if not parameter.unit:
+        return Message("orders.parameter_without_unit", name=parameter.name, given=given.unit)
+    return Message(
+        "orders.parameter_other_unit", name=parameter.name, unit=parameter.unit, given=given.unit
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from services.model import Message
 from services.model.steps import Exit, If, Move, Wait
 from services.orders import values
 from services.orders.draft import Draft
@@ -49,7 +50,7 @@ class Waits:
         if isinstance(self._scopes.innermost.owner, If):
             self.exit(order)
         elif self._scopes.endless_loop_at_hand and not self._draft.following:
-            raise order.refusal('does not say when the loop ends. Say "stop after 10 seconds".')
+            raise order.refusal(Message("orders.no_end"))
         elif self._draft.following and order.kind == "stop":
             self._scopes.add(Move(action=self._draft.profile.rest.id), order)
 

@@ -12,7 +12,7 @@ import tomli
 from pydantic import ValidationError
 
 from services.documents.textfiles import read_text
-from services.model import Refusal, SetupError
+from services.model import Message, Refusal, SetupError
 from services.model.validation import describe
 from services.profiles.profile import Profile
 
@@ -33,8 +33,10 @@ class Catalog:
 
     def get(self, name: str) -> Profile:
         if name not in self._profiles:
-            known = ", ".join(self._profiles)
-            raise Refusal("unknown_profile", f"There is no profile {name!r}. There are: {known}.")
+            known = list(self._profiles)
+            raise Refusal(
+                "unknown_profile", Message("profiles.unknown", name=repr(name), known=known)
+            )
         return self._profiles[name]
 
 

@@ -6,8 +6,17 @@ import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from services.model import MAX_SEQUENCE_ACTIONS, Limits, Performance, Refusal
+from services.model import (
+    MAX_SEQUENCE_ACTIONS,
+    Limits,
+    Message,
+    Performance,
+    Refusal,
+    both,
+    message_of,
+)
 from services.model.bounds import Bounds, bounds, bounds_of
+from services.model.messages import Both
 from services.model.steps import If, Loop, Move, Read, Say, Step, UseSkill, certain_readings, walk
 from services.model.tree import wrong_routine
 from services.profiles.devices import Sensor, Skill
@@ -82,11 +91,15 @@ def fill(
         try:
             fields = _FROM_PROFILE[type(step)](step, profile) if type(step) in _FROM_PROFILE else {}
         except ValueError as error:
-            raise wrong_routine(f"{here}: {error}") from None
+            raise wrong_routine(
+                Message("fields.wrong", field=here, cause=message_of(error))
+            ) from None
         if isinstance(step, If) and step.sensor not in sensors:
-            raise wrong_routine(f"{here}: {step.sensor!r} is compared with no reading before it")
+            raise wrong_routine(
+                Message("profiles.compared_unread", node=here, sensor=repr(step.sensor))
+            )
         if isinstance(step, Loop) and not step.body:
-            raise wrong_routine(f"{here}: the loop is empty")
+            raise wrong_routine(Message("profiles.empty_loop", node=here))
         for name, block in step.blocks().items():
             inner = fill(block, profile, f"{here}.{name}", sensors)
             fields["otherwise" if name == "else" else name] = inner
@@ -100,7 +113,9 @@ def _move(step: Move, profile: Profile) -> _Fields:
     fields = {name: getattr(action, name) for name in ("name", "name_zh", "seconds", "moves")}
     if step.lasts:
         if not (action.finish and action.seconds):
-            raise ValueError(f"{action.name} cannot be timed, because it has no `finish`")
+            raise ValueError(
+                Message("profiles.no_finish", action=both(action.name, action.name_zh))
+            )
         fields |= {"seconds": step.lasts, "moves": action.moves * step.lasts / action.seconds}
     return fields | {"send": action.line, "finish": action.finish, "binding": action.binding()}
 
@@ -136,12 +151,17 @@ def action_with_id(action_id: int, profile: Profile, others: Iterable[Profile] =
     """A refusal names those of the `others` that have it."""
     if action_id in profile.by_id:
         return profile.by_id[action_id]
-    remedy = f"Its ids are {', '.join(map(str, profile.by_id))}."
+    remedy = Message("profiles.action_ids", ids=list(profile.by_id))
     if owners := [other.name for other in others if action_id in other.by_id]:
-        remedy = f"It is in the profile {' and in '.join(owners)}."
+        remedy = Message("profiles.action_elsewhere", profiles=owners)
     raise Refusal(
         "unknown_action",
-        f"The profile {profile.name} has no action {reprlib.repr(action_id)}. {remedy}",
+        Message(
+            "profiles.unknown_action",
+            profile=profile.name,
+            action=reprlib.repr(action_id),
+            more=[remedy],
+        ),
     )
 
 
@@ -149,20 +169,22 @@ def skill_named(name: str, profile: Profile) -> Skill:
     for skill in profile.skills:
         if skill.name == name:
             return skill
-    raise _missing("skill", name, profile)
+    raise _missing(both("skill", "技能"), name, profile)
 
 
 def sensor_named(name: str, profile: Profile) -> Sensor:
     for sensor in profile.sensors:
         if sensor.name == name:
             return sensor
-    raise _missing("sensor", name, profile)
+    raise _missing(both("sensor", "传感器"), name, profile)
 
 
-def _missing(kind: str, name: str, profile: Profile) -> ValueError:
+def _missing(kind: Both, name: str, profile: Profile) -> ValueError:
     if name in profile.disabled:
-        return ValueError(f"{name} is disabled in the profile {profile.name}; set enabled = true")
-    return ValueError(f"the profile {profile.name} has no {kind} {reprlib.repr(name)}")
+        return ValueError(Message("profiles.device_disabled", name=name, profile=profile.name))
+    return ValueError(
+        Message("profiles.unknown_device", profile=profile.name, kind=kind, name=reprlib.repr(name))
+    )
 
 
 def check_length(count: int) -> None:
@@ -170,23 +192,27 @@ def check_length(count: int) -> None:
     if count > MAX_SEQUENCE_ACTIONS:
         raise Refusal(
             "limit_exceeded",
-            f"That is {count:,} actions; a sequence has at most {MAX_SEQUENCE_ACTIONS}.",
+            Message("profiles.too_many_actions", count=count, limit=MAX_SEQUENCE_ACTIONS),
         )
 
 
 def _check_enabled(move: Move, profile: Profile, limits: Limits) -> None:
     if move.action in limits.disabled_actions and move.action != profile.rest.id:
         raise Refusal(
-            "disabled_action", f"Action {move.action} ({move.name}) is disabled for this robot."
+            "disabled_action",
+            Message(
+                "profiles.action_disabled", action=move.action, name=both(move.name, move.name_zh)
+            ),
         )
 
 
 def _routine_seconds(total: Bounds, cap: float, limits: Limits) -> float:
     shortest, longest = (round(seconds, 3) for seconds in total.duration)
     if shortest > cap:
-        setting = "max_seconds" if limits.max_seconds else "ROUTINE_MAX_SECONDS"
+        setting = both("max_seconds", "时长上限") if limits.max_seconds else "ROUTINE_MAX_SECONDS"
         raise Refusal(
-            "limit_exceeded", f"The routine takes at least {shortest:g} s; {setting} is {cap:g}."
+            "limit_exceeded",
+            Message("profiles.routine_too_long", seconds=shortest, setting=setting, limit=cap),
         )
     return min(longest, cap)
 
@@ -194,14 +220,13 @@ def _routine_seconds(total: Bounds, cap: float, limits: Limits) -> float:
 def _check_seconds(seconds: float, limits: Limits) -> None:
     if limits.max_seconds is not None and seconds > limits.max_seconds + _ROUNDING:
         raise Refusal(
-            "limit_exceeded", f"That takes {seconds:g} s; max_seconds is {limits.max_seconds:g}."
+            "limit_exceeded",
+            Message("profiles.too_long", seconds=seconds, limit=limits.max_seconds),
         )
 
 
 def _check_reach(moves: int, limits: Limits) -> None:
     if isinstance(limits.stage, int) and moves > limits.stage:
         raise Refusal(
-            "limit_exceeded",
-            f"That can take the robot {moves:,} move{'s' * (moves != 1)} from its start; "
-            f"stage is {limits.stage}.",
+            "limit_exceeded", Message("profiles.off_stage", moves=moves, limit=limits.stage)
         )

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from services.model import Limits, Refusal
+from services.model import Limits, Message, Refusal, both
 from services.profiles.catalog import Catalog
 from services.profiles.profile import Profile
+
+_SOURCES_ZH = {"set": "手动设置的", "announced": "它自己报告的"}
 
 
 def choose_profile(catalog: Catalog, robots: str, source: str, asked: str | None) -> Profile:
@@ -12,7 +14,13 @@ def choose_profile(catalog: Catalog, robots: str, source: str, asked: str | None
     chosen = catalog.get(asked or robots)
     if source != "default" and chosen.name != robots:
         raise Refusal(
-            "invalid_plan", f"This robot's profile is {robots} ({source}), not {chosen.name}."
+            "invalid_plan",
+            Message(
+                "profiles.contradicted",
+                own=robots,
+                source=both(source, _SOURCES_ZH[source]),
+                asked=chosen.name,
+            ),
         )
     return chosen
 

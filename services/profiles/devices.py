@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, StrictBool, model_validator
 
 from providers.base import SkillCard, SlotValue
+from services.model import Message, both
 from services.model.steps import Binding
 from services.profiles.addresses import Addressed, JsonField, Topic
 from services.profiles.parameters import DriverLine, Name, Phrase
@@ -151,7 +152,7 @@ class Skill(_Device):
     def change(self, arguments: Mapping[str, object]) -> dict[str, Any]:
         """As `setting`, for an amount to add. The agent fills in the placeholder."""
         if not self.adjustable:
-            raise ValueError(f"{self.name} does not report a number, so it cannot go up or down")
+            raise ValueError(Message("profiles.not_adjustable", name=both(self.name, self.name_zh)))
         self._check_names(arguments)
         [one] = self.parameters
         scope = one.model_dump(include={"type", "minimum", "maximum", "scale"})
@@ -173,7 +174,10 @@ class Skill(_Device):
     def _check_names(self, arguments: Mapping[str, object]) -> None:
         names = [parameter.name for parameter in self.parameters]
         if set(arguments) != set(names):
-            raise ValueError(f"{self.name} takes {' and '.join(names) or 'no arguments'}")
+            name = both(self.name, self.name_zh)
+            if not names:
+                raise ValueError(Message("profiles.takes_no_arguments", name=name))
+            raise ValueError(Message("profiles.takes_arguments", name=name, arguments=names))
 
     def _confirmation(self) -> Binding:
         sent = [one for one in self.parameters if f"{{{one.name}}}" in self.send]

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from providers.base import Slot, SlotValue
+from services.model import Message
 from services.model.steps import plain
 
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
@@ -79,22 +80,27 @@ class Parameter(BaseModel):
                     return float(value)
                 if self.minimum <= value <= self.maximum and value == int(value):
                     return int(value)
-            kind = "a whole number" if self.type == "integer" else "a number"
-            wanted = f"{kind} from {plain(self.minimum)} to {plain(self.maximum)} {self.unit}"
+            high = f"{plain(self.maximum)} {self.unit}".rstrip()
+            if self.type == "integer":
+                wanted = Message("profiles.a_whole_number", low=plain(self.minimum), high=high)
+            else:
+                wanted = Message("profiles.a_number", low=plain(self.minimum), high=high)
         elif self.choices:
             if isinstance(value, str) and value in self.choices:
                 return value
-            wanted = f"one of {', '.join(self.choices)}"
+            wanted = Message("profiles.one_of", choices=list(self.choices))
         elif self.type == "string":
             if isinstance(value, str) and _is_a_line(value):
                 return value
-            wanted = f"one line of 1 to {MAX_STRING_CHARACTERS} characters"
+            wanted = Message("profiles.one_line", limit=MAX_STRING_CHARACTERS)
         elif isinstance(value, bool):
             return value
         else:
-            wanted = "true or false"
+            wanted = Message("profiles.a_boolean")
         given = reprlib.repr(value).removesuffix(".0")
-        raise ValueError(f"{self.name} must be {wanted.rstrip()}, not {given}")
+        raise ValueError(
+            Message("profiles.wrong_value", name=self.name, wanted=wanted, given=given)
+        )
 
     def checked_change(self, value: object) -> SlotValue:
         """As `checked`, for an amount to add to a number."""

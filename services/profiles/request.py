@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from services.model import MAX_TEXT_CHARACTERS, Limits, Mode, Refusal
+from services.model import MAX_TEXT_CHARACTERS, Limits, Message, Mode, Refusal
 from services.profiles.profile import Profile
 
 
@@ -23,6 +23,5 @@ class PlanRequest:
         if len(self.text) > MAX_TEXT_CHARACTERS:
             raise Refusal(
                 "text_too_long",
-                f"The text has {len(self.text):,} characters; "
-                f"the limit is {MAX_TEXT_CHARACTERS:,}.",
+                Message("profiles.text_too_long", count=len(self.text), limit=MAX_TEXT_CHARACTERS),
             )

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from providers.base import Provider
 from services.delivery.goals import GoalStep
-from services.model import Limits, Performance, Plan, Refusal
+from services.model import Limits, Message, Performance, Plan, Refusal
 from services.model.steps import Exit, Move, Read, Step, walk
 from services.model.tree import to_tree
 from services.model.views import plan_of
-from services.orders.advice import abilities
+from services.orders.advice import ADVICE
 from services.orders.router import plan_orders
 from services.orders.stops import is_stop
 from services.profiles import Profile
@@ -18,8 +18,8 @@ from services.profiles.check import check, fill, final_rest
 from services.profiles.request import PlanRequest
 from services.usecases.goals.records import StoredGoal
 
-NEEDS_AGENT = "A goal needs this service's agent.pyz. Download it again, and run the robot with it."
-_NO_STOP = "A step cannot be a stop. Turn a device off, or end with the final answer."
+NEEDS_AGENT = Message("goals.needs_agent")
+_NO_STOP = Message("goals.no_stop")
 MAX_SENSORS = 24
 # A step's report is 500 characters long at most.
 _SENSORS_IN_A_STEP = 6
@@ -34,8 +34,8 @@ def goal_plan(steps: Sequence[Step], goal: StoredGoal, profile: Profile, provide
         steps=[*steps, *fill([final_rest(profile)], profile)],
     )
     plan = plan_of(performance, kind="goal", profile=profile.name, provider=provider)
-    unknown_ahead = {"action_sequence": [], "segments": [], "classic_refusal": NEEDS_AGENT}
-    return plan.model_copy(update=unknown_ahead)
+    unknown_ahead: dict[str, object] = {"action_sequence": [], "segments": []}
+    return plan.model_copy(update=unknown_ahead).saying(classic_refusal=NEEDS_AGENT)
 
 
 def readings(goal: StoredGoal, profile: Profile) -> list[GoalStep]:
@@ -65,7 +65,7 @@ def read_order(
         plan = None if is_stop(order) else plan_orders(request, provider, deadline, seconds)
     except Refusal as refusal:
         # The model has the list of abilities already, and the advice after it is for a person.
-        raise Refusal(refusal.code, str(refusal).partition(abilities(request))[0].strip()) from None
+        raise Refusal(refusal.code, refusal.message.without(*ADVICE)) from None
     if not (plan and plan.performance) or plan.kind == "stop":
         raise Refusal("unsupported_command", _NO_STOP)
     steps = plan.performance.before_rest or [Move(action=profile.rest.id)]
@@ -90,8 +90,8 @@ def check_stage(
     if not (isinstance(goal.limits.stage, int) and travels(steps)):
         return
     if lost or _exits(steps):
-        cause = "An earlier move failed" if lost else "This step may end early"
-        raise Refusal("limit_exceeded", f"{cause}, so the robot's place on its stage is unknown.")
+        cause = Message("goals.move_failed") if lost else Message("goals.may_end_early")
+        raise Refusal("limit_exceeded", Message("goals.place_unknown", cause=cause))
     # An exit ended its own step, and not those after it.
     path = [step for step in (*earlier, *steps) if not _exits([step])]
     limits = Limits(stage=goal.limits.stage)
