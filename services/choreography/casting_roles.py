@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from providers.language.characters.reading import is_narrator
 from services.choreography.casting_request import Member
 from services.choreography.character_names import Names
-from services.model import Message, Refusal, both
+from services.model import Message, Refusal
 from services.model.characters import NARRATOR, Character
+from services.model.show import role_named
 
 _TELLERS = ("I", "我")
 
@@ -28,7 +29,7 @@ class Roles:
                     "invalid_request",
                     Message(
                         "shows.cast_twice",
-                        role=both(role, "旁白") if role == NARRATOR else role,
+                        role=role_named(role),
                         first=self.cast[role],
                         second=member.robot_id,
                     ),

@@ -10,7 +10,7 @@ from pydantic import ConfigDict
 
 from services.choreography.segments import DraftSegment
 from services.choreography.story import Story
-from services.model.coded import Code, Coded, CodeParams, Said
+from services.model.coded import DEGRADED, Code, Coded, CodeParams, Said
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Checkpoint(Coded):
     """Stored with each release. The field names are those of format 1."""
 
     model_config = ConfigDict(frozen=True)
-    message_fields: ClassVar = {"degraded_cause": "degraded_"}
+    message_fields: ClassVar = DEGRADED
 
     format_version: Literal[1, 2] = 2
     scenes: tuple[DraftSegment, ...]  # the story's draft segments

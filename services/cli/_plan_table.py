@@ -124,9 +124,9 @@ def _notes(plan: Plan) -> list[Text]:
     for number, segment in enumerate(plan.segments, 1):
         for detail in dict.fromkeys(repair.detail for repair in segment.repairs):
             repaired.setdefault(detail, []).append(str(number))
-    for detail, numbers in repaired.items():
+    for words, numbers in repaired.items():
         noun = "Segment" if len(numbers) == 1 else "Segments"
-        notes.append(_plain(f"{noun} {', '.join(numbers)}: {detail}", "dim"))
+        notes.append(_plain(f"{noun} {', '.join(numbers)}: {words}", "dim"))
     if plan.classic_refusal:
         notes.append(_plain(plan.classic_refusal, "yellow"))
     if plan.degraded:

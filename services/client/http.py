@@ -20,7 +20,7 @@ from tenacity import (
     wait_random_exponential,
 )
 
-from services.model import ROBOT_ID_PATTERN, Refusal, SetupError
+from services.model import ROBOT_ID_PATTERN, Message, Refusal, SetupError, outside
 from services.model.users import PUPIL_KEY_PREFIX
 
 Json = dict[str, Any]
@@ -109,8 +109,7 @@ class Client:
         except Refusal as refusal:
             if refusal.code != "robot_stopped":
                 raise
-            lift = f"A person can lift the stop: storymotion stop {robot_id} --resume"
-            raise Refusal(refusal.code, f"{robot_id} is stopped. {lift}") from None
+            raise Refusal(refusal.code, Message("client.stopped", robot=robot_id)) from None
 
     def audio(self, path: str) -> bytes:
         """The WAV file at the path that a `say` step names."""
@@ -198,7 +197,9 @@ class Client:
             message = f"The API key is {fault}. Set API_AUTH_KEY, or give --key."
         if wait := reply.headers.get("Retry-After", ""):
             message += f" Try again in {printable(wait)} s."
-        return Refusal(body["code"], message, retry_after=int(wait) if wait.isdecimal() else None)
+        return Refusal(
+            body["code"], outside(message), retry_after=int(wait) if wait.isdecimal() else None
+        )
 
     def _parse(self, reply: requests.Response) -> Json:
         try:
@@ -225,11 +226,11 @@ def _pause(state: RetryCallState) -> float:
 def _path(robot_id: str, command_id: str | None = None) -> str:
     # An id of dots alone would be read as a step up the path.
     if not re.fullmatch(ROBOT_ID_PATTERN, robot_id) or robot_id in (".", ".."):
-        raise Refusal("invalid_robot_id", "A robot id is 1 to 64 of A-Z, a-z, 0-9, _, . and -.")
+        raise Refusal("invalid_robot_id", Message("web.wrong_robot_id"))
     if command_id is None:
         return f"/v1/robots/{robot_id}"
     if not re.fullmatch(r"cmd_[0-9a-f]+", command_id):
-        raise Refusal("not_found", "A command's id looks like cmd_0123456789abcdef.")
+        raise Refusal("not_found", Message("client.command_id"))
     return f"/v1/robots/{robot_id}/commands/{command_id}"
 
 

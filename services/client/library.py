@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Iterator
 
 from services.client.http import Client, Json
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.stories import StoryContent
 
 _STORIES = "/v1/stories"
@@ -82,8 +82,7 @@ def revoke_key(client: Client, key: str) -> Json:
     """`key` is its id or its name."""
     found = [one for one in list_keys(client) if key in (one["key_id"], one["name"])]
     if len(found) != 1:
-        cause = "Several keys have" if found else "No key has"
-        raise Refusal("not_found", f"{cause} that name. `storymotion keys list` shows their ids.")
+        raise Refusal("not_found", Message("client.several_keys" if found else "client.no_key"))
     client.call("DELETE", f"/v1/keys/{found[0]['key_id']}")
     return found[0]
 

@@ -6,7 +6,7 @@ import re
 import uuid
 
 from services.client.http import Client, Json
-from services.model import Refusal
+from services.model import Message, Refusal
 
 _SCHEDULES = "/v1/schedules"
 _PLANNING_SECONDS = 35
@@ -42,5 +42,5 @@ class SchedulesClient:
 
 def _path(schedule_id: str) -> str:
     if not re.fullmatch(r"sched_[0-9a-f]{16}", schedule_id):
-        raise Refusal("not_found", "That is no schedule's id. The list of schedules shows them.")
+        raise Refusal("not_found", Message("client.schedule_id"))
     return f"{_SCHEDULES}/{schedule_id}"

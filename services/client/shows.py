@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from services.client.following import GIVE_UP_SECONDS, PAUSE_SECONDS, Cue, Outage
 from services.client.http import Client, Json, Unreachable
-from services.model import ACTIVE_STATES, Refusal
+from services.model import ACTIVE_STATES, Message, Refusal
 
 _SHOWS = "/v1/shows"
 _PLANNING_SECONDS = 35
@@ -81,5 +81,5 @@ def has_ended(show: Json) -> bool:
 
 def _path(show_id: str) -> str:
     if not re.fullmatch(r"show_[0-9a-f]+", show_id):
-        raise Refusal("not_found", "A show's id looks like show_0123456789abcdef.")
+        raise Refusal("not_found", Message("client.show_id"))
     return f"{_SHOWS}/{show_id}"

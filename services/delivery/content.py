@@ -7,6 +7,7 @@ import json
 from services.delivery.editions import edition_of
 from services.delivery.score import score_fields
 from services.model import Plan
+from services.model.coded import packed
 from services.model.steps import Move, Read, UseSkill, walk
 from services.model.views import robot_step
 from services.profiles import Profile
@@ -39,7 +40,7 @@ def content_of(plan: Plan, profile: Profile, *, complete: bool = True) -> Conten
         "uses": json.dumps(uses),
     }
     if plan.classic_refusal:
-        content["classic_refusal"] = plan.classic_refusal
+        content["classic_refusal"] = packed(plan.classic_refusal)
     if plan.routine:
         content["routine"] = json.dumps(plan.routine)
         seconds = [plan.seconds]  # to delivery, a routine is one step

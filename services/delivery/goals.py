@@ -11,7 +11,8 @@ from services.delivery.content import Content, content_of
 from services.delivery.jobs import Job
 from services.delivery.records import Event
 from services.delivery.store import Store
-from services.model import Plan
+from services.model import Message, Plan
+from services.model.coded import packed
 from services.model.views import robot_step
 from services.profiles import Profile
 
@@ -69,7 +70,7 @@ def advance_goal(
     *,
     content: Content | None = None,
     events: Sequence[Fields] = (),
-    failure: str | None = None,
+    failure: Message | None = None,
 ) -> Standing | None:
     """Renews the lease, and stores all of this or none. None once there is no more to plan."""
     reply = store.scripts.run(
@@ -79,7 +80,7 @@ def advance_goal(
         lease=job.lease,
         content=content,
         events=events,
-        failure=failure,
+        failure=failure and packed(failure),
     )
     if not reply:
         return None

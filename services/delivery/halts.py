@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import json
 import math
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-_MESSAGES = {
-    "idle": "The robot held no command, so it has nothing to confirm.",
-    "sent": "The robot has NOT confirmed that it has halted, so it may still be moving.",
-    "finishing": "A classic robot cannot be interrupted: it finishes the actions {actions}, "
-    "which takes at most {seconds} s more.",
-    "confirmed": "The robot has confirmed that it is still.",
-}
-_OVERDUE = "A classic robot cannot be interrupted. It should have finished, but has not said so."
+from services.model import Message
+from services.model.coded import Code, Coded, CodeParams, Said
+
+_CODES = {"idle": "halts.idle", "sent": "halts.sent", "confirmed": "halts.confirmed"}
 
 
-class Halt(BaseModel):
+class Halt(Coded):
     """What is known of a robot once its running command has been taken from it."""
 
     state: Literal["idle", "sent", "finishing", "confirmed"] = Field(
@@ -29,21 +25,28 @@ class Halt(BaseModel):
     seconds_left: float | None = Field(
         description="For `finishing`: the longest that it goes on, by its profile's timings."
     )
-    message: str = Field(description="The same, in words.")
+    message: Said = Field(description="The same, in words.")
+    code: Code = None
+    params: CodeParams = None
+
+    message_fields: ClassVar = {"message": ("code", "params")}
 
 
 def halt_from(reply: dict[str, Any]) -> Halt | None:
     """Reads the `halt` of a script's reply. There is none while a command runs."""
     if not (stored := reply.get("halt")):
         return None
-    message, seconds = _MESSAGES[stored["state"]], None
-    if stored["state"] == "finishing":
-        seconds = stored["left"] / 1000
+    seconds = stored["left"] / 1000 if stored["state"] == "finishing" else None
+    if seconds is None:
+        message = Message(_CODES[stored["state"]])
+    elif seconds:
         actions = json.loads(stored["sequence"])
-        message = message.format(actions=actions, seconds=math.ceil(seconds))
+        message = Message("halts.finishing", actions=actions, seconds=math.ceil(seconds))
+    else:
+        message = Message("halts.overdue")
     return Halt(
         state=stored["state"],
         command_id=stored.get("command"),
         seconds_left=seconds,
-        message=_OVERDUE if seconds == 0 else message,
+        message=message,
     )

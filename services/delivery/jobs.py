@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from services.delivery.content import Content
 from services.delivery.keys import Shard
 from services.delivery.scripts import Scripts
+from services.model import Message
+from services.model.coded import packed
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,8 @@ class Jobs:
     def release(self, job: Job, content: Content, *, segments: int, checkpoint: str) -> bool:
         return self._advance(job, content=content | {"checkpoint": checkpoint}, segments=segments)
 
-    def fail(self, job: Job, detail: str) -> None:
-        self._advance(job, failure=detail)
+    def fail(self, job: Job, detail: Message) -> None:
+        self._advance(job, failure=packed(detail))
 
     def _claim(self, robot_id: str, command_id: str) -> Job | None:
         stored = self._run("claim_job", robot=robot_id, id=command_id).get("job")

@@ -18,6 +18,7 @@ from services.delivery.location import Address
 from services.delivery.outage import FailedOver, cause_of
 from services.delivery.subscription import Subscription
 from services.delivery.topology import Topology
+from services.model import Message
 
 _log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ _MAX_UNREAD_EVENTS = 1000
 class Failure(NamedTuple):
     """Why the listener hears nothing."""
 
-    cause: str  # in words
+    cause: Message
     since: float  # on the monotonic clock
 
 

@@ -19,14 +19,15 @@ from services.delivery.scripts import Scripts
 from services.delivery.space import Space
 from services.delivery.together import together
 from services.delivery.topology import Topology
+from services.model import Message
 
 _log = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 10  # Calls wait for a short conversion, and are refused during a long one.
 _ROBOTS_AT_ONCE = 50
 _COMMANDS_AT_ONCE = 20
-_CONVERTING = "its data is being converted to format 2"
-_IN_USE = "an older storymotion still uses it, and its data is converted once the last has stopped"
+_CONVERTING = Message("store.converting")
+_IN_USE = Message("store.in_use")
 _SHARED = (
     "robots",
     "totals",

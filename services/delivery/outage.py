@@ -6,32 +6,33 @@ import re
 
 from redis import RedisError
 
-from services.model import Refusal
+from services.model import Message, Refusal
 
-FROZEN = "it does not answer in time"
-MOVING = "a slot is being moved between its nodes"
-_REPLICA = "it is a read-only replica, and no primary has been found yet"
-_UNREACHABLE = "it cannot be reached"
-_CLUSTER_DOWN = "its cluster has slots without a primary"
+FROZEN = Message("store.frozen")
+MOVING = Message("store.moving")
+_SEE_DOCTOR = Message("store.see_doctor")
+_REPLICA = Message("store.replica")
+_UNREACHABLE = Message("store.unreachable")
+_CLUSTER_DOWN = Message("store.cluster_down")
 
 # Inside a script Redis wraps its errors, and differently in each version, so the words decide.
 _CAUSES = {
-    "maxmemory|OutOfMemory": "it is full (raise its maxmemory)",
-    "MISCONF": "it cannot write to its disk, which may be full",
+    "maxmemory|OutOfMemory": Message("store.full"),
+    "MISCONF": Message("store.disk"),
     "read.?only": _REPLICA,
-    "NotReplicated": "too few replicas confirm its writes (wait_replicas in REDIS_URL)",
-    "FailedOver": "a replica has just taken its primary's place",
-    "^MasterNotFound.*Authentication": "its sentinels refuse the sentinel_password in REDIS_URL",
-    "^MasterNotFound": "no sentinel knows a working primary by the name in REDIS_URL",
+    "NotReplicated": Message("store.unconfirmed"),
+    "FailedOver": Message("store.failed_over"),
+    "^MasterNotFound.*Authentication": Message("store.sentinel_password"),
+    "^MasterNotFound": Message("store.no_primary"),
     "ClusterDown": _CLUSTER_DOWN,
     "^(Ask|TryAgain)Error": MOVING,
-    "^MovedError": "its cluster sends the call to another node",
-    "Cluster mode is not enabled": "it is no cluster, though REDIS_URL says so",
-    "unknown option": "REDIS_URL has an option after its ? that is not known",
-    "NOREPLICAS": "it has fewer replicas than its min-replicas-to-write",
-    r"NoPermission|\bACL\b|user executing the script": "its ACL forbids what the service needs",
-    "Authentication": "it refuses the password in REDIS_URL",
-    "BusyLoading": "it is still loading its data",
+    "^MovedError": Message("store.moved"),
+    "Cluster mode is not enabled": Message("store.no_cluster"),
+    "unknown option": Message("store.unknown_option"),
+    "NOREPLICAS": Message("store.few_replicas"),
+    r"NoPermission|\bACL\b|user executing the script": Message("store.forbidden"),
+    "Authentication": Message("store.password"),
+    "BusyLoading": Message("store.loading"),
     r"Timeout|\bBUSY\b": FROZEN,
     "ConnectionError": _UNREACHABLE,
 }
@@ -45,10 +46,10 @@ class FailedOver(RedisError):
     """The call did not run, and the new primary may first need its lost writes again."""
 
 
-def cause_of(error: RedisError) -> str:
+def cause_of(error: RedisError) -> Message:
     said = f"{type(error).__name__} {error}"
     known = (cause for words, cause in _CAUSES.items() if re.search(words, said, re.IGNORECASE))
-    return next(known, f"it answers with an error ({type(error).__name__})")
+    return next(known, Message("store.error", error=type(error).__name__))
 
 
 def is_misdirected(error: RedisError) -> bool:
@@ -59,8 +60,8 @@ def is_misdirected(error: RedisError) -> bool:
 class Outage(Refusal):
     """Redis did not do what it was asked."""
 
-    def __init__(self, cause: str, advice: str = "`storymotion doctor` says more.") -> None:
-        message = f"Redis is not available: {cause}. {advice}"
+    def __init__(self, cause: Message, advice: Message = _SEE_DOCTOR) -> None:
+        message = Message("store.unavailable", cause=cause, advice=advice)
         super().__init__("store_unavailable", message, retry_after=1)
         self.cause = cause
 
@@ -68,12 +69,9 @@ class Outage(Refusal):
 class StopNotStored(Outage):
     """Redis did not store a stop, so the service keeps it."""
 
-    def __init__(self, cause: str) -> None:
+    def __init__(self, cause: Message) -> None:
         super().__init__(
             cause,
-            "The stop is NOT stored yet, and the robot has not confirmed it. The service keeps it "
-            "and stores it when Redis is back, unless the service is restarted first. Meanwhile "
-            "an agent starts no further step, but a classic robot finishes what it holds, and a "
-            "first-release agent on another replica goes on for up to 60 s.",
+            Message("store.stop_kept"),
         )
         self.extra = {"stop_pending": True}

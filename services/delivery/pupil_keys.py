@@ -14,7 +14,7 @@ from services.delivery.digests import digest
 from services.delivery.outage import Outage
 from services.delivery.records import Time
 from services.delivery.store import Store
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.users import PUPIL_KEY_PREFIX
 
 MAX_KEYS = 1_000
@@ -43,7 +43,7 @@ class PupilKeys:
     def make(self, name: str) -> tuple[str, PupilKey]:
         """Returns the secret too, which nothing can tell afterwards."""
         if self._space.call("HLEN", self._records) >= MAX_KEYS:
-            raise Refusal("too_many_keys", f"There are {MAX_KEYS:,} keys. Revoke some first.")
+            raise Refusal("too_many_keys", Message("access.too_many_keys", limit=MAX_KEYS))
         secret = PUPIL_KEY_PREFIX + secrets.token_hex(16)
         record: dict[str, Any] = {
             "format_version": _FORMAT_VERSION,
@@ -69,7 +69,7 @@ class PupilKeys:
     def revoke(self, key_id: str) -> None:
         self._last_seen.pop(key_id, None)
         if not self._space.call("HDEL", self._records, key_id):
-            raise Refusal("not_found", "There is no such key. It may have been revoked already.")
+            raise Refusal("not_found", Message("access.unknown_key"))
 
     def _read(self, key_id: str) -> bytes | None:
         if self._stops.outage and key_id in self._last_seen:

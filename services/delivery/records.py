@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from services.delivery.halts import Halt
 from services.model import CommandState, Plan, PlanKind, Seconds, Stage
+from services.model.coded import Code, Coded, CodeParams, Heard
 from services.model.reports import MAX_READINGS
 from services.model.speaking import USUAL_VOLUME
 
@@ -22,7 +23,7 @@ Time = Annotated[str, BeforeValidator(iso_time), Field(json_schema_extra={"forma
 StepResult = Literal["started", "done", "setback", "failed", "stopped", "expired"]
 
 
-class Event(BaseModel):
+class Event(Coded):
     """Something that happened to a robot or to one of its commands."""
 
     type: str = Field(
@@ -37,7 +38,9 @@ class Event(BaseModel):
     robot_id: str = Field(description="The robot's id.")
     command_id: str | None = Field(default=None, description="The command, if it concerns one.")
     state: CommandState | None = Field(default=None, description="The command's state afterwards.")
-    detail: str | None = Field(default=None, description="The cause, or the robot's own words.")
+    detail: Heard | None = Field(default=None, description="The cause, or the robot's own words.")
+    code: Code = None
+    params: CodeParams = None
     step: int | None = Field(default=None, description="The step reported on, counting from 1.")
     result: StepResult | None = Field(default=None, description="How that step went.")
     node: str | None = Field(default=None, description="Where a routine is, as a path in its tree.")
@@ -61,14 +64,16 @@ class Cue(BaseModel):
     aloud: bool = Field(description="The robot says these words. If false, a follower may.")
 
 
-class Progress(BaseModel):
+class Progress(Coded):
     """How far a robot has come with a command."""
 
     steps: int = Field(description="Planned so far, the final rest included. A routine has one.")
     done: int = Field(description="How many steps are finished.")
     current: int | None = Field(description="The step under way, as far as the robot has said.")
     node: str | None = Field(description="Where a routine is, as a path in its tree.")
-    detail: str | None = Field(description="A routine's latest report.")
+    detail: Heard | None = Field(description="A routine's latest report.")
+    code: Code = None
+    params: CodeParams = None
     cues: list[Cue] = Field(
         default=[], description="The steps that are under way or about to start, and the latest."
     )
@@ -84,14 +89,16 @@ class Reading(BaseModel):
     unit: str = Field(description="The value's unit.")
 
 
-class CommandSummary(BaseModel):
+class CommandSummary(Coded):
     """A command as a list shows it, without its plan and timeline."""
 
     command_id: str = Field(description="The command's id.")
     robot_id: str = Field(description="The robot's id.")
     number: int = Field(description="Rises with each submission.")
     state: CommandState = Field(description="Whether it waits or runs, or how it ended.")
-    detail: str | None = Field(description="Why it ended as it did.")
+    detail: Heard | None = Field(description="Why it ended as it did.")
+    code: Code = None
+    params: CodeParams = None
     kind: PlanKind = Field(description="What its text or input was read as.")
     title: str = Field(description="The start of its text.")
     profile: str = Field(description="The robot model that it was planned for.")

@@ -18,7 +18,7 @@ from services.delivery.policy import MEMBER_WAIT_SECONDS
 from services.delivery.records import Announcement, iso_time
 from services.delivery.scripts import Scripts
 from services.delivery.stops import Stops
-from services.model import Refusal
+from services.model import Message, Refusal
 
 _CLASSIC = Announcement(protocol="classic").model_dump_json(exclude_none=True)
 _PASSAGE = re.compile(r"(\w+)-([1-9][0-9]{0,5})")
@@ -138,8 +138,7 @@ class RobotProtocol:
             if (left := give_up - monotonic()) <= 0:
                 raise Refusal(
                     "robot_id_in_use",
-                    f"The agent on {polled.awaited} was running the robot {caller.robot_id} a "
-                    "moment ago. This one takes its place if it stays silent.",
+                    Message("robots.just_in_use", holder=polled.awaited, robot=caller.robot_id),
                     retry_after=1,
                 )
             watch.wait(min(left, polled.again_in))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from services.delivery.store import Store
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.schedules import MAX_ENDED_SCHEDULES, MAX_SCHEDULES, StoredSchedule
 
 # Short enough that another worker can take over several times before a schedule is late.
@@ -79,13 +79,13 @@ class Schedules:
             most_ended=MAX_ENDED_SCHEDULES,
         )
         if "full" in reply:
-            cause = f"There are {MAX_SCHEDULES} schedules already. Remove one first."
+            cause = Message("schedules.too_many", limit=MAX_SCHEDULES)
             raise Refusal("limit_exceeded", cause)
         return "stored" in reply
 
 
 def no_such_schedule() -> Refusal:
-    return Refusal("not_found", "There is no such schedule.")
+    return Refusal("not_found", Message("schedules.unknown"))
 
 
 def pause_restored(store: Store) -> None:

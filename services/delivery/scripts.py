@@ -22,7 +22,7 @@ from services.delivery.policy import Policy
 from services.delivery.recent_writes import RecentWrites
 from services.delivery.together import attempts
 from services.delivery.topology import Topology
-from services.model import ErrorCode, Refusal
+from services.model import ErrorCode, Message, Refusal
 
 _log = logging.getLogger(__name__)
 
@@ -33,28 +33,18 @@ _FOR_ROBOTS = (
 )
 _FREQUENT = ("progress", "presence", "cue", "passage", "contested", "remark")
 _LOGGED = ("robot_id", "command_id", "state", "step", "result", "segments")
+_NAMED = ("robot", "holder")
+# For each refusal that a script gives: its message's code, and the seconds to wait.
 _REFUSALS: dict[ErrorCode, tuple[str, int | None]] = {
-    "robot_stopped": ("The robot is stopped. Resume it first: POST /v1/robots/<id>/resume.", None),
-    "stale_stop": ("The robot has been stopped again since that stop_id.", None),
-    "robot_id_in_use": (
-        "The robot {robot} is already run by the agent on {holder}. End that one, or give this "
-        "one its own --id.",
-        3,
-    ),
-    "queue_full": ("The robot's queue is full. Wait, cancel a command or use replace.", 10),
-    "overloaded": ("Too many stories wait to be planned (MAX_PLANNING_BACKLOG).", 5),
-    "rate_limited": ("Too many submissions in one minute (RATE_LIMIT_PER_MINUTE).", None),
-    "command_cancelled": (
-        "The robot was stopped, or its commands were replaced, while this one was being read. "
-        "Send it again if it is still wanted.",
-        None,
-    ),
-    "not_found": ("There is no such robot or command, or it has left the history.", None),
-    "robot_token_required": (
-        "This robot must send its token as Authorization: Bearer. POST /v1/robots/<id>/token "
-        "issues one; with REQUIRE_ROBOT_TOKENS=false a robot that has none needs none.",
-        None,
-    ),
+    "robot_stopped": ("robots.stopped", None),
+    "stale_stop": ("robots.stopped_again", None),
+    "robot_id_in_use": ("robots.in_use", 3),
+    "queue_full": ("robots.queue_full", 10),
+    "overloaded": ("robots.backlog", 5),
+    "rate_limited": ("robots.rate_limited", None),
+    "command_cancelled": ("robots.overtaken", None),
+    "not_found": ("robots.unknown", None),
+    "robot_token_required": ("robots.token_required", None),
 }
 
 
@@ -167,10 +157,9 @@ class Scripts:
             level = logging.DEBUG if event["type"] in _FREQUENT else logging.INFO
             _log.log(level, event["type"], extra={key: event.get(key) for key in _LOGGED})
         if code := reply.get("refused"):
-            message, retry_after = _REFUSALS[code]
-            raise Refusal(
-                code, message.format_map(reply), retry_after=reply.get("retry_after", retry_after)
-            )
+            said, retry_after = _REFUSALS[code]
+            message = Message(said, **{key: reply[key] for key in _NAMED if key in reply})
+            raise Refusal(code, message, retry_after=reply.get("retry_after", retry_after))
         return dict(reply)
 
     def _evaluate(self, slot: int, source: str, digest: str, given: Sequence[Argument]) -> Any:

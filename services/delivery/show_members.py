@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import time
+from functools import partial
 from typing import NamedTuple
 
 from services.delivery.content import Content
 from services.delivery.show_records import ShowMember
 from services.delivery.store import Store
-from services.model import CommandState
+from services.model import CommandState, Message
+from services.model.coded import packed, unpacked
+from services.model.hearsay import heard
 
 
 class Report(NamedTuple):
     """What a member's command says of it. The defaults are for a command that does not exist."""
 
     state: CommandState = "failed"
-    detail: str = "The robot was deleted, or Redis has lost its part."
+    detail: Message | None = Message("shows.part_lost")
     dismissed: bool = False  # the show ended it, and not the other way round
     ready: bool = False  # the robot has polled while it held the command
     classic: bool = False
@@ -62,9 +65,14 @@ class Members:
     def cue(self, member: ShowMember, allowance: Allowance) -> Report:
         return self._call(member, cue=allowance._asdict())
 
-    def dismiss(self, member: ShowMember, detail: str) -> Report:
-        return self._call(member, dismiss=detail)
+    def dismiss(self, member: ShowMember, detail: Message) -> Report:
+        return self._call(member, dismiss=packed(detail))
 
     def _call(self, member: ShowMember, **arguments: object) -> Report:
         reply = self._run("show_member", robot=member.robot_id, id=member.command_id, **arguments)
-        return Report(detail=reply.pop("detail", ""), **reply) if reply else Report()
+        if not reply:
+            return Report()
+        detail = reply.pop("detail", None)
+        return Report(
+            detail=unpacked(detail, partial(heard, speaker="agent")) if detail else None, **reply
+        )

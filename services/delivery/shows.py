@@ -16,7 +16,8 @@ from services.delivery.show_score import Beat
 from services.delivery.space import Space
 from services.delivery.store import Store
 from services.delivery.together import together
-from services.model import CommandState, Refusal
+from services.model import CommandState, Message, Refusal
+from services.model.coded import packed
 from services.model.show import ShowPlan
 
 MOST_SHOWS = 100  # that are kept once they have ended
@@ -138,14 +139,19 @@ class Shows:
         self,
         show_id: str,
         state: CommandState,
-        detail: str | None,
+        detail: Message | None,
         ended_by: str | None = None,
         dismissed: Sequence[ShowMember] = (),
     ) -> None:
         """No cue is given after this. A show that has ended keeps its end."""
         members = _members_json(dismissed) if dismissed else None
         self._run(
-            show_id, "end_show", state=state, detail=detail, ended_by=ended_by, members=members
+            show_id,
+            "end_show",
+            state=state,
+            detail=detail and packed(detail),
+            ended_by=ended_by,
+            members=members,
         )
 
     def close(self, show_id: str, members: Sequence[ShowMember]) -> None:
@@ -186,7 +192,7 @@ class Shows:
 
     def _require(self, show_id: str, *more: str) -> dict[str, Any]:
         if not (stored := self._read(show_id, *more)):
-            raise Refusal("not_found", "There is no such show, or it has left the history.")
+            raise Refusal("not_found", Message("shows.unknown"))
         # A failover may have lost its place in the index, where workers look for one to lead.
         if "closed" not in stored and stored["now"] - int(stored["led_at"]) > int(stored["lease"]):
             self.enlist(show_id)

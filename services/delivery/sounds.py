@@ -15,7 +15,7 @@ from services.delivery.connection import Link
 from services.delivery.keys import SHARDS, slot_of
 from services.delivery.policy import Policy
 from services.delivery.topology import Topology
-from services.model import Refusal
+from services.model import Message, Refusal
 
 FORMAT_VERSION = 1
 # Texts outlive their sounds, so that a sound can be made again. This holds some 90,000 clauses.
@@ -72,7 +72,7 @@ class RedisSounds:
         except RedisError as error:
             raise Refusal(
                 "store_unavailable",
-                f"Redis is not available ({type(error).__name__}). `storymotion doctor` says why.",
+                Message("store.no_sounds", error=type(error).__name__),
                 retry_after=1,
             ) from error
 

@@ -18,6 +18,7 @@ from services.delivery.outage import FROZEN, Outage, StopNotStored
 from services.delivery.pending_stops import PendingStops, Stop
 from services.delivery.primaries import Primaries
 from services.delivery.scripts import Scripts
+from services.model import Message
 
 _log = logging.getLogger(__name__)
 
@@ -53,8 +54,8 @@ class Stops:
         await_format: Callable[[], None],
     ) -> None:
         self.pending = PendingStops()
-        self.outage: str | None = None  # why a stop could not get through, if it could not
-        self.on_outage: Callable[[str], None] = lambda cause: None  # told of each new cause
+        self.outage: Message | None = None  # why a stop could not get through, if it could not
+        self.on_outage: Callable[[Message], None] = lambda cause: None  # told of each new cause
         self._scripts = scripts
         self._listener = listener
         self._primaries = primaries
@@ -120,7 +121,7 @@ class Stops:
             else:
                 gevent.sleep(_CHECK_SECONDS)
 
-    def _note(self, cause: str | None) -> None:
+    def _note(self, cause: Message | None) -> None:
         if cause == self.outage:
             return
         self.outage = cause

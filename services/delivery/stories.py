@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from services.delivery.store import Store
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.stories import (
     MAX_LIBRARY_BYTES,
     MAX_STORIES,
@@ -23,22 +23,25 @@ _BATCH = 50
 
 
 def no_such_story() -> Refusal:
-    return Refusal("not_found", "The library has no such story. It may have been deleted.")
+    return Refusal("not_found", Message("library.unknown"))
 
 
 def story_changed() -> Refusal:
     return Refusal(
         "story_changed",
-        "Someone has saved this story since you opened it. Open it again, or save yours as a "
-        "new story.",
+        Message("library.changed"),
     )
 
 
 def library_full() -> Refusal:
     return Refusal(
         "library_full",
-        f"The library holds {MAX_STORIES:,} stories and {MAX_LIBRARY_BYTES // 10**6} MB, of which "
-        f"pupils may fill {PUPILS_SHARE:.0%}. Export it, and delete some stories.",
+        Message(
+            "library.full",
+            stories=MAX_STORIES,
+            megabytes=MAX_LIBRARY_BYTES // 10**6,
+            percent=round(PUPILS_SHARE * 100),
+        ),
     )
 
 
@@ -130,7 +133,7 @@ class Stories:
             case "owner_full":
                 raise Refusal(
                     "library_full",
-                    f"A pupil may hand in {MAX_STORIES_OF_A_PUPIL} stories. Delete one first.",
+                    Message("library.pupil_full", limit=MAX_STORIES_OF_A_PUPIL),
                 )
 
     def _call(self, command: str, name: str, *arguments: Any) -> Any:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, Field, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
-from services.model.messages import OUTSIDE, Message, Params, outside, restored
+from services.model.hearsay import heard
+from services.model.messages import Message, Params, outside, restored
 
 # Format 1 of a stored message: its English text, this mark, then [code, params] in JSON.
 _MARK = "\x1e1"
+DEGRADED = {"degraded_cause": ("degraded_code", "degraded_params")}
 _Model = TypeVar("_Model", bound="Coded")
 
 
@@ -20,14 +23,15 @@ def packed(message: Message) -> str:
     return f"{message}{_MARK}{json.dumps([message.code, message.params], ensure_ascii=False)}"
 
 
-def unpacked(stored: str) -> Message:
-    """A text that was stored without a code, as by an earlier release, is quoted."""
+def unpacked(stored: str, uncoded: Callable[[str], Message] = outside) -> Message:
+    """`uncoded` is for a text that was stored without a code, as by an earlier release."""
     text, mark, rest = stored.rpartition(_MARK)
     try:
         code, params = json.loads(rest) if mark else (None, None)
     except (ValueError, TypeError, RecursionError):
         return outside(stored)
-    return _known(text, code, params) or outside(text or stored)
+    message = _known(text, code, params)
+    return uncoded(text or stored) if message is None else message
 
 
 def _known(text: str, code: Any, params: Any) -> Message | None:
@@ -39,12 +43,17 @@ def _known(text: str, code: Any, params: Any) -> Message | None:
         return None
 
 
-def _as_message(value: object, as_text: core_schema.ValidatorFunctionWrapHandler) -> Message:
-    return value if isinstance(value, Message) else unpacked(as_text(value))
+def _field_type(uncoded: Callable[[str], Message]) -> GetPydanticSchema:
+    def read(value: object, as_text: core_schema.ValidatorFunctionWrapHandler) -> Message:
+        return value if isinstance(value, Message) else unpacked(as_text(value), uncoded)
+
+    schema = core_schema.no_info_wrap_validator_function(read, core_schema.str_schema())
+    return GetPydanticSchema(lambda *_: schema)
 
 
-_SCHEMA = core_schema.no_info_wrap_validator_function(_as_message, core_schema.str_schema())
-Said = Annotated[Message, GetPydanticSchema(lambda *_: _SCHEMA)]
+Said = Annotated[Message, _field_type(outside)]
+# The same, where a robot's own words may stand.
+Heard = Annotated[Message, _field_type(lambda text: heard(text, "agent"))]
 Code = Annotated[str | None, Field(description="A stable name for that message.")]
 CodeParams = Annotated[Params | None, Field(description="What went into that message.")]
 
@@ -52,24 +61,26 @@ CodeParams = Annotated[Params | None, Field(description="What went into that mes
 class Coded(BaseModel):
     """Fills in the code and the params of its messages, or reads them back."""
 
-    # For each field with a message, the prefix of its `code` and `params`.
-    message_fields: ClassVar[dict[str, str]] = {"detail": ""}
+    # For each field with a message, the fields for its code and its params.
+    message_fields: ClassVar[dict[str, tuple[str, str]]] = {"detail": ("code", "params")}
 
     @model_validator(mode="after")
     def _join_codes(self: _Model) -> _Model:
         fields = vars(self)  # Some models are frozen.
-        for name, prefix in self.message_fields.items():
-            message, code, params = fields[name], f"{prefix}code", f"{prefix}params"
-            if message and message.code == OUTSIDE and fields[code]:
+        for name, (code, params) in self.message_fields.items():
+            message = fields[name]
+            if message and fields[code] and (fields[code], fields[params]) != _coded(message):
                 message = fields[name] = _known(message, fields[code], fields[params]) or message
-            fields[code], fields[params] = (message.code, message.params) if message else [None] * 2
+            fields[code], fields[params] = _coded(message)
         return self
 
     def saying(self: _Model, **messages: Message | None) -> _Model:
         """A copy with other messages. Plain assignment would leave the old codes."""
         update: dict[str, object] = dict(messages)
         for name, message in messages.items():
-            prefix = self.message_fields[name]
-            update[f"{prefix}code"] = message.code if message else None
-            update[f"{prefix}params"] = message.params if message else None
+            update.update(zip(self.message_fields[name], _coded(message), strict=True))
         return self.model_copy(update=update)
+
+
+def _coded(message: Message | None) -> tuple[str, Params] | tuple[None, None]:
+    return (message.code, message.params) if message else (None, None)

@@ -7,7 +7,7 @@ in areas of their own, and a text is matched against those. What matches none is
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from services.model.messages import Message, outside, templates
@@ -15,23 +15,32 @@ from services.model.messages import Message, outside, templates
 Speaker = Literal["agent", "providers", "pydantic"]
 
 _LONGEST = 1_000  # characters
-_DEEPEST = 6
+_DEEPEST = 12
 _PARAM = re.compile(r"\{(\w+)\}")
-_NUMBER = r"-?\d[\d.,e+-]*"
-_NUMBERS = ("count", "limit", "number", "seconds", "status", "step")
-_WORDS = ("name", "other", "provider", "setting")
+# What a param of each name may hold. Any other holds any text.
+_FITS = {
+    **dict.fromkeys(("count", "limit", "seconds", "status", "step"), r"-?\d[\d.,e+-]*"),
+    **dict.fromkeys(("name", "provider", "setting", "thing"), r"[^\s:;,]+"),
+    "address": r"\S+",
+    "reading": "[^,;]+",
+}
 
 
-def heard(text: str, speaker: Speaker, depth: int = 0) -> Message:
+def heard(text: str, speaker: Speaker) -> Message:
     """A param named `cause` or `rest` is a sentence of the same speaker, and `said` a quotation."""
     if isinstance(text, Message):
         return text
-    for code, pattern in _patterns(speaker) if len(text) <= _LONGEST and depth < _DEEPEST else ():
+    return _matched(text, speaker, 0) if len(text) <= _LONGEST else outside(text)
+
+
+@lru_cache(maxsize=1024)  # A history is read again and again.
+def _matched(text: str, speaker: Speaker, depth: int) -> Message:
+    for code, pattern in _patterns(speaker) if depth < _DEEPEST else ():
         if match := pattern.fullmatch(text):
             params: dict[str, object] = {}
             for name, words in match.groupdict().items():
                 if name in ("cause", "rest"):
-                    params[name] = heard(words, speaker, depth + 1)
+                    params[name] = _matched(words, speaker, depth + 1)
                 else:
                     params[name] = outside(words) if name == "said" else words
             return Message(code, **params)
@@ -49,7 +58,7 @@ def _pattern(template: str) -> re.Pattern[str]:
     pieces = [re.escape(parts[0])]
     for at in range(1, len(parts), 2):
         name = parts[at]
-        fits = _NUMBER if name in _NUMBERS else r"[^\s:;]+" if name in _WORDS else ".+?"
+        fits = _FITS.get(name, ".+?")
         pieces.append(f"(?P={name})" if name in parts[1:at:2] else f"(?P<{name}>{fits})")
         pieces.append(re.escape(parts[at + 1]))
     return re.compile("".join(pieces), re.DOTALL)

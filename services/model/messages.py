@@ -36,9 +36,9 @@ class Message(str):
     code: str
     params: Params  # as they are in JSON
 
-    def __new__(cls, code: str, /, **params: object) -> Message:
-        plain = {name: _plain(value) for name, value in params.items()}
-        if more := [one for one in plain.pop("more", ()) if one]:
+    def __new__(cls, code: str, /, **params: Any) -> Message:
+        plain = {name: _plain(value) for name, value in params.items() if name != "more"}
+        if more := [_plain(one) for one in params.get("more", ()) if one]:
             plain["more"] = more
         return restored(_worded(code, plain, "en"), code, plain)
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from services.model.characters import Character, Line
-from services.model.coded import Code, Coded, CodeParams, Said
+from services.model.coded import DEGRADED, Code, Coded, CodeParams, Said
 from services.model.limits import MAX_CHARACTERS
 from services.model.steps import ActionFields, Move, SentSpan, Step
 
@@ -76,7 +76,7 @@ class OutlineLine(BaseModel):
 class Plan(Coded):
     """A performance for one profile, with who made it. The other fields are views of it."""
 
-    message_fields: ClassVar = {"degraded_cause": "degraded_", "classic_refusal": "classic_"}
+    message_fields: ClassVar = DEGRADED | {"classic_refusal": ("classic_code", "classic_params")}
 
     format_version: Literal[1, 2] = Field(
         1, description="2 for a story with words or pauses, which only its performance holds."

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import BaseModel, Field
 
+from services.model.coded import Code, Coded, CodeParams, Said
 from services.model.limits import Limits
 from services.model.states import CommandState
 
@@ -35,12 +36,16 @@ class Job(BaseModel):
     replace: bool = False  # cancel the robot's other commands when it fires
 
 
-class StoredOutcome(BaseModel):
+class StoredOutcome(Coded):
     """What came of one of a schedule's times."""
+
+    message_fields: ClassVar = {"detail": ("message_code", "params")}
 
     due: int
     result: Result
-    detail: str | None = None
+    detail: Said | None = None
+    message_code: Code = None
+    params: CodeParams = None
     code: str | None = None  # a refusal's
     command_id: str | None = None
     state: CommandState | None = None  # the command's end, once that has been seen

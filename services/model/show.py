@@ -6,9 +6,14 @@ from typing import ClassVar, Literal
 
 from pydantic import BaseModel, Field
 
-from services.model.characters import Character, Line
-from services.model.coded import Code, Coded, CodeParams, Said
+from services.model.characters import NARRATOR, Character, Line
+from services.model.coded import DEGRADED, Code, Coded, CodeParams, Said
+from services.model.messages import Both, both
 from services.model.plan import Performance, Plan
+
+
+def role_named(role: str) -> Both:
+    return both(role, "旁白" if role == NARRATOR else role)
 
 
 class Part(BaseModel):
@@ -32,7 +37,7 @@ class ShowPlan(Coded):
     degraded_code: Code = None
     degraded_params: CodeParams = None
 
-    message_fields: ClassVar = {"degraded_cause": "degraded_"}
+    message_fields: ClassVar = DEGRADED
     seconds: float = Field(description="The time that it takes, if no robot is slow.")
     characters: list[Character] = Field(description="Everyone in the story, cast or not.")
     lines: list[Line] = Field(description="What they say, in the order of the text.")

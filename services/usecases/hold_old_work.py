@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from services.delivery.schedules import pause_restored
 from services.delivery.shows import Shows
 from services.delivery.store import Store
+from services.model import Message
 from services.usecases.shows.end import wind_up
 
 
@@ -19,7 +20,7 @@ def hold_old_work(store: Store, also: Iterable[str] = ()) -> int:
     robot_ids = {robot.id for robot in store.robots.all()}.union(also)
     shows = Shows(store)
     for show_id in (running := shows.active()):
-        shows.end(show_id, "cancelled", "The service's data was restored from an earlier time.")
+        shows.end(show_id, "cancelled", Message("ends.restored"))
     store.robots.hold(robot_ids)
     for show_id in filter(shows.find, running):
         wind_up(shows, show_id)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from services.choreography.casting import ShowPlanner
 from services.choreography.casting_request import ShowRequest
 from services.choreography.corrections import with_corrections
-from services.model import Limits, Refusal
+from services.model import Limits, Message, Refusal
 from services.model.show import ShowPlan
 from services.orders.explicit import plan_from_edit
 from services.profiles import Catalog
@@ -18,7 +18,7 @@ def plan_show(text_planner: TextPlanner, catalog: Catalog, request: ShowRequest)
     if (sent := request.plan) is None:
         return planner.from_text()
     if sent.kind != "story" or sent.routine:
-        raise Refusal("invalid_plan", "Only a story can be cast, and this plan is of orders.")
+        raise Refusal("invalid_plan", Message("shows.not_a_story"))
     source = catalog.get(sent.profile)
     # No one robot performs it as it is, so only each part is held to limits.
     plan = plan_from_edit(

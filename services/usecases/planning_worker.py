@@ -19,7 +19,7 @@ from services.delivery.content import content_of
 from services.delivery.jobs import Job
 from services.delivery.listener import JOBS, REPORTS, Watch
 from services.delivery.store import Store
-from services.model import Limits, Plan, Refusal
+from services.model import Limits, Message, Plan, Refusal
 from services.profiles import Catalog
 from services.profiles.request import PlanRequest
 from services.usecases.goals.goals import Goals
@@ -94,7 +94,7 @@ class PlanningWorker:
         """Returns the whole plan, or None if the command ended or passed to another planner."""
         stored = StoredRequest.model_validate_json(job.request)
         if stored.profile not in self._catalog:
-            self._store.jobs.fail(job, f"The planner has no profile {stored.profile}.")
+            self._store.jobs.fail(job, Message("ends.no_profile", profile=stored.profile))
             return None
         profile = self._catalog.get(stored.profile)
         request = PlanRequest(stored.text, profile, stored.limits, narrate=stored.narrate)
@@ -107,7 +107,7 @@ class PlanningWorker:
             except Refusal as refusal:
                 if refusal.code != "limit_exceeded":
                     raise
-                self._store.jobs.fail(job, str(refusal))  # the voice was slower than the estimate
+                self._store.jobs.fail(job, refusal.message)  # the voice was slower than estimated
                 return None
             finally:
                 drafting.kill()
@@ -123,7 +123,7 @@ class PlanningWorker:
         """After any failure the lease runs out, and the story is taken up again."""
         try:
             if job.lease > _MOST_LEASES:
-                self._store.jobs.fail(job, "Planning failed again and again. See the log.")
+                self._store.jobs.fail(job, Message("ends.planning_failed"))
             elif _is_goal(job):
                 self._goals.pursue(job)
             else:
@@ -169,9 +169,8 @@ class PlanningWorker:
                 continue
             provider = self._text_planner.provider.name
             if _gave_up_on_model(job) and provider != "mock" and not plan.degraded_cause:
-                plan.degraded_cause = (
-                    f"{job.lease - 1} planners were interrupted, so mock finished it."
-                )
+                cause = Message("ends.planners_interrupted", count=job.lease - 1)
+                plan = plan.saying(degraded_cause=cause)
             plan = assemble(request, releases, provider=provider, earlier=plan, complete=complete)
             checkpoint = releases[-1].checkpoint if releases else ""
             releases.clear()

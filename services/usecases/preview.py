@@ -5,7 +5,7 @@ from __future__ import annotations
 from gevent.lock import BoundedSemaphore
 
 from services.choreography.casting_request import ShowRequest
-from services.model import Plan, Refusal
+from services.model import Message, Plan, Refusal
 from services.model.show import ShowPlan
 from services.profiles import Catalog
 from services.profiles.request import PlanRequest
@@ -39,7 +39,7 @@ class Previewer:
         if self._room.locked():
             raise Refusal(
                 "overloaded",
-                "Too many stories are being planned (MAX_PLANNING_BACKLOG).",
+                Message("plans.overloaded"),
                 retry_after=5,
             )
         return self._room

@@ -18,7 +18,8 @@ from providers.voices.base import Recording, Timing, estimate
 from providers.voices.sound import Sound
 from providers.voices.studio import NOW, Outcome, Studio
 from services.delivery.sounds import MemorySounds, RedisSounds
-from services.model import Refusal
+from services.model import Message, Refusal
+from services.model.hearsay import heard
 
 AUDIO_PATH = "/v1/audio/"
 # Past these, a clause that nobody waits for is made only when it is fetched.
@@ -79,11 +80,11 @@ class SpeechRecorder:
             return wav
         text = self._cache.texts.get(sound_id, "text")
         if not (text and self._studio):
-            raise Refusal("not_found", "There is no such sound. Plan the story again.")
+            raise Refusal("not_found", Message("voices.unknown_sound"))
         outcome = self._make(self._studio, sound_id, _Words.load(text), NOW).wait(patience)
         if isinstance(outcome, Sound):
             return outcome.wav
-        cause = self._describe(outcome) if outcome else "The voice is still making this sound."
+        cause = self._describe(outcome) if outcome else Message("voices.not_ready")
         raise Refusal("voice_unavailable", cause, retry_after=5)
 
     def fetch(self, sound_id: str) -> bytes:
@@ -103,7 +104,7 @@ class SpeechRecorder:
     def _sound_id(self, words: _Words, patience: float) -> str:
         """The same on every replica, and not to be worked out from the text."""
         if not self._secret:
-            late = Refusal("store_unavailable", "Redis does not answer.")
+            late = Refusal("store_unavailable", Message("voices.no_store"))
             with gevent.Timeout(min(patience, _FETCH_SECONDS), late):
                 self._secret = self._cache.secret()
         named = json.dumps([self.fingerprint, words.stored()]).encode()
@@ -140,6 +141,7 @@ class SpeechRecorder:
     def _failed(self, guess: Timing, error: Exception) -> Recording:
         return Recording(guess, estimated=True, failure=self._describe(error))
 
-    def _describe(self, error: Exception) -> str:
+    def _describe(self, error: Exception) -> Message:
         assert self._studio
-        return f"voice {self._studio.voice.name}: {error}"
+        cause = error.message if isinstance(error, Refusal) else heard(str(error), "providers")
+        return Message("voices.failed", voice=self._studio.voice.name, cause=cause)

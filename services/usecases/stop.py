@@ -7,7 +7,7 @@ from services.delivery.content import content_of
 from services.delivery.outage import Outage
 from services.delivery.stops import StoredStop
 from services.delivery.store import Store
-from services.model import Plan, Refusal, SendMode
+from services.model import Message, Plan, Refusal, SendMode
 from services.orders.plans import stop_plan
 from services.orders.stops import is_stop, opens_with_stop
 from services.profiles import Catalog
@@ -31,9 +31,7 @@ def stop_for_a_pupil(store: Store, robot_id: str, text: str | None, mode: SendMo
     if text and mode != "story" and is_stop(text):
         return True
     if stop_if_asked(store, robot_id, text, mode):
-        raise Refusal(
-            "teachers_only", "The stop was sent. A pupil's key may not do what comes after it."
-        )
+        raise Refusal("teachers_only", Message("access.only_the_stop"))
     return False
 
 
@@ -47,5 +45,5 @@ def record_stop(
         plan = stop_plan(profile)
         return store.commands.submit(options, content_of(plan, profile), text=text), plan
     except Outage as outage:
-        advice = "The stop is stored, but the robot has not confirmed it."
+        advice = Message("store.stop_stored")
         raise Outage(outage.cause, advice) from None

@@ -14,7 +14,7 @@ from services.delivery.content import content_of
 from services.delivery.jobs import Job
 from services.delivery.records import Command
 from services.delivery.store import Store
-from services.model import ACTIVE_STATES, Mode, Plan, Refusal
+from services.model import ACTIVE_STATES, Message, Mode, Plan, Refusal, both
 from services.orders.explicit import plan_sequence
 from services.orders.router import is_plainly_worded
 from services.profiles import Catalog
@@ -23,6 +23,14 @@ from services.usecases.plan_cache import PlanCache
 from services.usecases.planning_worker import PlanningWorker, StoredRequest
 from services.usecases.target import Target
 from services.usecases.text_planner import TextPlanner
+
+_ENDS_ZH = {
+    "done": "结束",
+    "cancelled": "被取消",
+    "failed": "失败",
+    "expired": "过期",
+    "unconfirmed": "失去联系",
+}
 
 
 class Submitter:
@@ -120,13 +128,12 @@ class Submitter:
                 if command.complete and command.state in (*ACTIVE_STATES, "done"):
                     return command.plan
                 if command.state not in ACTIVE_STATES:
-                    raise Refusal(
-                        "command_cancelled",
-                        f"{job.id} was {command.state} while it was planned. {command.detail}",
-                    )
+                    state = both(command.state, _ENDS_ZH[command.state])
+                    message = Message("plans.ended_early", command=job.id, state=state)
+                    raise Refusal("command_cancelled", message.then(command.detail))
                 if not watch.wait(deadline - time.monotonic()):
                     raise Refusal(
-                        "overloaded", f"{job.id} is queued, and still being planned.", retry_after=5
+                        "overloaded", Message("plans.still_planning", command=job.id), retry_after=5
                     )
 
     def _read_unless_deleted(self, job: Job) -> Command:
@@ -135,4 +142,4 @@ class Submitter:
         except Refusal as refusal:
             if refusal.code != "not_found":
                 raise
-            raise Refusal("command_cancelled", "The robot was deleted meanwhile.") from None
+            raise Refusal("command_cancelled", Message("plans.robot_deleted")) from None

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from services.delivery.digests import digest
 from services.delivery.pupil_keys import PupilKeys
 from services.delivery.store import Store
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.users import PUPIL_KEY_PREFIX, TEACHER, User
 from services.settings import Settings
 from services.web.api_key import ApiKey
@@ -61,7 +61,7 @@ class Access:
             return origin
         raise Refusal(
             "origin_refused",
-            f"Pages from {origin[:100]} may not call this. Add it to CORS_ORIGINS.",
+            Message("access.origin", origin=origin[:100]),
         )
 
     def check(self, environ: Environ) -> None:
@@ -79,9 +79,7 @@ class Access:
         if self.api_key.matches(given):
             return TEACHER
         raise Refusal(
-            "api_key_required",
-            f"The API key is {'wrong' if given else 'missing'}. Send it as X-API-Key. "
-            "API_AUTH_KEY sets it, and ENABLE_API_KEY_AUTH=false turns it off.",
+            "api_key_required", Message("access.wrong_key" if given else "access.missing_key")
         )
 
     def permit(self, environ: Environ, who: Who) -> None:
@@ -98,7 +96,7 @@ class Access:
         if not (key := self._pupil_keys and self._pupil_keys.find(secret)):
             raise Refusal(
                 "api_key_required",
-                "This pupil's key is wrong, or has been revoked. Ask the teacher for a new one.",
+                Message("access.wrong_pupil_key"),
             )
         pupil_id = digest(f"{key.key_id} {own_secret}")[:32]
         return User("pupil", key.key_id, key.name, pupil_id)
@@ -109,8 +107,7 @@ class Access:
         if name not in self._hosts and "*" not in self._hosts and _address(name) is None:
             raise Refusal(
                 "host_refused",
-                f"The host name {name[:100]} is unexpected. Add it to ALLOWED_HOSTS, "
-                "or use the IP address.",
+                Message("access.host", host=name[:100]),
             )
 
 
@@ -125,7 +122,7 @@ def _is_a_pupils(key: str) -> bool:
 
 
 def teachers_only() -> Refusal:
-    return Refusal("teachers_only", "A pupil's key may not do this. Ask the teacher.")
+    return Refusal("teachers_only", Message("access.teachers_only"))
 
 
 @lru_cache(maxsize=64)

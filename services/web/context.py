@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from flask import current_app, request
 
 from services.delivery.outage import Outage
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.users import User
 from services.web.access import USER
 from services.web.load import Load
@@ -39,7 +39,7 @@ def planning() -> Planning:
 
 def fleet() -> Fleet:
     if (found := context().fleet) is None:
-        raise Refusal("not_found", "`storymotion preview` has no robots. Run `storymotion serve`.")
+        raise Refusal("not_found", Message("web.preview"))
     return found
 
 

@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from services.model import ErrorCode, Refusal
+from services.model import ErrorCode, Message, Refusal, outside
 
 ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "invalid_json": (400, "The body is not JSON."),
     "invalid_request": (400, "A field, parameter or header is missing or wrong."),
-    "invalid_robot_id": (400, "A robot id is 1 to 64 of A-Z, a-z, 0-9, _, . and -."),
+    "invalid_robot_id": (400, Message("web.wrong_robot_id")),
     "api_key_required": (401, "X-API-Key is missing or wrong."),
     "robot_token_required": (401, "The robot's token is missing or wrong."),
     "teachers_only": (403, "A pupil's key may not do this."),
@@ -33,7 +33,7 @@ ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "cannot_retry": (409, "The command cannot be tried again; the message says why."),
     "too_many_keys": (409, "There are 1,000 pupils' keys already."),
     "command_cancelled": (409, "The command ended while it was being planned."),
-    "body_too_large": (413, "The body is over 256 KB, or 2 MB with a plan, or 20 MB for a file."),
+    "body_too_large": (413, Message("web.body_too_large")),
     "text_too_long": (413, "The text is over 20,000 characters."),
     "unreadable_file": (422, "The file is damaged, or is of a kind that holds no story."),
     "unknown_profile": (422, "There is no such profile."),
@@ -48,7 +48,7 @@ ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "needs_model": (422, "A goal needs a language model, and none is set."),
     "queue_full": (429, "The robot has 50 commands already. See Retry-After."),
     "rate_limited": (429, "Too many submissions from this address. See Retry-After."),
-    "internal_error": (500, "Internal error. The service's log has the details."),
+    "internal_error": (500, Message("web.internal_error")),
     "overloaded": (503, "The service is too busy for new work. See Retry-After."),
     "voice_unavailable": (503, "The voice failed, or has not made this sound. See Retry-After."),
     "store_unavailable": (
@@ -100,7 +100,7 @@ def render(refusal: Refusal, path: str = "") -> tuple[bytes, int, list[tuple[str
 def write_protocol_error(connection: socket, status: int, reason: str, message: str) -> None:
     """Replaces gunicorn's HTML error page, for a request too malformed to reach the app."""
     code: ErrorCode = "invalid_request" if status < 500 else "internal_error"
-    body, status, _ = render(Refusal(code, message or reason))
+    body, status, _ = render(Refusal(code, outside(message or reason)))
     head = (
         f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nConnection: close\r\n"
         f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import gevent
 
 from providers.threadpool import longest_wait
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.web.connections import connections
 
 _SAMPLE_SECONDS = 0.1
@@ -42,7 +42,7 @@ class Load:
     def refuse_if_behind(self) -> None:
         late = self._late_samples >= _LATE_SAMPLES
         if late or connections.crowded or longest_wait() > _LONGEST_READING_WAIT_SECONDS:
-            raise Refusal("overloaded", "The service is too busy for new work.", retry_after=2)
+            raise Refusal("overloaded", Message("web.overloaded"), retry_after=2)
 
     def run(self) -> None:
         """Measures how late the event loop wakes a sleeper."""

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable
 from http import HTTPStatus
 from typing import Any
 
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.web.access import Access, Environ
-from services.web.errors import ERRORS, render
+from services.web.errors import render
 from services.web.metrics import request_counter
 from services.web.polling import Polling
 
@@ -37,7 +37,7 @@ _PREFLIGHT = [
 
 def internal_error() -> Refusal:
     _log.exception("request failed")
-    return Refusal("internal_error", ERRORS["internal_error"][1])
+    return Refusal("internal_error", Message("web.internal_error"))
 
 
 class PollMiddleware:

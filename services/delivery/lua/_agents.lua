@@ -41,8 +41,7 @@ end
 local function take_over(robot, running)
   -- A copy of the journal does not know which steps were done after it was made.
   if running and running.owner == args.owner and is_twin(robot) then
-    finish(robot, running, 'unconfirmed',
-      'Its agent fell silent, and came back after a reboot or on a copy of its journal.', true)
+    finish(robot, running, 'unconfirmed', said('ends.rebooted'), true)
   end
   if robot.asked_at then stop_asking(robot) end
   if robot.clash_at then call('HDEL', robot.key, 'clash_at') end

@@ -15,6 +15,11 @@ if args.latest and now > args.latest then
   return cjson.encode({{clock_in_doubt = true}, {}, {}, now})
 end
 
+-- A message as model/coded.py stores it. Its words stand in model/wording.
+local function said(code, params)
+  return '\030' .. '1' .. cjson.encode({code, params or {}})
+end
+
 -- Tells the listeners of this script's channel, or of another one.
 local function announce(event, other)
   event.at = now

@@ -24,19 +24,19 @@ local function incompatibility(robot, command)
   local agent = cjson.decode(robot.announced or '{}')
   local profile = profile_of(robot, command.pinned == 1 and command.profile)
   if profile ~= command.profile then
-    return 'It was planned for ' .. command.profile .. ', but the robot is a ' .. profile .. '.'
+    return said('ends.other_profile', {planned = command.profile, profile = profile})
   end
   if command.state == 'queued' and command.edition and policy.editions ~= ''
       and not policy.editions:find(' ' .. profile .. '=' .. command.edition .. ' ', 1, true) then
-    return 'The profile ' .. profile .. ' was edited or removed while this command waited. '
-      .. 'Send it again.'
+    return said('ends.profile_edited', {profile = profile})
   end
   local uses = cjson.decode(command.uses)
   local disabled = first_of(uses.actions, cjson.decode(robot.disabled_actions or '[]'), true)
-  if disabled then return 'Action ' .. disabled .. ' is disabled for this robot.' end
+  if disabled then return said('ends.action_disabled', {action = disabled}) end
   for _, kind in ipairs({'skills', 'sensors'}) do
     local missing = agent[kind] and first_of(uses[kind], agent[kind], false)
-    if missing then return 'The robot does not announce ' .. missing .. ' among its ' .. kind .. '.' end
+    local code = kind == 'skills' and 'ends.skill_unannounced' or 'ends.sensor_unannounced'
+    if missing then return said(code, {thing = missing}) end
   end
 end
 

@@ -95,9 +95,9 @@ local function member_deadline(command)
   end
   local leaderless = (command.led_at or command.created_at) + policy.leader_patience
   local deadline = math.min(silent, late, leaderless)
-  if deadline == leaderless then return deadline, 'failed', 'The service stopped leading its show.' end
+  if deadline == leaderless then return deadline, 'failed', said('ends.leaderless') end
   return deadline, 'unconfirmed',
-    deadline == late and 'It did not report on its step in time.' or 'It fell silent.'
+    said(deadline == late and 'ends.step_unreported' or 'ends.silent')
 end
 
 -- When a running command ends unless something happens first, and how.
@@ -115,17 +115,17 @@ local function running_deadline(command)
   end
   if count == 0 then
     return last_news + duration + policy.planning_patience, 'failed',
-      'No planner finished the ' .. (command.kind == 'goal' and 'goal.' or 'story.')
+      said(command.kind == 'goal' and 'ends.goal_unplanned' or 'ends.story_unplanned')
   end
   local deadline = last_news + duration + policy.grace
   if command.owner ~= 'classic' and not command.reported_at then
     deadline = math.max(deadline, command.expires_at)
   end
-  return deadline, 'unconfirmed', 'The robot received the command, but did not report on it in time.'
+  return deadline, 'unconfirmed', said('ends.unreported')
 end
 
 local function reset_after_clock_went_back(robot)
-  local detail = "The service's clock went backwards, so the command's age is unknown."
+  local detail = said('ends.clock_went_back')
   for _, command in ipairs(active_commands(robot)) do
     finish(robot, command, command.state == 'running' and 'unconfirmed' or 'expired', detail)
   end
@@ -149,7 +149,7 @@ local function apply_deadlines(robot)
   for _, command in ipairs(active_commands(robot)) do
     local deadline = expiry(robot, command)
     if now >= deadline then
-      finish(robot, command, 'expired', 'No robot started it within its time to live.')
+      finish(robot, command, 'expired', said('ends.expired'))
     else
       soonest = math.min(soonest or deadline, deadline)
     end
@@ -184,7 +184,7 @@ local function latch(robot, stop_id, at)
   at = math.max(at, (robot.latched_at or 0) + 1) -- It rises, whatever a new primary's clock says.
   save(robot, {stopped = 1, stop_id = stop_id, latched_at = at})
   remember({stopped = stop_id, at = at})
-  local cancelled = cancel_all(robot, 'The robot was stopped.')
+  local cancelled = cancel_all(robot, said('ends.stopped'))
   publish(robot, {type = 'stopped'})
   return cancelled
 end

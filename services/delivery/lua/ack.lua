@@ -15,6 +15,8 @@
 -- A setback is a goal's step that failed. It is over, and the command goes on.
 local LETTERS = {started = 's', done = 'd', setback = 'd', failed = 'f', stopped = 'x', expired = 'x'}
 local ENDS = {failed = 'failed', stopped = 'cancelled', expired = 'expired'}
+local REPORTED = {failed = 'ends.reported_failed', stopped = 'ends.reported_stopped',
+                  expired = 'ends.reported_expired'}
 
 local function is_open(command)
   return command.state == 'running' or command.state == 'unconfirmed'
@@ -106,7 +108,7 @@ local function note_result(robot, command)
     {type = 'step', step = step, result = args.result, detail = args.detail})
   if not is_open(command) then return end
   if state then
-    local detail = args.detail or 'The robot reported: ' .. args.result .. '.'
+    local detail = args.detail or said(REPORTED[args.result])
     -- A robot that heard a stop before Redis stored it confirms that stop here.
     local halted = state == 'cancelled' and command.state == 'running'
     finish(robot, command, state, detail, not halted)

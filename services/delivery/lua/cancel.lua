@@ -7,6 +7,6 @@
 return with_robot(function(robot)
   local command = load_command(args.id)
   if not command then return {refused = 'not_found'} end
-  if is_active(command) then finish(robot, command, 'cancelled', 'Cancelled on request.') end
+  if is_active(command) then finish(robot, command, 'cancelled', said('ends.cancelled')) end
   return {state = command.state}
 end)

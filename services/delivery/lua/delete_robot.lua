@@ -5,7 +5,7 @@
 -- Returns: nothing, or refused
 return with_robot(function(robot)
   if not robot.changed_at then return {refused = 'not_found'} end
-  cancel_all(robot, 'The robot was deleted.')
+  cancel_all(robot, said('ends.deleted'))
   forget_robot()
   remember({deleted = true})
   publish(robot, {type = 'deleted'})

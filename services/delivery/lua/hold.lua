@@ -7,7 +7,7 @@
 -- Returns: nothing
 return with_robot(function(robot)
   for _, command in ipairs(active_commands(robot)) do
-    finish(robot, command, 'cancelled', "The service's data was restored from an earlier time.", true)
+    finish(robot, command, 'cancelled', said('ends.restored'), true)
   end
   forget_halt(robot)
   latch(robot, args.stop_id, now)

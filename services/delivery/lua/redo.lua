@@ -10,8 +10,8 @@
 --     handed, owner, once  a command that a robot received
 --     handed, given        how many moves of a paced story a classic robot received
 -- Returns: redone, a count
-local STOPPED = 'The robot was stopped.'
-local LOST = 'Redis lost its last writes in a failover, so how far the robot came is unknown.'
+local STOPPED = said('ends.stopped')
+local LOST = said('ends.writes_lost')
 
 local function redo_hand_out(robot, command, note)
   while queued_ids()[1] ~= command.id do finish(robot, first_command(robot), 'unconfirmed', LOST) end

@@ -18,7 +18,7 @@ return with_robot(function(robot)
   end
   register(robot)
   local cancelled = args.latch and latch(robot, args.stop_id, now)
-    or cancel_all(robot, 'The robot was stopped.')
+    or cancel_all(robot, said('ends.stopped'))
   save(robot, {last_stop = args.stop_id, stopped_at = now})
   remember({cleared = now})
   return {cancelled = cancelled, halt = halt_of(robot)}

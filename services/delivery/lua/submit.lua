@@ -41,7 +41,7 @@ return with_robot(function(robot)
     end
   end
   if args.replace or args.stop then
-    cancel_all(robot, (args.stop and 'Stopped by ' or 'Replaced by ') .. args.id .. '.')
+    cancel_all(robot, said(args.stop and 'ends.stopped_by' or 'ends.replaced_by', {command = args.id}))
   end
 
   register(robot)

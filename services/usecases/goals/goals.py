@@ -13,7 +13,7 @@ from services.delivery.goals import goal_content
 from services.delivery.jobs import Job
 from services.delivery.store import Store
 from services.documents.cleaning import clean
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.profiles import Catalog
 from services.profiles.devices import Sensor, Skill
 from services.usecases.goals.lease import Lease, Over
@@ -62,9 +62,9 @@ class Goals:
             goal = StoredGoal.model_validate_json(job.request)
             Checkpoint.model_validate_json(job.checkpoint or "")
         except ValidationError:
-            return self._store.jobs.fail(job, "Another version stored this goal. Send it again.")
+            return self._store.jobs.fail(job, Message("goals.other_version"))
         if goal.profile not in self._catalog:
-            return self._store.jobs.fail(job, f"The planner has no profile {goal.profile}.")
+            return self._store.jobs.fail(job, Message("ends.no_profile", profile=goal.profile))
         profile, usual = self._catalog.get(goal.profile), self._text_planner.provider
         reader = usual if usual.plans_goals else self._planner
         with self._store.listener.watch(job.robot, ignore=_NO_NEWS) as watch, suppress(Over):
@@ -76,13 +76,12 @@ class Goals:
         if not self._planner.plans_goals:
             raise Refusal(
                 "needs_model",
-                f"A goal needs a language model, and {self._planner.name} is none. Set "
-                "DASHSCOPE_API_KEY, or GOAL_PROVIDER=llama and LLAMA_BASE_URL, in .env.",
+                Message("goals.needs_model", provider=self._planner.name),
             )
         if len(text) > MAX_GOAL_CHARACTERS:
             raise Refusal(
                 "text_too_long",
-                f"The goal has {len(text):,} characters; the limit is {MAX_GOAL_CHARACTERS}.",
+                Message("goals.too_long", count=len(text), limit=MAX_GOAL_CHARACTERS),
             )
         announced = target.robot.announced
         if announced and "goal" not in (announced.kinds or ()):

@@ -14,6 +14,7 @@ from services.delivery.jobs import Job
 from services.delivery.listener import Watch
 from services.delivery.records import Event
 from services.delivery.store import Store
+from services.model import Message
 
 _T = TypeVar("_T")
 
@@ -38,13 +39,10 @@ class Lease:
             raise Over
         self.deadline = monotonic() + self._seconds - standing.elapsed
         if standing.elapsed >= self._seconds:
-            self.fail(
-                f"The goal was not reached within {self._seconds:g} s. "
-                "See max_seconds and ROUTINE_MAX_SECONDS."
-            )
+            self.fail(Message("goals.out_of_time", seconds=self._seconds))
         return standing
 
-    def fail(self, cause: str, events: Sequence[Fields] = ()) -> NoReturn:
+    def fail(self, cause: Message, events: Sequence[Fields] = ()) -> NoReturn:
         advance_goal(self._store, self._job, events=events, failure=cause)
         raise Over
 

@@ -11,7 +11,9 @@ from providers.mock import MockProvider
 from services.delivery.goals import Fields, GoalStep, goal_content
 from services.delivery.jobs import Job
 from services.delivery.records import Event
-from services.model import Performance, Plan, Refusal
+from services.model import Message, Performance, Plan, Refusal, outside
+from services.model.coded import packed
+from services.model.hearsay import heard
 from services.model.tree import to_tree
 from services.profiles import Profile
 from services.usecases.goals.lease import Lease
@@ -75,9 +77,9 @@ class Pursuit:
     def _ask(self, results: Mapping[int, Event]) -> Proposal | None:
         checkpoint, lease = self._checkpoint, self._lease
         if checkpoint.rounds >= MAX_ROUNDS:
-            lease.fail(f"The goal was not reached within {MAX_ROUNDS} rounds.")
+            lease.fail(Message("goals.out_of_rounds", limit=MAX_ROUNDS))
         if checkpoint.questions >= MAX_QUESTIONS:
-            lease.fail(f"The goal was not reached within {MAX_QUESTIONS} questions to a model.")
+            lease.fail(Message("goals.out_of_questions", limit=MAX_QUESTIONS))
         checkpoint.rounds += 1
         checkpoint.questions += 1
         self._save()  # First, so that a round which its planner does not survive still counts.
@@ -91,7 +93,7 @@ class Pursuit:
         if answer.value:
             checkpoint.unanswered = 0
             return answer.value
-        cause = f"The model gave no usable reply. {answer.failure or ''}".strip()
+        cause = Message("goals.no_reply", more=[heard(answer.failure or "", "providers")])
         checkpoint.unanswered += 1
         if checkpoint.unanswered >= _MAX_UNANSWERED:
             lease.fail(cause)
@@ -110,7 +112,7 @@ class Pursuit:
         except Refusal as refusal:
             if refusal.code == "store_unavailable":
                 raise
-            self._refuse(orders[0], str(refusal), proposed)
+            self._refuse(orders[0], refusal.message, proposed)
             return
         tree = to_tree(checked.steps, checked.max_seconds or _LEAST_SECONDS)
         step = GoalStep([tree], checked.seconds, offset=len(self._steps))
@@ -134,15 +136,16 @@ class Pursuit:
         check_stage(self._steps, checked.steps, self._goal, self._profile, lost)
         return checked
 
-    def _refuse(self, order: str, cause: str, *before: Fields) -> None:
+    def _refuse(self, order: str, cause: Message, *before: Fields) -> None:
         self._checkpoint.turns.append(Turn(order=order, refusal=cause))
-        self._save([*before, {"type": "refused", "detail": cause}])
+        self._save([*before, {"type": "refused", "detail": packed(cause)}])
 
     def _conclude(self, proposal: Proposal) -> None:
-        answered = {"type": "answered", "detail": proposal.answer}
+        answer = outside(proposal.answer)
+        answered = {"type": "answered", "detail": packed(answer)}
         if not proposal.achieved:
-            self._lease.fail(f"The model gave up: {proposal.answer}", [answered])
-        self._give(None, answered, answer=proposal.answer)
+            self._lease.fail(Message("goals.gave_up", answer=answer), [answered])
+        self._give(None, answered, answer=packed(answer))
 
     def _give(self, steps: Sequence[GoalStep] | None, event: Fields, **fields: str) -> None:
         plan = goal_plan(self._steps, self._goal, self._profile, self._planner.name)

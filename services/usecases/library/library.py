@@ -11,7 +11,7 @@ from itertools import count
 from providers.threadpool import run_in_thread
 from services.delivery.digests import digest
 from services.delivery.stories import Stories, no_such_story, story_changed
-from services.model import MAX_TEXT_CHARACTERS, ErrorCode, Refusal
+from services.model import MAX_TEXT_CHARACTERS, ErrorCode, Message, Refusal
 from services.model.stories import (
     MAX_TITLE_CHARACTERS,
     STORY_ID_PATTERN,
@@ -75,10 +75,12 @@ class Library:
         own = {one.title for one in found if one.origin == "teacher"}
         found = [one for one in found if one.origin != "shipped" or one.title not in own]
         if not found:
-            raise Refusal("not_found", f"No story in the library is called {name[:100]!r}.")
+            raise Refusal("not_found", Message("library.no_such_title", title=repr(name[:100])))
         if len(found) > 1:
-            named = "; ".join(f"{one.title} ({one.story_id})" for one in found[:_MOST_NAMED])
-            raise Refusal("ambiguous_story", f"{len(found)} stories fit. Name one of: {named}.")
+            named = [f"{one.title} ({one.story_id})" for one in found[:_MOST_NAMED]]
+            raise Refusal(
+                "ambiguous_story", Message("library.ambiguous", count=len(found), titles=named)
+            )
         return self.get(user, found[0].story_id)
 
     def get(self, user: User, story_id: str) -> SavedStory:
@@ -87,7 +89,7 @@ class Library:
         if not (story := self.stories.get(story_id)):
             raise no_such_story()
         if user.pupil_id and self.stories.owner(story_id) != user.pupil_id:
-            raise Refusal("teachers_only", "This story is someone else's.")
+            raise Refusal("teachers_only", Message("library.not_yours"))
         return story
 
     def add(self, user: User, content: StoryContent, once: str | None = None) -> SavedStory:
@@ -143,15 +145,15 @@ class Library:
         if story_id not in shipped_stories():
             return self.get(user, story_id)
         code: ErrorCode = "teachers_only" if user.pupil_id else "story_is_shipped"
-        raise Refusal(code, "This story comes with storymotion, and stays as it is. Copy it.")
+        raise Refusal(code, Message("library.shipped"))
 
 
 def check_text(text: str) -> None:
     if not text.strip():
-        raise Refusal("invalid_request", "text: it is empty.")
+        raise Refusal("invalid_request", Message("library.empty"))
     if len(text) > MAX_TEXT_CHARACTERS:
-        limit = f"the limit is {MAX_TEXT_CHARACTERS:,}"
-        raise Refusal("text_too_long", f"The text has {len(text):,} characters; {limit}.")
+        message = Message("profiles.text_too_long", count=len(text), limit=MAX_TEXT_CHARACTERS)
+        raise Refusal("text_too_long", message)
 
 
 def _checked(user: User, content: StoryContent, old: StoryContent) -> StoryContent:
@@ -163,7 +165,7 @@ def _checked(user: User, content: StoryContent, old: StoryContent) -> StoryConte
     if user.pupil_id:
         # The teacher performs it with one press, so a pupil chooses no robots and lifts no limit.
         if content.cast not in ({}, old.cast) or content.stage not in ("profile", old.stage):
-            raise Refusal("teachers_only", "Only the teacher sets a story's cast and stage.")
+            raise Refusal("teachers_only", Message("library.teachers_cast"))
         changes |= {"cast": old.cast, "stage": old.stage}
     return content.content().model_copy(update=changes)
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from services.delivery.digests import digest
 from services.delivery.stories import library_full
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.stories import MAX_LIBRARY_FILE_BYTES, MAX_STORIES, STORY_FORMAT, SavedStory
 from services.usecases.library.library import Library, check_text
 from services.usecases.library.shipped import shipped_stories
@@ -32,9 +32,9 @@ class LibraryFile(BaseModel):
     @classmethod
     def _name_the_cause(cls, sent: Any) -> Any:
         if not isinstance(sent, dict) or sent.get("format") != _FORMAT:
-            raise ValueError("this is not a library's file. Export one from the library")
+            raise ValueError(Message("library.not_a_library"))
         if isinstance(version := sent.get("format_version"), int) and version > STORY_FORMAT:
-            raise ValueError(f"the file has format version {version}. Update storymotion")
+            raise ValueError(Message("library.newer_file", version=version))
         return sent
 
 
@@ -87,7 +87,9 @@ def _checked(story: SavedStory, number: int) -> SavedStory:
     try:
         check_text(story.text)
     except Refusal as refusal:
-        raise Refusal(refusal.code, f"Story {number} of the file: {refusal}") from None
+        raise Refusal(
+            refusal.code, Message("library.in_file", number=number, cause=refusal.message)
+        ) from None
     origin = "teacher" if story.origin == "shipped" else story.origin
     title = story.title or title_from(story.text)
     return story.model_copy(update={"origin": origin, "title": title, "performed_at": None})

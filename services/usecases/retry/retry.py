@@ -9,7 +9,7 @@ from services.delivery.commands import QueueOptions
 from services.delivery.records import Command, Robot
 from services.delivery.routine_reports import RoutineReports
 from services.delivery.store import Store
-from services.model import ACTIVE_STATES, Limits, Performance, Plan, Refusal
+from services.model import ACTIVE_STATES, Limits, Message, Performance, Plan, Refusal
 from services.model.reports import Place
 from services.model.steps import Move, UseSkill, walk
 from services.model.tree import to_tree
@@ -90,7 +90,7 @@ class Retrier:
             place = Place(node=node if node in dict(walk(performance.steps)) else "body.0")
         undone, steps = rest_of_routine(performance.before_rest, place, profile)
         if not steps:
-            raise _refusal("All of its steps were done.")
+            raise _refusal(Message("retry.nothing_left"))
         tree = to_tree([*undone, *steps], performance.max_seconds or 0)
         fields: dict[str, object] = {"routine": tree, "segments": [], "performance": None}
         return undone, command.plan.model_copy(update=fields)
@@ -98,26 +98,26 @@ class Retrier:
 
 def _performance_of(command: Command, robot: Robot) -> Performance:
     if command.show_id:
-        raise _refusal("It is one part of a show, which the others have left. Start the show anew.")
+        raise _refusal(Message("retry.part_of_show"))
     if command.kind == "goal":
-        raise _refusal("A goal's steps were chosen for how things stood then. Send the goal anew.")
+        raise _refusal(Message("retry.goal"))
     if command.state in ACTIVE_STATES:
-        raise _refusal(f"It is still {command.state}.")
+        raise _refusal(Message("retry.queued" if command.state == "queued" else "retry.running"))
     if command.state == "done":
-        raise _refusal("It is done.")
+        raise _refusal(Message("retry.done"))
     if command.state == "unconfirmed":
-        raise _refusal("The robot fell silent, so nobody knows how far it came. Send it anew.")
+        raise _refusal(Message("retry.unconfirmed"))
     halt = robot.halt
     if robot.online and halt and (halt.command_id, halt.state) == (command.command_id, "sent"):
-        raise _refusal("The robot has not yet said where it stopped.", retry_after=1)
+        raise _refusal(Message("retry.halting"), retry_after=1)
     is_classic = robot.announced and robot.announced.protocol == "classic"
     was_handed = any(event.type == "running" for event in command.timeline)
     if is_classic and was_handed and command.plan.format_version == 1:
-        raise _refusal("A classic robot finishes all that it was handed. Send it anew.")
+        raise _refusal(Message("retry.classic"))
     if not command.complete:
-        raise _refusal("It ended before all of it was planned. Send its text anew.")
+        raise _refusal(Message("retry.unplanned"))
     if not command.plan.performance:
-        raise _refusal(f"Its steps are no longer in the profile {command.profile}.")
+        raise _refusal(Message("retry.steps_gone", profile=command.profile))
     return command.plan.performance
 
 
@@ -126,9 +126,11 @@ def _check_names(before: Performance, plan: Plan) -> None:
     names = {one.action: one.name for _, one in walk(before.steps) if isinstance(one, Move)}
     for _, step in walk(plan.performance.before_rest if plan.performance else ()):
         if isinstance(step, Move) and (was := names[step.action]) != step.name:
-            raise _refusal(f"Action {step.action} was {was}, and is now {step.name}.")
+            raise _refusal(
+                Message("retry.action_changed", action=step.action, was=was, now=step.name)
+            )
 
 
-def _refusal(cause: str, retry_after: int | None = None) -> Refusal:
-    message = f"The command cannot be tried again. {cause}"
+def _refusal(cause: Message, retry_after: int | None = None) -> Refusal:
+    message = Message("retry.refused", cause=cause)
     return Refusal("cannot_retry", message, retry_after=retry_after)

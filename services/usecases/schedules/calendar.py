@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.schedules import MAX_DAYS_AHEAD
 from services.orders.times import When
 
@@ -26,7 +26,7 @@ def zone_named(name: str | None) -> ZoneInfo:
     try:
         return ZoneInfo(name or _local_zone_name())
     except (KeyError, ValueError, OSError):
-        cause = "timezone: there is no such zone. Name one as in Asia/Shanghai or Europe/London."
+        cause = Message("schedules.unknown_zone")
         raise Refusal("invalid_request", cause) from None
 
 
@@ -62,18 +62,18 @@ def cron_rule(cron: str, zone: ZoneInfo, now: int) -> Rule:
     fields = cron.lower().split()
     # A field that is drawn at random would differ between workers.
     if len(fields) != 5 or any(field.startswith(("r", "h")) for field in fields):
-        raise _wrong("cron: give five fields, as in `30 7 * * mon-fri`.")
+        raise _wrong(Message("schedules.cron_fields"))
     try:
         return Rule(" ".join(fields), next_after(" ".join(fields), zone, now))
     except (ValueError, KeyError):
-        raise _wrong("cron: it is not valid, or names a day that never comes.") from None
+        raise _wrong(Message("schedules.cron_invalid")) from None
 
 
 def once_rule(moment: int, now: int) -> Rule:
     if moment <= now:
-        raise _wrong("That time has passed already.")
+        raise _wrong(Message("schedules.passed"))
     if moment - now > MAX_DAYS_AHEAD * _DAY * 60_000:
-        raise Refusal("limit_exceeded", f"That is more than {MAX_DAYS_AHEAD} days ahead.")
+        raise Refusal("limit_exceeded", Message("schedules.too_far", limit=MAX_DAYS_AHEAD))
     return Rule(None, moment)
 
 
@@ -83,10 +83,10 @@ def rule_for(when: When, zone: ZoneInfo, now: int) -> Rule:
     if not when.minutes:
         raise no_hour()
     if when.minutes[0] < 0:
-        raise _wrong("No clock shows that time.")
+        raise _wrong(Message("schedules.no_such_time"))
     if when.repeats:
         if when.days_ahead is not None or when.next or when.month:
-            raise _wrong("Say either on which days it repeats, or the one day that it is for.")
+            raise _wrong(Message("schedules.days_and_date"))
         return cron_rule(_cron(when), zone, now)
     today = local(now, zone).date()
     # Unless it may be today, "at nine" is the likelier nine o'clock and not the nearer.
@@ -97,14 +97,14 @@ def rule_for(when: When, zone: ZoneInfo, now: int) -> Rule:
         for minutes in (when.minutes if is_today else when.minutes[:1])
     ]
     if not moments:
-        raise _wrong("There is no such day.")
+        raise _wrong(Message("schedules.no_such_day"))
     return once_rule(min((one for one in moments if one > now), default=now), now)
 
 
 def _cron(when: When) -> str:
     later, minutes = divmod(when.minutes[0], _DAY)
     if later and when.day:
-        raise _wrong("For a day of each month, give an hour before midnight or in the morning.")
+        raise _wrong(Message("schedules.monthly_hour"))
     days = sorted((day + later + 1) % 7 for day in when.weekdays)  # cron's Sunday is 0
     named = ",".join(map(str, days)) if 0 < len(days) < 7 else "*"
     return f"{minutes % 60} {minutes // 60} {'*' if when.day is None else when.day} * {named}"
@@ -129,8 +129,8 @@ def _days(when: When, today: date) -> Iterator[date]:
 
 
 def no_hour() -> Refusal:
-    return _wrong('Say at what time, as in "every morning at seven" or 每天早上七点.')
+    return _wrong(Message("schedules.no_hour"))
 
 
-def _wrong(cause: str) -> Refusal:
+def _wrong(cause: Message) -> Refusal:
     return Refusal("invalid_request", cause)

@@ -14,7 +14,7 @@ from services.delivery.outage import Outage
 from services.delivery.records import Robot
 from services.delivery.schedules import Schedules
 from services.delivery.store import Store
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.schedules import LATE_SECONDS, Job, StoredOutcome, StoredSchedule
 from services.model.users import TEACHER
 from services.orders.stops import is_stop
@@ -139,7 +139,9 @@ class Firing:
         except Refusal as refusal:
             if refusal.code in ("robot_stopped", "command_cancelled"):
                 return StoredOutcome(due=due, result="robot_stopped")
-            return StoredOutcome(due=due, result="refused", detail=str(refusal), code=refusal.code)
+            return StoredOutcome(
+                due=due, result="refused", detail=refusal.message, code=refusal.code
+            )
         return StoredOutcome(due=due, result="sent", command_id=command_id)
 
     def _queue(self, job: Job, robot: Robot, options: QueueOptions) -> str:
@@ -148,6 +150,6 @@ class Firing:
             return self._submitter.text(target, options, job.text, job.mode, job.narrate)
         story = self._library.get(TEACHER, job.story_id)
         if job.story_version not in (None, story.version):
-            cause = "The pupil has changed the story since. Read it, and schedule it again."
+            cause = Message("schedules.story_changed")
             raise Refusal("story_changed", cause)
         return self._performer.perform(as_asked(story, job), options)

@@ -73,7 +73,7 @@ class ScheduleKeeper:
             return schedule
         with suppress(Refusal):  # It has left the history, or its robot's shard is down.
             command = self._store.commands.get(schedule.job.robot_id, last.command_id)
-            seen = last.model_copy(update={"state": command.state, "detail": command.detail})
+            seen = last.model_copy(update={"state": command.state}).saying(detail=command.detail)
             schedule = schedule.model_copy(update={"last": seen})
             if command.state not in ACTIVE_STATES:
                 self._schedules.change(

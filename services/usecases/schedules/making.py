@@ -11,11 +11,11 @@ from zoneinfo import ZoneInfo
 
 from services.delivery.digests import digest
 from services.delivery.schedules import Schedules
-from services.model import Plan, Refusal
+from services.model import Message, Plan, Refusal
 from services.model.schedules import Job, StoredSchedule
 from services.model.stories import SavedStory
 from services.orders.mentions import switches_in
-from services.orders.orders import quoted
+from services.orders.orders import shortened
 from services.orders.scene_names import called_for
 from services.orders.stop_words import shape
 from services.orders.stops import ends_with_stop, is_stop, opens_with_stop
@@ -75,7 +75,7 @@ def refuse_if_for_later(request: PlanRequest, text_planner: TextPlanner) -> None
         return False
 
     if not is_orders(request.text) and (is_orders(timed.order) or _title_in(timed.order)):
-        cause = "This order is for later, so it has no plan. Send it to a robot, or schedule it."
+        cause = Message("schedules.for_later")
         refusal = Refusal("unsupported_command", cause)
         refusal.extra["for_later"] = True
         raise refusal
@@ -148,20 +148,20 @@ class ScheduleMaker:
         if not (timed := read_time(job.text)):
             raise Refusal(
                 "invalid_request",
-                'The text does not say when. Begin it as in "in ten minutes", "every weekday at '
-                'nine" or 每天早上七点, or give in_seconds, at or cron.',
+                Message("schedules.no_time"),
             )
         if not timed.order:
-            raise Refusal("invalid_request", "The text says when, but not what to do then.")
+            raise Refusal("invalid_request", Message("schedules.no_order"))
         if draft := self._worded(job, target, timed):
             return draft
-        cause = "is no order that the robot knows, and no title in the library."
-        raise Refusal("unsupported_command", f"{quoted(timed.order)} {cause}")
+        raise Refusal(
+            "unsupported_command", Message("schedules.unknown_order", phrase=shortened(timed.order))
+        )
 
     def from_fields(self, job: Job, target: Target, timing: Timing) -> Draft:
         timed = read_time(job.text) if job.mode != "story" else None
         if timed and _puts_off(timed, job.text) and self._later(job, target, timed):
-            raise Refusal("invalid_request", "Give the time in the text or in a field, not both.")
+            raise Refusal("invalid_request", Message("schedules.time_twice"))
         return Draft(self._checked(job, target) or job, timing)
 
     def with_story(self, job: Job, target: Target, story: SavedStory) -> Job:
@@ -195,7 +195,7 @@ class ScheduleMaker:
             if not title or refusal.code != "unsupported_command":
                 raise
         if title and not plan:
-            raise Refusal("not_found", f"No story in the library is called {quoted(title)}.")
+            raise Refusal("not_found", Message("schedules.no_such_title", title=shortened(title)))
         if plan and plan.kind == "stop":
             _refuse_stopping_a_device(job.text, target)
         _check_agent(plan, target)
@@ -231,8 +231,7 @@ def _refuse_stopping_a_device(text: str, target: Target) -> None:
     if switches_in(text, home_of(target.profile)):
         raise Refusal(
             "invalid_request",
-            f"{quoted(text)} would cancel the robot's commands, and leave on a device that is on. "
-            'Say "turn off" (关掉) for the device, or "stop" alone for the commands.',
+            Message("schedules.stops_a_device", phrase=shortened(text)),
         )
 
 

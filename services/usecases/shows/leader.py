@@ -19,12 +19,13 @@ from services.delivery.show_records import ShowMember
 from services.delivery.shows import Shows
 from services.delivery.store import Store
 from services.delivery.together import attempts
-from services.model import ACTIVE_STATES, CommandState
+from services.model import ACTIVE_STATES, CommandState, Message
+from services.model.show import role_named
 from services.usecases.shows.end import dismiss, wind_up, with_report
 from services.usecases.shows.prompter import Prompter
 
 _LOOK_SECONDS = 1  # between two renewals of the lease, and two readings of a quiet member
-_WORDS = {"expired": "It did not answer the call to the show."}
+_WORDS = {"expired": Message("shows.no_answer")}
 
 
 class Leader:
@@ -47,7 +48,7 @@ class Leader:
             if self._lead_to_the_end():
                 wind_up(self._shows, self._id)
             elif not self._shows.find(self._id):
-                dismiss(self._shows, list(self._members.values()), "Redis has lost its show.")
+                dismiss(self._shows, list(self._members.values()), Message("shows.lost"))
         finally:
             gevent.killall(listeners)
 
@@ -126,7 +127,7 @@ class Leader:
         for robot_id, read_at in self._read_at.items():
             unread = monotonic() - read_at
             if robot_id not in self._reports and unread > self._store.policy.leader_patience / 2000:
-                ended.append((robot_id, Report(detail="Redis could not say how it was doing.")))
+                ended.append((robot_id, Report(detail=Message("shows.unreadable"))))
         return min(ended, key=lambda one: one[1].dismissed, default=None)
 
     def _end_if_over(self) -> bool:
@@ -134,9 +135,9 @@ class Leader:
             robot_id, report = culprit
             if report.dismissed and len(self._reports) < len(self._members):
                 return False  # The cause may be among those not read yet.
-            roles = ", ".join(self._members[robot_id].roles)
+            roles = [role_named(one) for one in self._members[robot_id].roles]
             words = report.detail if report.ready else _WORDS.get(report.state, report.detail)
-            detail = f"{robot_id} ({roles}): {words}"
+            detail = Message("shows.ended_by", robot=robot_id, roles=roles, cause=words or "")
             self._end(report.state, detail, robot_id)
             return True
         if [one.state for one in self._reports.values()] == ["done"] * len(self._members):
@@ -144,11 +145,11 @@ class Leader:
             return True
         return False
 
-    def _end(self, state: CommandState, detail: str | None, ended_by: str | None) -> None:
+    def _end(self, state: CommandState, detail: Message | None, ended_by: str | None) -> None:
         """The robots come first: they halt sooner, and are free once the show reads as ended."""
         dismissed: list[ShowMember] = []
         with suppress(Outage):
             dismissed = dismiss(
-                self._shows, list(self._members.values()), f"The show ended. {detail}"
+                self._shows, list(self._members.values()), Message("shows.ended", more=[detail])
             )
         self._shows.end(self._id, state, detail, ended_by, dismissed)

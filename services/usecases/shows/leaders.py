@@ -12,7 +12,7 @@ from services.delivery.outage import Outage
 from services.delivery.shows import Shows
 from services.delivery.store import Store
 from services.delivery.together import attempts
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.usecases.shows.end import call_off
 from services.usecases.shows.leader import Leader
 
@@ -57,7 +57,7 @@ class Leaders:
             _log.info("show taken over", extra={"command_id": show_id})
             self.lead(show_id, token)
         elif show := shows.find(show_id):
-            call_off(shows, show_id, token, show.members, "The service was interrupted.")
+            call_off(shows, show_id, token, show.members, Message("shows.interrupted"))
 
     def _lead(self, show_id: str, token: str) -> None:
         """After any failure the lease runs out, and the show is taken up again."""

@@ -18,7 +18,7 @@ from services.delivery.show_score import lines_and_moves, score_of
 from services.delivery.shows import Shows, new_show_id
 from services.delivery.store import Store
 from services.delivery.together import together
-from services.model import Limits, Plan, Refusal
+from services.model import Limits, Message, Plan, Refusal
 from services.model.show import Part, ShowPlan
 from services.orders.stops import is_stop
 from services.profiles import Catalog
@@ -76,7 +76,7 @@ class ShowStarter:
         if order.text and is_stop(order.text):
             robot_ids = set(order.cast.values())
             together(lambda one: self._store.stops.send(one, latch=False), robot_ids)
-            raise Refusal("command_cancelled", "The text is a stop, so the cast was stopped.")
+            raise Refusal("command_cancelled", Message("shows.is_a_stop"))
 
     def start(self, order: ShowOrder, idempotency_key: str | None) -> str:
         """Returns the show's id. Raises Refusal, and then holds no robot."""
@@ -113,10 +113,10 @@ class ShowStarter:
             for member in sorted(members, key=lambda one: one.robot_id):
                 self._take(show_id, member, contents[member.robot_id], title, received_at)
         except Refusal as refusal:
-            call_off(self.shows, show_id, token, members, str(refusal))
+            call_off(self.shows, show_id, token, members, refusal.message)
             raise
         if not self.shows.accept(show_id, token):
-            call_off(self.shows, show_id, token, members, "The service was too slow.")
+            call_off(self.shows, show_id, token, members, Message("shows.too_slow"))
             raise _send_again()
         self.leaders.lead(show_id, token)
         return show_id
@@ -152,15 +152,22 @@ def _why_not(robot: Robot) -> str | None:
     return "busy" if robot.is_busy else None
 
 
+_MISSING = {
+    "busy": "shows.robot_busy",
+    "stopped": "shows.robot_stopped",
+    "away": "shows.robot_away",
+}
+
+
 def _unavailable(robots: dict[str, str]) -> Refusal:
-    who = ", ".join(f"{robot_id} is {why}" for robot_id, why in robots.items())
-    refusal = Refusal("cast_unavailable", f"The show needs all of its robots, but {who}.")
+    who = [Message(_MISSING[why], robot=robot_id) for robot_id, why in robots.items()]
+    refusal = Refusal("cast_unavailable", Message("shows.cast_unavailable", robots=who))
     refusal.extra["robots"] = robots
     return refusal
 
 
 def _send_again() -> Refusal:
-    return Refusal("overloaded", "The show has not started yet. Send it again.", retry_after=1)
+    return Refusal("overloaded", Message("shows.send_again"), retry_after=1)
 
 
 def _can_speak(robot: Robot) -> bool:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, model_validator
 from services.delivery.policy import MAX_POLL_WAIT_SECONDS
 from services.delivery.records import StepResult
 from services.model import (
+    Message,
     RobotStep,
 )
 from services.web.schemas.fields import Id, Name
@@ -161,7 +162,7 @@ class AckBody(RoutineFields):
     def _an_agent_reports_on_a_step(self) -> AckBody:
         is_on_a_line = self.index is not None and self.result in ("started", "done")
         if self.agent and not (self.step and self.result) and not is_on_a_line:
-            raise ValueError("an ack with `agent` needs `step` and `result`")
+            raise ValueError(Message("fields.ack_needs_step"))
         return self
 
 

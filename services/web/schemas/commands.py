@@ -12,6 +12,7 @@ from services.model import (
     MAX_TEXT_CHARACTERS,
     CommandState,
     Limits,
+    Message,
     Mode,
     Plan,
     Seconds,
@@ -58,13 +59,13 @@ class PlanBody(_Options):
     @classmethod
     def _no_goal(cls, mode: object) -> object:
         if mode == "goal":
-            raise ValueError("a goal is planned while a robot works on it, so send it to one")
+            raise ValueError(Message("fields.goal_has_no_plan"))
         return mode
 
     @model_validator(mode="after")
     def _one_source(self) -> PlanBody:
         if (self.text is None) == (self.plan is None):
-            raise ValueError("give exactly one of `text` and `plan`")
+            raise ValueError(Message("fields.text_or_plan"))
         return self
 
 
@@ -96,9 +97,9 @@ class CommandBody(_Options):
     @model_validator(mode="after")
     def _one_source(self) -> CommandBody:
         if [self.text, self.action_sequence, self.plan].count(None) != 2:
-            raise ValueError("give exactly one of `text`, `action_sequence` and `plan`")
+            raise ValueError(Message("fields.one_input"))
         if self.mode == "goal" and self.text is None:
-            raise ValueError("a goal is a `text`")
+            raise ValueError(Message("fields.goal_is_text"))
         return self
 
 

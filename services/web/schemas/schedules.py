@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, model_validator
 
 from services.delivery.records import Time
-from services.model import CommandState, Limits, Seconds, Stage
+from services.model import CommandState, Limits, Message, Seconds, Stage
+from services.model.coded import Code, CodeParams
 from services.model.schedules import (
     MAX_DAYS_AHEAD,
     MAX_SCHEDULE_CHARACTERS,
@@ -59,11 +60,11 @@ class ScheduleBody(BaseModel):
     def _one_of_each(self) -> ScheduleBody:
         times = 3 - [self.in_seconds, self.at, self.cron].count(None)
         if (self.text is None) == (self.story is None):
-            raise ValueError("give exactly one of `text` and `story`")
+            raise ValueError(Message("schedules.text_or_story"))
         if times > 1 or (self.story and not times):
-            raise ValueError("give exactly one of `in_seconds`, `at` and `cron`")
+            raise ValueError(Message("schedules.one_time"))
         if self.days and not self.at:
-            raise ValueError("`days` needs `at`")
+            raise ValueError(Message("schedules.days_need_at"))
         return self
 
     def limits(self) -> Limits:
@@ -79,6 +80,8 @@ class Outcome(BaseModel):
     result: Result = Field(description="`sent` to the robot's queue, or why it was not.")
     code: str | None = Field(description="The error code, if the check refused it.")
     detail: str | None = Field(description="That refusal, or why its command ended as it did.")
+    message_code: Code = None
+    params: CodeParams = None
     command_id: str | None = Field(description="The command that was sent.")
     state: CommandState | None = Field(description="Its state; null if the history has lost it.")
 

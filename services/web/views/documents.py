@@ -8,7 +8,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from providers.threadpool import run_in_thread
 from services.documents.files import MAX_FILE_BYTES, extract_text
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.web.context import admit
 from services.web.routing import Routes, read_body
 
@@ -61,8 +61,10 @@ def read_document(query: DocumentQuery) -> DocumentReply:
     try:
         data = read_body()
     except RequestEntityTooLarge:
-        limit = f"the limit is {MAX_FILE_BYTES // 1_000_000} MB"
-        raise Refusal("body_too_large", f"{query.name} is too large; {limit}.") from None
+        raise Refusal(
+            "body_too_large",
+            Message("files.upload_too_large", name=query.name, megabytes=MAX_FILE_BYTES // 1000000),
+        ) from None
     guesses: list[str] = []
     # A small zip can hold much, so every file counts as a long one.
     text = run_in_thread(

@@ -9,7 +9,7 @@ from flask import Response
 
 from services.delivery.records import Event, Robot
 from services.delivery.store import Store
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.web.context import context, fleet, planning
 from services.web.load import Load
 from services.web.routing import Routes
@@ -55,8 +55,7 @@ def configure_robot(robot_id: str, body: RobotSettings) -> Robot:
             if action not in profile.by_id or action == profile.rest.id:
                 raise Refusal(
                     "unknown_action",
-                    f"disabled_actions: {action} must be an action of {profile.name}, "
-                    "other than its rest.",
+                    Message("robots.cannot_disable", action=action, profile=profile.name),
                 )
     if body.disabled_actions:
         changes["disabled_actions"] = sorted(set(body.disabled_actions))

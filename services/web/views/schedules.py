@@ -8,7 +8,7 @@ from typing import get_args
 from zoneinfo import ZoneInfo
 
 from services.delivery.commands import QueueOptions
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.schedules import MAX_SCHEDULE_CHARACTERS, Job, StoredSchedule, Weekday
 from services.orders.times import When
 from services.profiles.request import PlanRequest
@@ -60,8 +60,7 @@ def create_schedule(body: ScheduleBody) -> NewSchedule:
     target = target_for(robot, planning().catalog, body.profile, body.limits())
     job = _job(robot.id, body)
     if len(job.text) > MAX_SCHEDULE_CHARACTERS:
-        cause = f"A schedule's text has at most {MAX_SCHEDULE_CHARACTERS:,} characters."
-        raise Refusal("text_too_long", f"{cause} Save it in the library, and give `story`.")
+        raise Refusal("text_too_long", Message("schedules.too_long", limit=MAX_SCHEDULE_CHARACTERS))
 
     def timing(zone: ZoneInfo, now: int) -> Rule:
         return _rule(body, zone, now)
@@ -69,11 +68,11 @@ def create_schedule(body: ScheduleBody) -> NewSchedule:
     if body.story:
         story = fleet().library.find(body.story, handed_in=False)
         if story.cast and not body.robot_id:
-            cause = "A schedule performs on one robot, and not with the story's cast. Name one."
-            raise Refusal("invalid_request", f"robot_id: {cause}")
+            cause = Message("schedules.needs_robot")
+            raise Refusal("invalid_request", cause)
         draft = Draft(maker.with_story(job, target, story), timing)
     elif not job.text.strip():
-        raise Refusal("invalid_request", "text: it is empty.")
+        raise Refusal("invalid_request", Message("library.empty"))
     elif body.in_seconds or body.at or body.cron:
         draft = maker.from_fields(job, target, timing)
     else:
@@ -165,7 +164,7 @@ def _rule(body: ScheduleBody, zone: ZoneInfo, now: int) -> Rule:
             raise ValueError
         return once_rule(moment_of(datetime.fromisoformat(at.replace("Z", "+00:00")), zone), now)
     except (ValueError, OverflowError):
-        cause = "at: give a time of day as 07:30, or without `days` a moment as 2030-01-05T07:30."
+        cause = Message("schedules.wrong_at")
         raise Refusal("invalid_request", cause) from None
 
 

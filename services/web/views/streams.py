@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from flask import Response
 
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.web.load import Load
 
 HEARTBEAT = ": still here\n\n"
@@ -15,7 +15,7 @@ HEARTBEAT_SECONDS = 10
 
 def event_stream(load: Load, messages: Iterator[str]) -> Response:
     if not load.may_hold:
-        raise Refusal("overloaded", "Too many streams are open (MAX_HELD_POLLS).", retry_after=5)
+        raise Refusal("overloaded", Message("web.too_many_streams"), retry_after=5)
     return Response(messages, mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
