@@ -11,7 +11,7 @@ from gevent import monkey
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from services.model import Refusal, SetupError
+from services.model import Message, Refusal, SetupError, outside
 from services.orders.stops import is_stop
 from services.runtime.logs import configure_logging
 from services.settings import Settings, load_settings
@@ -20,7 +20,7 @@ from services.web import metrics
 from services.web.access import Access
 from services.web.console import blueprint as console
 from services.web.context import EXTENSION, Context
-from services.web.errors import ERRORS, render
+from services.web.errors import render
 from services.web.load import Load
 from services.web.middleware import ROUTE, PollMiddleware, internal_error
 from services.web.openapi import build_document
@@ -135,12 +135,12 @@ def _as_refusal(error: Exception) -> Refusal:
     if not isinstance(error, HTTPException):
         return internal_error()
     if error.code == 404:
-        return Refusal("not_found", "There is no such route. /docs lists them.")
+        return Refusal("not_found", Message("web.no_route"))
     if error.code == 405:
-        return Refusal("method_not_allowed", f"This route does not take {request.method}.")
+        return Refusal("method_not_allowed", Message("web.wrong_method", method=request.method))
     if error.code == 413:
-        return Refusal("body_too_large", ERRORS["body_too_large"][1])
-    return Refusal("invalid_request", error.description or error.name)
+        return Refusal("body_too_large", Message("web.body_too_large"))
+    return Refusal("invalid_request", outside(error.description or error.name))
 
 
 def _finish_reply(response: Response) -> Response:

@@ -14,7 +14,7 @@ from gevent.monkey import get_original
 from services.delivery.policy import MAX_POLL_WAIT_SECONDS
 from services.delivery.records import Announcement
 from services.delivery.robot_protocol import Caller
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.web.access import Environ
 from services.web.connections import CLIENT
 from services.web.load import Load
@@ -61,7 +61,7 @@ class Polling:
     def answer(self, environ: Environ, headers: list[tuple[str, str]]) -> bytes:
         if environ["REQUEST_METHOD"] != "GET":
             headers.append(("Allow", "GET"))
-            raise Refusal("method_not_allowed", "A poll must use GET.")
+            raise Refusal("method_not_allowed", Message("web.poll_method"))
         robot_id = check_robot_id(environ["PATH_INFO"].removeprefix("/poll/"))
         token = bearer_token(environ)
         text = environ.get("QUERY_STRING")
@@ -71,7 +71,7 @@ class Polling:
             return self._classic(Caller(robot_id, token))
         query = parse_query(PollQuery, parameters)
         if query.v != "2" or query.agent is None:
-            raise Refusal("invalid_request", "A version 2 poll needs both v=2 and agent=<its id>.")
+            raise Refusal("invalid_request", Message("web.poll_version"))
         address = environ.get("REMOTE_ADDR", "")[:64] or "this machine"
         name = f"{query.host} ({address})" if query.host else address
         caller = Caller(robot_id, token, query.agent, query.instance, name)

@@ -17,11 +17,10 @@ from pydantic_core import from_json
 from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 
 from providers.threadpool import run_in_thread
-from services.model import ROBOT_ID_PATTERN, ErrorCode, Refusal
+from services.model import ROBOT_ID_PATTERN, ErrorCode, Message, Refusal, outside
 from services.model.validation import describe
 from services.web.access import KEYED_PATHS, USER, Access, Who, teachers_only
 from services.web.connections import CLIENT, SILENCE_SECONDS, connections
-from services.web.errors import ERRORS
 
 MAX_BODY_BYTES = 256 * 1024
 _MAX_PLAN_BYTES = 2 * 1024 * 1024  # A narrated plan has a step for each clause.
@@ -109,14 +108,14 @@ def mount(app: Flask, endpoint: Endpoint) -> None:
 
 def check_robot_id(robot_id: str) -> str:
     if not _ROBOT_ID.fullmatch(robot_id):
-        raise Refusal("invalid_robot_id", ERRORS["invalid_robot_id"][1])
+        raise Refusal("invalid_robot_id", Message("web.wrong_robot_id"))
     return robot_id
 
 
 def idempotency_key() -> str | None:
     key = request.headers.get("Idempotency-Key") or None
     if key and len(key) > _KEY_CHARACTERS:
-        raise Refusal("invalid_request", f"Idempotency-Key: at most {_KEY_CHARACTERS} characters.")
+        raise Refusal("invalid_request", Message("web.long_idempotency_key", limit=_KEY_CHARACTERS))
     return key
 
 
@@ -175,10 +174,10 @@ def read_body() -> bytes:
             raw = request.get_data()
     except (TimeoutError, ClientDisconnected) as error:  # Werkzeug wraps a socket's errors.
         if isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError):
-            raise Refusal("request_timeout", "The body came too slowly. Send it again.") from None
+            raise Refusal("request_timeout", Message("web.slow_body")) from None
         raise
     if len(raw) < (request.content_length or 0):
-        raise Refusal("invalid_json", "The body was cut off. Send it again.")
+        raise Refusal("invalid_json", Message("web.cut_body"))
     return raw
 
 
@@ -205,14 +204,16 @@ def _validate(model: type[Model], raw: bytes) -> tuple[Model, list[str]]:
         text = raw.decode(json.detect_encoding(raw))
         parsed = from_json(text, allow_inf_nan=False)
     except UnicodeDecodeError:
-        raise Refusal("invalid_json", "The body is not UTF-8. Send JSON as UTF-8.") from None
+        raise Refusal("invalid_json", Message("web.not_utf8")) from None
     except ValueError as error:
         surrogate = "hex escape" in str(error) or "surrogate" in str(error)
-        hint = " A \\u escape is incomplete, or is a lone surrogate." if surrogate else ""
-        raise Refusal("invalid_json", f"The body is not valid JSON: {error}.{hint}") from None
+        hint = Message("web.broken_escape") if surrogate else None
+        raise Refusal(
+            "invalid_json", Message("web.not_json", cause=outside(error), more=[hint])
+        ) from None
     try:
         body = model.model_validate(parsed, strict=True)
     except ValidationError as error:
-        cause = describe(error) if isinstance(parsed, dict) else "The body must be a JSON object."
+        cause = describe(error) if isinstance(parsed, dict) else Message("web.not_an_object")
         raise Refusal("invalid_request", cause) from None
     return body, [name for name in parsed if name not in model.model_fields]

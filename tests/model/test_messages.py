@@ -19,7 +19,7 @@ SPEAKERS = ("agent", "providers", "pydantic")
 OWN = {code: one for code, one in all_templates().items() if code.split(".")[0] not in SPEAKERS}
 PROSE = re.compile(r"[A-Za-z]{2,},? [a-z]{2,}")
 # These end the start or a download, in a terminal.
-AT_START = re.compile(r"^The \w+ .*needs|^[A-Z_]+: |could not be downloaded")
+AT_START = re.compile(r"^The \w+ .*needs|^[A-Z_]+: |^--driver|could not be downloaded")
 SENTENCE_FIELDS = ("detail", "degraded_cause", "classic_refusal", "failure")
 
 
@@ -73,7 +73,7 @@ def test_every_code_is_used_and_every_used_one_is_worded():
 
 
 def test_every_message_is_given_its_params_and_no_english():
-    for path, call in calls_in("services", "Message"):
+    for path, call in [one for one in calls_in("services", "Message") if one[1].args]:
         given = {one.arg for one in call.keywords} - {"more"}
         for code in {text for text in texts_in(call.args[0]) if "." in text or " " in text}:
             assert code in OWN, (path, code)
@@ -114,6 +114,7 @@ def test_the_sentences_of_the_agent_and_the_providers_are_those_that_are_matched
         if not AT_START.search(" ".join(texts_in(call)))
         for text in texts_in(call)
         if PROSE.search(text) and not any(text.strip(' .:;"') in one for one in known)
+        if heard(text, speaker).code == "common.outside"
     ]
     assert unknown == []
     texts = [text for _, node in nodes_in(folder) for text in texts_in(node)[:1]]

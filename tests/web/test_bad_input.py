@@ -51,7 +51,9 @@ COMMANDS = "/v1/robots/r1/commands"
 )
 def test_bad_input_gets_a_4xx_that_names_the_cause(service, path, body, status, code, named):
     reply = service.post(path, data=body)
-    assert (reply.status_code, set(reply.json())) == (status, {"error", "code"})
+    coded = {"message_code", "params"} if path.startswith("/v1/") else set()
+    assert (reply.status_code, set(reply.json())) == (status, {"error", "code", *coded})
+    assert reply.json().get("message_code") != "common.outside"
     assert reply.json()["code"] == code
     assert named in reply.json()["error"]
 

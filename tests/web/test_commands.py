@@ -109,7 +109,9 @@ def test_a_classic_robot_gets_a_finite_routine_unrolled_and_no_other(service, ro
     assert service.get(f"/poll/{robot_id}").json()["action_sequence"] == [1, 8, 1, 8, 0]
     assert service.read(robot_id, early)["state"] == "failed"
     late = post(service, robot_id, {"text": "every 3 seconds wave"}).json()
-    assert late == {"code": "needs_agent", "error": service.read(robot_id, early)["detail"]}
+    ended = service.read(robot_id, early)
+    said = {"error": ended["detail"], "message_code": ended["code"], "params": ended["params"]}
+    assert late == {"code": "needs_agent", **said}
 
 
 def test_a_routine_fails_on_an_agent_that_lacks_its_sensor(service, robot_id):

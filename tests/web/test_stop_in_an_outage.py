@@ -106,7 +106,7 @@ def test_the_released_agent_is_halted_by_a_stop_that_is_not_stored(
             wait_until(lambda: "at rest" in robot.stderr, "the robot to rest", 20)
         assert reply.status_code == 503
         assert set(reply.json()) - {"error", "code"} == (
-            set() if path == "/emotion" else {"stop_pending"}
+            set() if path == "/emotion" else {"stop_pending", "message_code", "params"}
         )
         near.wait_for(robot_id, command_id, "cancelled")
         wait_until(

@@ -30,7 +30,7 @@ return with_robot(function(robot)
     end
     local first = first_command(robot)
     if first and first.gives_way and not args.command.gives_way then
-      finish(robot, first, 'cancelled', 'Replaced by ' .. args.id .. '.')
+      finish(robot, first, 'cancelled', said('ends.replaced_by', {command = args.id}))
     end
     if (args.command.show or args.command.gives_way) and queued_ids()[1] then return {busy = true} end
     if not args.replace and #queued_ids() >= policy.queue_size then
