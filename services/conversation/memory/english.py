@@ -17,16 +17,23 @@ _OFTEN = (
     "(?: (?:really|just|also|still|absolutely|totally|actually|always|simply|truly|quite|so|now|"
     "definitely|especially|much|very much|usually|normally|generally))*"
 )
-_I = rf"(?:now )?(?:I|my (?P<who>{_KIN})){_OFTEN}"
+_I = rf"(?:now )?(?:I|we|(?:my|our) (?P<who>{_KIN})){_OFTEN}"
 _MY = rf"(?:now )?(?:my|our) (?:(?P<who>{_KIN})(?:'s)? )?"
-_AM = rf"{_I} (?:am|is){_OFTEN}(?: very| a bit| a little| pretty| super)?"
+_AM = (
+    rf"{_I} (?:am|is|are|(?:have|has) (?:always )?been){_OFTEN}(?: very| a bit| a little| pretty|"
+    rf" super)?"
+)
 _NOT = rf"{_I} (?:do(?:es)? not|no longer|never){_OFTEN}"
 _AM_NOT = rf"{_I} (?:am|is) (?:not|no longer)(?: really| very)?"
-_IS = "(?: is| are|:|'s)(?: now| actually| definitely| still)?"
+_IS = (
+    "(?: is| are| has (?:got )?to be| has always been| will always be|:|'s)(?: now| actually|"
+    " definitely| still)?"
+)
 _V = "(?P<value>.+?)"
 _OF = "(?P<of>(?P<value>.+?))"
 _TAIL = (
-    "(?: (?:a lot|lots|very much|so much|too|as well|anymore|at all|now|though|instead|either))*"
+    "(?: (?:a lot|lots|very much|so much|too|as well|anymore|at all|now|though|instead|either|"
+    "these days|nowadays|for \\w+ years|since .+))*"
 )
 _NAME = (
     r"(?P<value>(?!(?:a|an|the|not|no|when|if|at|in|on|back|later|tomorrow|up|after|before|by|to|"
@@ -44,7 +51,8 @@ _NO_NAME = (
 )
 _NUMBER = (
     r"(?:\d{1,3}(?:\.\d)?|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[ -]\w{3,5})??|\w+teen|one|"
-    "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)(?: and a half)?"
+    "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)(?: and (?:a half|a quarter|"
+    "three quarters|a bit))?"
 )
 _DEGREES = rf"(?P<value>{_NUMBER})(?: ?(?:degrees?|°) ?(?:c|celsius)?)"
 _ROOM = (
@@ -61,11 +69,13 @@ _JOB = (
     r"man)"
 )
 _SPEAK = (
-    "(?:speak|talk|read|tell stories)(?:ing)?(?: to me)?(?: a (?:little )?bit| a little| more)*"
+    "(?:speak|spoke|talk|read|tell stories)(?:ing|ed)?(?: to me)?(?: a (?:little )?bit| a little|"
+    " more)*"
 )
 _WISH = (
     rf"(?:{_I} (?:like|love|prefer)(?: it)?(?: better)?(?: (?:when|if) you| you to| that you| you)|"
-    rf"(?:please |you should )?always|I always want you to) {_SPEAK}"
+    rf"(?:please |you should )?always|I always want you to|I would (?:rather|"
+    rf"prefer(?: it)?(?: if)?) you(?: always)?) {_SPEAK}"
 )
 _VOICE = rf"{_I} (?:like|love|prefer)(?: a| your voice| the voice| it)?(?: bit| little)*"
 _MANNERS = {
@@ -75,7 +85,10 @@ _MANNERS = {
     "loudness:louder": "loud(?:ly|er)?",
 }
 _LIKE = "(?:(?:do )?(?:like|love|enjoy|adore|prefer)s?)"
-_KEEN = "(?:into|fond of|keen on|crazy about|interested in|an? (?:big |huge )?fan of)"
+_KEEN = (
+    "(?:into|fond of|keen on|crazy about|mad about|obsessed with|passionate about|interested in|"
+    "an? (?:big |huge )?fan of)"
+)
 _DOING = r"(?P<of>(?:get|wake) up|go to \w+|(?:have|eat) (?:breakfast|lunch|dinner)|leave|sleep)"
 
 STATEMENTS = (
@@ -83,12 +96,14 @@ STATEMENTS = (
     *((topic, rf"{_VOICE} {how} (?:voice|speech|pace)") for topic, how in _MANNERS.items()),
     *((topic, rf"{_I} (?:like|prefer) your voice {how}") for topic, how in _MANNERS.items()),
     ("name", rf"{_MY}(?:(?:first|full|real|new) |nick)?name{_IS} {_NAME}"),
-    ("name", rf"(?:{_AM} (?:called|named)|I go by|(?:people|everyone|my friends) calls? me)"
-     rf" {_NAME}"),
-    ("name", rf"(?:(?:you can|you may|you should|please|just) )*(?P<said>call me {_NAME})"),
+    ("name", rf"(?:{_AM} (?:called|named)|I go by|(?:people|everyone|everybody|they|my friends)"
+     rf" calls? me) {_NAME}"),
+    ("name", rf"(?:(?:you can|you may|you should|please|just) )*(?P<called>call me {_NAME})"),
     ("name", rf"I (?:have )?changed my name to {_NAME}"),
     ("name", rf"I am (?!(?:{_NO_NAME})\b)(?P<value>(?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?))"),
-    ("name", rf"my (?P<who>{_KIN}) is (?P<value>(?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?))"),
+    ("name", rf"my (?P<who>{_KIN}) is (?P<value>(?-i:[A-Z][a-z]+\.?(?: [A-Z][a-z]+)?))"),
+    ("name", rf"the name is (?=(?-i:[A-Z])){_NAME}"),
+    ("not:name", rf"{_MY}name is not (?!important|easy|common|your){_NAME}{_TAIL}"),
     ("age", rf"(?:{_AM}|{_I}(?: have)? turned|{_MY}age is) (?P<value>{_NUMBER})"
      "(?:[ -]years?[ -]old| years)?(?: now| this year)?"),
     ("birthday", rf"(?:{_MY}birthday{_IS}|{_I} was born(?= on| in \w* ?\d)) {_V}"),
@@ -102,7 +117,8 @@ STATEMENTS = (
     ("school", rf"{_MY}school is (?:called {_V}|(?-i:[A-Z].+))"),
     ("grade", rf"{_AM} in (?:the )?(?P<value>\w+ grade|(?:grade|year|class) \w+|"
      rf"kindergarten){_TAIL}"),
-    ("job", rf"(?:{_AM}(?= an? {_JOB}\b)|{_I} works? as|{_MY}job is(?= an? | \w+ing)) {_V}"),
+    ("job", rf"(?:{_AM}(?= an? {_JOB}\b)|{_I} (?:works? as|teach(?:es)?)|{_MY}job is(?= an? |"
+     rf" \w+ing)) {_V}"),
     ("workplace", rf"{_I} works? (?:at|in|for) {_V}"),
     ("usual:temperature", rf"{_MY}{_USUAL} (?:\w+ )?temp(?:erature)?{_IS} {_DEGREES}?"),
     ("usual:temperature", rf"{_DEGREES} is my {_USUAL} temp(?:erature)?"),
@@ -117,7 +133,10 @@ STATEMENTS = (
     ("favourite", rf"the (?P<of>\w+) (?:that )?I {_LIKE} (?:the )?(?:best|most){_IS} {_V}"),
     ("favourite", rf"{_I} {_LIKE} the (?P<of>story) (?:of |about )?{_V} (?:the )?(?:best|most)"),
     ("favourite", rf"{_I} {_LIKE} {_V} (?P<of>story) (?:the )?(?:best|most)"),
+    ("favourite", rf"{_V} (?:is|are) the (?P<of>\w+) (?:that )?I {_LIKE} (?:the )?(?:best|most)"),
     ("likes", rf"{_OF} (?:is|are) my {_FAVOURITE}"),
+    ("likes", rf"{_AM} an? (?:big |huge |massive )?{_OF} (?:fan|lover){_TAIL}"),
+    ("likes", rf"what I (?:really )?{_LIKE}(?: best| most)? is {_OF}"),
     ("usual", rf"{_MY}{_USUAL} (?P<of>[\w ]+?){_IS} {_V}"),
     ("not:likes", rf"(?:{_NOT} (?:{_LIKE}|care for)|{_AM_NOT} {_KEEN}|{_I} (?:(?:hate|dislike|"
      rf"detest)s?|can not stand|(?:have )?stopped liking)) {_OF}{_TAIL}"),
@@ -152,7 +171,8 @@ STATEMENTS = (
     ("team", rf"{_I} supports? {_V}"),
     ("health", rf"{_I} (?:have|has) (?P<of>asthma|diabetes|dyslexia|epilepsy|hay fever|adhd|"
      rf"autism)"),
-    ("not:does", rf"(?:{_NOT}|I can not) (?P<of>(?:eat|drink)s? .+?){_TAIL}"),
+    ("not:does", rf"(?:{_NOT}|I (?:can|must) not|{_AM_NOT} allowed to) (?P<of>(?:eat|drink)"
+     rf"s? .+?){_TAIL}"),
     ("habit", rf"I (?:usually|always|normally) {_DOING} {_V}"),
     ("habit", rf"(?=.*\bevery )(?:every \w+ )?I {_DOING} {_V}"),
     ("habit", r"I (?!am|was|will|would|want|wish|feel|have to)(?P<of>.+?) "
@@ -199,11 +219,12 @@ GUESS = (
     r"I do not know|seems?|apparently|kidding|joking|or not|or something|or maybe)\b"
 )
 MADE_UP = (
-    r"\b(?:if(?! you (?:speak|talk|read))|unless|suppose|supposing|imagine|pretend(?:ing)?|"
-    r"let'?s (?:say|play)|when I grow up|one day|some ?day|once upon|long ago|there (?:was|lived)|"
-    r"in (?:the|my|this|a|our) (?:story|dream|game|play)|dream(?:ed|t)|(?<!I )(?:said|says|asked|"
-    r"replied|cried|shouted|whispered|answered|thinks|thought|told|wrote|sang|roared|exclaimed)|"
-    r"repeat after|translate|how do (?:you|I) say|say|write|not true)\b"
+    r"\b(?:if(?! you (?:always )?(?:speak|spoke|talk|read))|^I am the (?!oldest|youngest|eldest|"
+    r"only)|unless|suppose|supposing|imagine|pretend(?:ing)?|let'?s (?:say|play)|when I grow up|"
+    r"one day|some ?day|once upon|long ago|there (?:was|lived)|in (?:the|my|this|a|our) (?:story|"
+    r"dream|game|play)|dream(?:ed|t)|(?<!I )(?:said|says|asked|replied|cried|shouted|whispered|"
+    r"answered|thinks|thought|told|wrote|sang|roared|exclaimed)|repeat after|translate|"
+    r"how do (?:you|I) say|say|write|not true)\b"
 )
 PASSING = (
     r"\b(?:today|tonight|right now|at the moment|for now|just now|for the moment|currently|"
@@ -237,7 +258,7 @@ REMEMBER = (
     r"(?: this(?= ?[:,.]))?[ ,:.]+(?:that )?(?P<fact>.+?)(?:,? (?:please|ok|okay))?\??|"
     r"(?P<fact>.+?)[ ,.]+(?:please |so )?(?:remember|do not forget) (?:that|this|it)(?: please)?"
 )
-NOT_A_FACT = r"^(?:to|me|when|how|what|who|where|why|the time|about|us)\b|^[a-z']+(?: [a-z']+)?$"
+NOT_A_FACT = r"^(?:to|of|me|when|how|what|who|where|why|the time|about|us)\b|^[a-z']+(?: [a-z']+)?$"
 FORGET = (
     r"(?:(?:please|can you|could you|will you|would you|I want you to|you can|just|now) )*"
     r"(?:(?:forget|stop remembering|do not remember)|(?:delete|erase|remove|clear|wipe|reset)"

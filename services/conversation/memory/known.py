@@ -14,6 +14,7 @@ from services.conversation.memory.wording import content, is_chinese, key, patte
 from services.model.memories import Memory
 
 MOST_RELEVANT = 5
+_TEMPERATURE = "usual:temperature"
 # Talk of these calls for the memories of a topic, though it shares no word with them.
 _BEARS_ON = {
     "likes|favourite": "suggest|recommend|should I|for me|bored|gift|present|推荐|建议|无聊|礼物",
@@ -71,6 +72,7 @@ class Known:
             if (
                 one.topic == topic
                 or one.topic.startswith(f"{topic}:")
+                or (whose and one.topic.endswith(f" {topic}"))
                 or (of and own_kind == kind and set(of.split()) <= set(own_of.split()))
                 or (is_chinese(of) and own_kind == kind and of in own_of)
                 or (aspect == "likes" and one.topic.startswith(topic.replace("likes", "favourite")))
@@ -79,10 +81,20 @@ class Known:
                 found.append(one)
         return found
 
-    def mentioning(self, text: str) -> list[Memory]:
-        """Those that hold every word of the text that matters."""
+    def mentioning(self, text: str, *, only_notes: bool = False) -> list[Memory]:
+        """Those that hold every word of the text that matters. No rule knows a note's topic."""
         words = content(text)
-        return [one for one in self.memories if words and words <= content(one.text)]
+        among = [one for one in self.memories if "note:" in one.topic or not only_notes]
+        return [one for one in among if words and words <= content(one.text)]
+
+    def lacks(self, text: str) -> bool:
+        """Whether an order names a preference that has not been told."""
+        named = {
+            topic_of(topic, found)
+            for topic, source in (*english.STAND_INS, *chinese.STAND_INS)
+            if (found := pattern(source).search(plain(text))) and pattern("my|我").match(found[0])
+        }
+        return any(not self.value(one) for one in named & {_TEMPERATURE, _story()})
 
     def filled_in(self, text: str) -> str:
         """With the value in place of "my usual temperature" or "my favourite story"."""
@@ -96,13 +108,15 @@ class Known:
         if not (value := self.value(topic)) or topic.startswith(NOT):
             return found[0]
         in_chinese = is_chinese(found[0])
-        if topic == "usual:temperature":
+        if topic == _TEMPERATURE:
             return f"{value}度" if in_chinese else f"{value} degrees"
-        if topic == f"favourite:{key('story')}" and not pattern("story|one about|故事").search(
-            value
-        ):
+        if topic == _story() and not pattern("story|one about|故事").search(value):
             return f"{value}的故事" if in_chinese else f"the story of {value}"
         return value
+
+
+def _story() -> str:
+    return f"favourite:{key('story')}"
 
 
 def _names(text: str) -> bool:

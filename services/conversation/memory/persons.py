@@ -20,7 +20,6 @@ _TO_THEM = {
     "you are": "I am",
     "your": "my",
     "you": "me",
-    "call me": "I call you",
 }
 _ABOUT_THEM = {
     "i": "the user",
@@ -28,7 +27,6 @@ _ABOUT_THEM = {
     "my": "the user's",
     "mine": "the user's",
     "our": "the user's",
-    "call me": "the user is called",
 }
 _ADVERBS = (
     "(?:(?:really|just|also|still|absolutely|totally|actually|always|usually|never|often|normally|"
@@ -44,7 +42,6 @@ _REGULAR = (
 def to_them(text: str) -> str:
     """So "I like your voice" becomes "you like my voice"."""
     if is_chinese(text):
-        text = pattern("^(?:请|就)?叫我").sub("你叫我", text)
         return text.translate(str.maketrans("我你您", "你我我"))
 
     def swap(found: re.Match[str]) -> str:
@@ -57,7 +54,7 @@ def to_them(text: str) -> str:
 def about_them(text: str) -> str:
     """A small model takes "my name is Ann" for its own name, so a prompt says "the user's"."""
     if is_chinese(text):
-        return pattern("^(?:请|就)?叫我").sub("我叫", text).replace("我", "用户") + "。"
+        return text.replace("我", "用户") + "。"
     verb = pattern(rf"\b(I {_ADVERBS})({'|'.join(_IRREGULAR)}|{_REGULAR})\b")
     text = verb.sub(lambda found: found[1] + _IRREGULAR.get(found[2], f"{found[2]}s"), text)
     text = _any_of(_ABOUT_THEM).sub(lambda found: _ABOUT_THEM[found[0].lower()], text)

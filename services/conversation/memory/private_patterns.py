@@ -50,7 +50,8 @@ BEFORE_OWNER = (
 )
 MINE = r"(?:\b(?:my|our|the)|我们?)$"
 NO_LABEL = (
-    r"^我们?的?(?:家庭?里?)?|^I\b|^we\b|\b(?:new|now|own|current|personal|full)\b|新|现在|自己|详细"
+    r"^(?:我们?的?)?(?:家庭?里?)?|^I\b|^we\b|\b(?:new|now|own|current|personal|full)\b|新|现在|"
+    r"自己|详细"
 )
 NO_LABEL_OF_ADDRESS = r"\b(?:home|house|street|postal|mailing)\b|家的?$"
 VALUE_FIRST = r"(?:^|, ?|that )(?P<value>[^,]{1,60}?)(?: is |就?是)$"
@@ -59,8 +60,8 @@ POINTS = r"\b(?:wh\w+|here|this|that|it)\b|[这那哪什啥多不]"
 # After a cue.
 WHAT_FOR = r" (?:for|of|to|at) (?P<label>(?:[a-z']+ ){0,3}?[a-z']+?)(?= is\b|:| \d|[?.,]|$)"
 IS = (
-    r"(?: (?:is|are|was|has changed to|will be)(?: now)?\b| ?[:=]|"
-    r" ?(?:就|现在)?(?:是|为|[改换][成为]了?))"
+    r"(?: (?:is|are|was|has changed to|(?:will|might|may|could|should|must|used to) be)(?: now)?\b|"
+    r" ?[:=]| ?(?:就|现在|好像|可能|应该|大概|也许|以前)?(?:是|为|[改换][成为]了?))"
 )
 ASKS = r"[ ,:]*(?:$|\?|what\b|多少|什么|啥|哪|几|怎么|不是|吗|否)"
 REMARK = (
@@ -68,6 +69,7 @@ REMARK = (
     r"hard|easy|weak|strong|broken|missing|lost|important|set|needed|working)(?: to \w+)?|"
     r"(?:[很太不个]|非常)*(?:错|对|秘密|长|短|简单|复杂|重要|难记)[的了]?"
 )
+ALSO_A_VERB = "email|phone|contact|whatsapp"
 NEXT_TO_CUE = r"[ ,:]*(?:it is )?\S{0,20}(?: \d+)?"
 CODE = r"[ ,:]*(?:[a-z]+\d|\d+[a-z])"
 NEXT_CLAUSE = (

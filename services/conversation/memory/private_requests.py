@@ -107,6 +107,7 @@ def _is_plain(statement: str, said: str, rest: str) -> bool:
         or (is_asked and not pattern("remember|记").search(rest))
         or is_unreal(rest.replace(":", ","))
         or either("GUESS").search(statement)
+        or pattern("used to be|以前").search(statement)
     )
 
 

@@ -109,7 +109,8 @@ def _mention(text: str, name: _Name) -> Mention:
         if kind == "phone" and (number := pattern(r"\D*\d[\d ()+.,-]*(?<=\d)").match(value)):
             value = number[0]
         statement = text[name.start : start + len(value)].strip()
-        return Mention(kind, name.label, statement, value.strip(" ,:"))
+        is_order = not verb and pattern(words.ALSO_A_VERB).fullmatch(text, name.start, name.end)
+        return Mention(kind, UNOWNED if is_order else name.label, statement, value.strip(" ,:"))
     first = pattern(words.VALUE_FIRST).search(text, 0, name.start)
     value = first["value"] if first and not pattern(words.POINTS).search(first["value"]) else ""
     if first and _is_value(name.cue, value, after_verb=True):

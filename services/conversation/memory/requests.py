@@ -12,6 +12,7 @@ from services.conversation.memory.statements import (
     is_unreal,
     matches,
     note,
+    split_facts,
     whole,
 )
 from services.conversation.memory.wording import bare, content, group, pattern, plain
@@ -29,7 +30,8 @@ class Remember:
 
     facts: list[Fact] = field(default_factory=list)
     refused: Literal["passing", "unsure", "too_long"] | None = None
-    has_more: bool = False  # the message says something else too
+    is_asked_for: bool = True  # by "remember that…"
+    rest: str = ""  # what else the message says
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Recall:
 
     words: str = ""
     topic: str = ""
+    is_broad: bool = False  # as in "what do you know about cats?"
 
 
 def read_request(text: str) -> Remember | Forget | Recall | None:
@@ -62,9 +65,8 @@ def read_request(text: str) -> Remember | Forget | Recall | None:
         return recall
     if fact := _asked_to_keep(said):
         return _remember(fact)
-    if not (facts := facts_in(spelled)):
-        return recall
-    return Remember(facts, has_more=bool(content(said) - content(" ".join(f.text for f in facts))))
+    facts, rest = split_facts(spelled)
+    return Remember(facts, is_asked_for=False, rest=rest) if facts else recall
 
 
 def _asked_to_keep(said: str) -> str:
@@ -116,7 +118,7 @@ def _recall(said: str) -> Recall | None:
     if either("MADE_UP").search(question.removeprefix("if ")):
         return None
     if found := whole("RECALL_ABOUT", question):
-        return Recall(found["what"])
+        return Recall(found["what"], is_broad=True)
     return Recall(question, _topic_asked_for(question)) if question else None
 
 

@@ -15,6 +15,10 @@ _MOST_SENTENCES = 5  # more is a story
 _LONGEST_VALUE = {False: 60, True: 20}  # by whether it is Chinese
 _SENTENCE = r"(?:[^.!?;]|(?<=\d)\.(?=\d)|(?<=\bMr)\.|(?<=\bMrs)\.|(?<=\b[MD][sr])\.)+[.!?;]*"
 _QUOTED_SPEECH = r"""["“「『'](?:I |my |我)|^\w[\w ]{0,20}: ?(?:I |my |我)"""
+_GOES_ON = r"\b(?:tell|make|let|turn|play|give|show|please|why|how|what|they|it)\b|[讲给请帮为]"
+_LOOSE_ENDS = (
+    r"(?: ?\b(?:and|but|so)\b| ?(?:但是|可是|而且))? ?,(?=[ ,.!]*$)|,[ ,]*(?:because|since|因为).*"
+)
 # A like is of the thing, however one enjoys it.
 _ENJOYING = r"^(?:to )?(?:eat|drink|play|watch)(?:ing)? |^[吃喝玩看听打踢](?=.)"
 
@@ -41,18 +45,23 @@ def is_question(clause: str) -> bool:
 
 
 def facts_in(text: str) -> list[Fact]:
-    """Of a text as `plain` spells it."""
-    if len(text) > 2 * MAX_MEMORY_CHARACTERS or is_unreal(text):
-        return []
+    return split_facts(text)[0]
+
+
+def split_facts(text: str) -> tuple[list[Fact], str]:
+    """The facts of a text as `plain` spells it, and what else it says."""
     sentences = pattern(_SENTENCE).findall(text)
-    if len(sentences) > _MOST_SENTENCES:
-        return []
-    facts = (fact for sentence in sentences for fact in _of_sentence(bare(sentence)))
-    return list({fact.topic: fact for fact in facts}.values())
+    if len(text) > 2 * MAX_MEMORY_CHARACTERS or len(sentences) > _MOST_SENTENCES or is_unreal(text):
+        return [], text
+    facts = {}
+    for clause, fact in (one for sentence in sentences for one in _of_sentence(bare(sentence))):
+        facts[fact.topic] = fact
+        text = text.replace(clause, ",", 1)
+    return list(facts.values()), bare(pattern(_LOOSE_ENDS).sub("", text))
 
 
-def _of_sentence(sentence: str) -> Iterator[Fact]:
-    clauses = [one for part in either("BREAK").split(sentence) if (one := bare(part))]
+def _of_sentence(sentence: str) -> Iterator[tuple[str, Fact]]:
+    clauses = [one for part in either("BREAK").split(sentence) for one in _at_a_comma(bare(part))]
     # "Today I like tea", "do you know I like tea": what opens a sentence holds for all of it.
     opening = clauses[0] if clauses else ""
     if not _fact(opening) and (either("PASSING").search(opening) or is_question(opening)):
@@ -62,7 +71,15 @@ def _of_sentence(sentence: str) -> Iterator[Fact]:
         if is_question(clause) or either("PASSING").search(clause):
             continue
         if fact := _fact(clause) or (last and _carried_on(clause, last)):
-            yield (last := fact)
+            yield clause, (last := fact)
+
+
+def _at_a_comma(clause: str) -> list[str]:
+    """A comma ends "my name is Ann, wave twice", and not "I like cats, dogs and owls"."""
+    first, _, others = clause.partition(",")
+    is_list = pattern(" and | or |[和跟]").search(others) or not pattern(_GOES_ON).search(others)
+    parts = [clause] if is_list and _fact(clause) else [first, bare(others)]
+    return list(filter(None, parts))
 
 
 def _carried_on(clause: str, last: Fact) -> Fact | None:
@@ -87,12 +104,10 @@ def _fact(clause: str) -> Fact | None:
             value = _number(value)
         if manner := pattern("(pace|loudness):(.+)").search(topic):
             topic, value = manner.groups()
-        text = clause[found.start("said") :] if group(found, "said") else clause
-        return (
-            Fact(text=text, topic=topic, value=value)
-            if len(text) <= MAX_MEMORY_CHARACTERS
-            else None
-        )
+        if group(found, "called"):
+            clause = f"我叫{value}" if is_chinese(clause) else f"My name is {value}"
+        fits = len(clause) <= MAX_MEMORY_CHARACTERS
+        return Fact(text=clause, topic=topic, value=value) if fits else None
     return None
 
 

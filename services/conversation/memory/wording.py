@@ -45,6 +45,7 @@ _SPELLED_OUT = {
     r"\b(it|he|she)'s\b": r"\1 is",
     r"\b(you|we|they)'re\b": r"\1 are",
     r"\b(name|number|address|password|email|birthday|code|colou?r|food|story)'s\b": r"\1 is",
+    r"(?<=\w)'s(?= (?:called|named|an?|allergic|afraid|scared|from)\b)": " is",
     r"\bany more\b": "anymore",
     r"\bwi[- ]fi\b": "wifi",
     r"\be-mail\b": "email",
@@ -57,10 +58,10 @@ _OPENERS = (
     r"^(?:(?:um+|uh+|er+m?|oh(?! ?(?:oh|\d))|ok(?:ay)?|well|so|and|but|also|hey|hi|hello|actually|"
     r"no(?= ?,| I\b| my\b)|yes|yeah|sorry|btw|fyi|by the way|you know(?= ?,| I\b)|guess what|"
     r"listen|anyway|robot|good (?:morning|evening|afternoon)|just so you know|for the record|"
-    r"from now on|to be honest|honestly|these days|nowadays)\b(?: there\b)?|"
-    r"嗯+|呃+|哦+|啊|哎|喂|嗨|那个|对了|你好呀?啊?|您好|大家好|其实|不对|另外|还有|而且|但是|可是|"
-    r"不过|然后|顺便说一下|你知道吗|告诉你(?=[,我])|我?跟你说|我告诉你(?=[,我])|"
-    r"机器人(?=[,我你记])|[ ,.!:;~-])+"
+    r"from now on|to be honest|I will be honest|to tell the truth|did I mention|"
+    r"you should know(?: that)?|honestly|these days|nowadays)\b(?: there\b)?|嗯+|呃+|哦+|啊|哎|喂|"
+    r"嗨|那个|对了|你好呀?啊?|您好|大家好|其实|不对|另外|还有|而且|但是|可是|不过|然后|顺便说一下|"
+    r"你知道吗|告诉你(?=[,我])|我?跟你说|我告诉你(?=[,我])|机器人(?=[,我你记])|[ ,.!:;~-])+"
 )
 
 

@@ -28,7 +28,8 @@ def build_talk(parts: Parts) -> Talk:
         partial(answer_story, parts),
     ]
     offers = Offers(parts.store, requests)
-    private, remembering = PrivateMatters(parts), Remembering(Memories(parts.store))
+    private = PrivateMatters(parts)
+    remembering = Remembering(Memories(parts.store), lambda rest, robot: talk.answer(rest, robot))
     answerers: list[Answerer] = [
         private,
         offers.answer,
@@ -46,4 +47,5 @@ def build_talk(parts: Parts) -> Talk:
         acknowledge,
     ]
     observers: list[Observer] = [offers.note, partial(keep_turn, parts)]
-    return Talk(answerers, observers)
+    talk: Talk = Talk(answerers, observers)
+    return talk

@@ -12,6 +12,7 @@ from services.conversation.memory.replacing import subject, without
 from services.conversation.memory.requests import Forget, Recall, Remember, read_request
 from services.conversation.memory.wording import content, is_chinese, pattern
 from services.conversation.reply import Message, Reply
+from services.conversation.wording import sentences
 from services.delivery.records import Robot
 from services.model.memories import MAX_MEMORY_CHARACTERS, Fact, Memory
 from services.usecases.memory.memories import Memories, now
@@ -20,6 +21,8 @@ from services.usecases.talk.talk import Answerer
 
 _MOST_SAID = 8
 _JUST_NOW = 5 * 60_000
+_WHERE_OR_WHEN = r"\b(?:where|when)\b|哪|什么时候|几点"
+_NOT_TOLD = ("You have not told me that yet.", "这个你还没有告诉过我。")
 _NOT_KEPT = {
     "passing": (
         "That will soon pass, so I have not kept it. I only keep lasting things.",
@@ -39,43 +42,49 @@ _NOT_KEPT = {
 class Remembering:
     """The answerer for open memories."""
 
-    def __init__(self, memories: Memories) -> None:
+    def __init__(self, memories: Memories, answer_the_rest: Answerer) -> None:
         self._memories = memories
+        self._answer_the_rest = answer_the_rest
 
     def __call__(self, message: Message, robot: Robot) -> Reply | None:
-        request = run_short_work(lambda: read_request(message.text))
-        if not request:
-            return None
+        request = _read(message)
         if isinstance(request, Recall):
             return self._recall(message, request)
-        only_a_teacher(message)
         if isinstance(request, Forget):
+            only_a_teacher(message)
             return self._forget(message, request)
-        return self._remember(message, request)
+        if not request or (message.role != "teacher" and not request.is_asked_for):
+            return None
+        only_a_teacher(message)
+        return self._remember(message, robot, request)
 
     def with_preferences(self, answerers: Sequence[Answerer]) -> Answerer:
         """Gives them an order or a wish for a story with "my usual temperature" filled in."""
 
         def answer(message: Message, robot: Robot) -> Reply | None:
-            if _is_about_memory(run_short_work(lambda: read_request(message.text))):
+            # Neither "I usually set it to 24" nor "what is my usual temperature?" is for a device.
+            if (request := _read(message)) and (not isinstance(request, Recall) or request.topic):
                 return None
             if message.role == "teacher":
-                message = replace(message, text=self._filled_in(message))
+                known, text = self._memories.known(message.robot_id), message.text
+                if run_short_work(lambda: known.lacks(text)):
+                    return Reply(message.choose(*_NOT_TOLD), "recall")
+                message = replace(message, text=run_short_work(lambda: known.filled_in(text)))
             return next(filter(None, (one(message, robot) for one in answerers)), None)
 
         return answer
 
-    def _filled_in(self, message: Message) -> str:
-        known = self._memories.known(message.robot_id)
-        return run_short_work(lambda: known.filled_in(message.text))
-
-    def _remember(self, message: Message, request: Remember) -> Reply:
+    def _remember(self, message: Message, robot: Robot, request: Remember) -> Reply:
         if request.refused:
             return Reply(message.choose(*_NOT_KEPT[request.refused]), "remember")
         self._memories.keep(message.robot_id, request.facts)
         kept = _listed(message, request.facts)
         text = message.choose(f"I will remember: {kept}", f"我记住了：{kept}")
-        return Reply(text, "remember", gesture="agree")
+        rest = request.rest and self._answer_the_rest(replace(message, text=request.rest), robot)
+        if not rest or rest.intent == "unanswered":
+            return Reply(text, "remember", gesture="agree")
+        intent = rest.intent if rest.command_id else "remember"
+        return replace(rest, text=sentences(message, text, rest.text), intent=intent)
 
     def _forget(self, message: Message, request: Forget) -> Reply | None:
         record = self._memories.record(message.robot_id).read()
@@ -86,7 +95,7 @@ class Remembering:
             doomed = [one for one in record.memories[-1:] if now() - one.kept_at < _JUST_NOW]
         else:
             doomed = known.on_topic(request.topic) if request.topic else []
-            doomed = doomed or known.mentioning(request.words)
+            doomed = doomed or known.mentioning(request.words, only_notes=bool(request.topic))
         ids, item = {one.id for one in doomed}, subject(request.topic).partition("likes:")[2]
 
         def change(one: Memory) -> Memory | None:
@@ -130,29 +139,25 @@ class Remembering:
         known = self._memories.known(message.robot_id)
         if not request.words:
             return _recall_all(message, known.memories)
-        if request.topic:
-            found = known.on_topic(request.topic)
-        elif len(content(request.words)) > 1 or pattern(_OF_A_THING).search(message.text):
-            found = known.mentioning(request.words)
-        else:
-            return None
-        if request.topic and not found:
-            found = [one for one in known.mentioning(request.words) if one.topic.startswith("note")]
-        if found:
+        if found := run_short_work(lambda: _answers(request, known)):
             said = _listed(message, found[-_MOST_SAID:])
             return Reply(said[:1].upper() + said[1:], "recall")
-        text = message.choose("You have not told me that yet.", "你还没有告诉过我。")
-        return Reply(text, "recall") if request.topic else None
+        return Reply(message.choose(*_NOT_TOLD), "recall") if request.topic else None
 
 
-_OF_A_THING = r"\b(?:my|where|when|about me|(?:know|remember) about)\b|我|哪|什么时候|几点|关于"
+def _read(message: Message) -> Remember | Forget | Recall | None:
+    return run_short_work(lambda: read_request(message.text))
 
 
-def _is_about_memory(request: Remember | Forget | Recall | None) -> bool:
-    """Neither "I usually set it to 24" nor "what is my usual temperature?" is for a device."""
-    if isinstance(request, Remember):
-        return not request.has_more
-    return bool(request.topic) if isinstance(request, Recall) else request is not None
+def _answers(question: Recall, known: Known) -> list[Memory]:
+    if question.topic and (found := known.on_topic(question.topic)):
+        return found
+    # "Do cats like dogs?" shares its words with "I like cats and dogs", and asks something else.
+    is_personal = question.is_broad or pattern(r"\b(?:I|my)\b|我").search(question.words)
+    is_exact = len(content(question.words)) > 1 or pattern(_WHERE_OR_WHEN).search(question.words)
+    if not (is_personal or is_exact):
+        return []
+    return known.mentioning(question.words, only_notes=bool(question.topic) or not is_personal)
 
 
 def _recall_all(message: Message, memories: Sequence[Memory]) -> Reply:
@@ -173,4 +178,4 @@ def _recall_all(message: Message, memories: Sequence[Memory]) -> Reply:
 
 def _listed(message: Message, facts: Sequence[Fact]) -> str:
     text = message.choose("; ", "；").join(to_them(one.text) for one in facts)
-    return text + ("。" if is_chinese(text) else ".")
+    return text + ("。" if is_chinese(text[-1:]) else message.choose(".", "。"))

@@ -55,6 +55,14 @@ I'm scared of the dark | fear=the dark
 I have a dog called Max | has=a dog called Max
 My sister's name is Lily | sister/name=Lily
 My mum is a nurse | mother/job=a nurse
+We live in Cardiff now. | home=Cardiff
+our dog's called Biscuit | dog/name=Biscuit
+I've been a nurse for ten years | job=a nurse for ten years
+Ice cream is the food I love most | favourite=Ice cream
+I'd rather you always spoke a bit slower | pace=slower
+My name is Ann, wave twice | name=Ann
+我哥哥今年十五岁 | 哥哥/age=15
+我晚上一般九点睡觉 | habit=晚上一般九点
 I play the piano | does=
 I usually get up at seven | habit=at seven
 my usual temperature is twenty two degrees | usual=22
@@ -121,6 +129,10 @@ Once upon a time there was a girl. I am Alice, she cried.
 my name is tom said the cat
 Say I love broccoli
 Tom likes apples
+Make a note of our plan for tomorrow.
+I am the big bad wolf and I love little pigs
+我喜欢猫吧
+我怕我忘了
 你喜欢猫吗
 我饿了
 记住我现在很累
@@ -174,6 +186,7 @@ def test_states_questions_orders_guesses_and_stories_are_never_kept(text):
         (["我喜欢吃苹果", "我不再喜欢苹果了"], ["我不再喜欢苹果了"]),
         (["我最喜欢的颜色是红色", "My favorite color is blue"], ["My favorite color is blue"]),
         (["记住钥匙在抽屉里", "记住钥匙放在桌子上"], ["钥匙放在桌子上"]),
+        (["记住明天上午看牙", "记住明天下午开会"], ["明天上午看牙", "明天下午开会"]),
         (
             [
                 "Remember the key is in the box",
