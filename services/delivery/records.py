@@ -32,6 +32,7 @@ class Event(Coded):
         "For a goal also `proposed`, `refused` and `answered`. "
         "For a robot: `stopped`, `halted`, `resumed`, `configured`, `presence`, `deleted`, "
         "`remark` (it says `detail` in reply to a message; with none, it is cut off), "
+        "`left` (its agent has closed a poll), "
         "`contested` (another agent has polled) or `clash` (and is refused)."
     )
     at: Time = Field(description="When it happened.")
@@ -100,7 +101,8 @@ class CommandSummary(Coded):
     code: Code = None
     params: CodeParams = None
     kind: PlanKind = Field(description="What its text or input was read as.")
-    title: str = Field(description="The start of its text.")
+    title: str = Field(description="The start of its text, or of a routine's steps in words.")
+    title_zh: str = Field(default="", description="Those steps in Chinese. Empty for a text.")
     profile: str = Field(description="The robot model that it was planned for.")
     emotion: str = Field(description="Its overall emotion.")
     action_sequence: list[int] = Field(description="The action ids planned so far, in order.")
@@ -158,7 +160,10 @@ class Robot(BaseModel):
         description="Which of those three `profile` is."
     )
     disabled_actions: list[int] = Field(
-        default=[], description="Ids of actions that it must not perform."
+        default=[], description="Ids of actions that it must not perform, as the model it now is."
+    )
+    disabled_by_profile: dict[str, list[int]] = Field(
+        default={}, description="Such a list for each profile. If empty, one holds for them all."
     )
     stage: Stage = Field(
         default="profile", description="How many moves it may go from its start; null for no limit."
@@ -179,6 +184,7 @@ class Robot(BaseModel):
     volume: int = Field(default=USUAL_VOLUME, description="How loudly it speaks, from 0 to 100.")
     speech_speed: float = Field(default=1.0, description="How fast it speaks; 1 is as recorded.")
     has_token: bool = Field(description="Whether its polls and acks must carry a token.")
+    token_id: str | None = Field(default=None, description="Tells its token from earlier ones.")
     stopped: bool = Field(description="Whether it refuses commands until it is resumed.")
     stop_id: str | None = Field(description="The id of the stop in force.")
     restored: bool = Field(
@@ -188,7 +194,7 @@ class Robot(BaseModel):
     halt: Halt | None = Field(
         default=None, description="Whether it is known to be still; null while a command runs."
     )
-    online: bool = Field(description="It has polled within about a minute.")
+    online: bool = Field(description="It has polled within about a minute, and not hung up.")
     last_seen: Time | None = Field(description="About when it last polled.")
     announced: Announcement | None = Field(description="What it said of itself in its latest poll.")
     queued: int = Field(description="Commands that wait, not counting the running one.")
@@ -197,6 +203,10 @@ class Robot(BaseModel):
         default=False, description="Its only command is a reply's gesture, which any other cancels."
     )
     known: bool = Field(description="False until it polls, is configured or gets a command.")
+
+    def disabled_as(self, profile: str) -> list[int]:
+        lists = self.disabled_by_profile
+        return lists.get(profile, []) if lists else self.disabled_actions
 
     @property
     def is_busy(self) -> bool:

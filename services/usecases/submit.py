@@ -9,12 +9,13 @@ from dataclasses import replace
 from services.choreography.narration import check_time_for_words
 from services.choreography.planner import assemble
 from services.choreography.story import read_story
-from services.delivery.commands import QueueOptions
+from services.delivery.commands import QueueOptions, title_of
 from services.delivery.content import content_of
 from services.delivery.jobs import Job
 from services.delivery.records import Command
 from services.delivery.store import Store
 from services.model import ACTIVE_STATES, Message, Mode, Plan, Refusal, both
+from services.model.titles import titles_of
 from services.orders.explicit import plan_sequence
 from services.orders.router import is_plainly_worded
 from services.profiles import Catalog
@@ -60,7 +61,8 @@ class Submitter:
 
     def edited(self, target: Target, options: QueueOptions, edited: Plan) -> str:
         plan = self._text_planner.rebuild(edited, target.profile, target.limits, self._catalog)
-        return self.queue(target, options, plan, "".join(one.text for one in plan.segments))
+        title, chinese = titles_of(plan)
+        return self.queue(target, options, plan, title, title_zh=title_of(chinese))
 
     def text(
         self, target: Target, options: QueueOptions, text: str, mode: Mode, narrate: bool = False

@@ -68,7 +68,9 @@ class Retrier:
             pinned=target.profile.name != robot.profile,
             received_at=received,
         )
-        made = self._submitter.queue(target, options, plan, command.title, retry_of=command_id)
+        made = self._submitter.queue(
+            target, options, plan, command.title, title_zh=command.title_zh, retry_of=command_id
+        )
         return Retried(made, True, tuple(dict.fromkeys(one.name for one in undone)))
 
     def _target(self, robot: Robot, command: Command, performance: Performance) -> Target:

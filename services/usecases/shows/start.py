@@ -20,6 +20,7 @@ from services.delivery.store import Store
 from services.delivery.together import together
 from services.model import Limits, Message, Plan, Refusal
 from services.model.show import Part, ShowPlan
+from services.model.titles import text_of
 from services.orders.stops import is_stop
 from services.profiles import Catalog
 from services.usecases.preview import Previewer
@@ -102,7 +103,7 @@ class ShowStarter:
             for part in plan.parts
         }
         segments = order.plan.segments if order.plan else []
-        title, token = title_of(order.text or "".join(one.text for one in segments)), new_token()
+        title, token = title_of(order.text or text_of(segments)), new_token()
         if not self.shows.create(show_id, token, title, plan, score_of(plan, speakers), members):
             if earlier := self.earlier(idempotency_key):
                 return earlier
