@@ -55,6 +55,8 @@ class Policy:
     presence_refresh: int = 25_000
     # A robot counts as online for this long: the refresh, the longest poll, and some slack.
     presence_window: int = 60_000
+    # An agent that has closed its held poll is offline, unless it polls again within this time.
+    comeback: int = 5_000
     # The clock may go back this far, as NTP makes it, without expiring what waits.
     clock_tolerance: int = 2_000
     # No real deadline is further off, so one that is shows that the clock went backwards.

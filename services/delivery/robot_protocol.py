@@ -6,12 +6,13 @@ import hashlib
 import json
 import math
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
+from socket import socket
 from time import monotonic
 from typing import Any, NamedTuple
 
 from services.delivery.digests import digest
+from services.delivery.hang_up import has_hung_up, on_hang_up
 from services.delivery.listener import REPORTS, Listener, Watch
 from services.delivery.outage import FROZEN, Outage
 from services.delivery.policy import MEMBER_WAIT_SECONDS
@@ -151,12 +152,15 @@ class RobotProtocol:
         *,
         seen: str,
         wait: float,
-        hung_up: Callable[[], bool],
+        connection: socket | None,
     ) -> dict[str, Any]:
         """Polls until the reply's version differs from `seen`, or `wait` seconds have passed."""
         deadline = monotonic() + wait
         # A robot's own reports do not change what it should be doing.
-        with self._listener.watch(caller.robot_id, ignore=REPORTS) as watch:
+        with (
+            self._listener.watch(caller.robot_id, ignore=REPORTS) as watch,
+            on_hang_up(connection, watch.wake),
+        ):
             try:
                 self._stops.await_settled()
                 polled = self._poll_in_turn(caller, announcement, watch)
@@ -171,7 +175,8 @@ class RobotProtocol:
                         break
                     self._stops.await_settled()
                     # A command belongs to whoever is handed it: give none to a closed connection.
-                    if hung_up():
+                    if has_hung_up(connection):
+                        self._polls.run("leave", **caller.arguments())
                         break
                     polled = self._poll_in_turn(caller, announcement, watch, admitted)
                     assignment, again_in, admitted, *_ = polled

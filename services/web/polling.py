@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import json
-import select
-import sys
-from functools import lru_cache, partial
+from functools import lru_cache
 from time import monotonic
 from urllib.parse import parse_qsl
-
-from gevent.monkey import get_original
 
 from services.delivery.policy import MAX_POLL_WAIT_SECONDS
 from services.delivery.records import Announcement
 from services.delivery.robot_protocol import Caller
 from services.model import Message, Refusal
 from services.web.access import Environ
-from services.web.connections import CLIENT
 from services.web.load import Load
 from services.web.routing import Endpoint, check_robot_id, parse_query
 from services.web.schemas.agents import ClassicCommand, NoAction, PollQuery, PollReply
@@ -96,7 +91,11 @@ class Polling:
             headers.append(("Retry-After", "2"))
         with self._load.holding():
             assignment = self._robot_protocol.hold(
-                caller, announcement, seen=query.seen, wait=wait, hung_up=partial(_hung_up, environ)
+                caller,
+                announcement,
+                seen=query.seen,
+                wait=wait,
+                connection=environ.get("gunicorn.socket"),
             )
         return json.dumps(assignment).encode()
 
@@ -117,14 +116,3 @@ def _announced(
 
 def _names(listed: str | None) -> list[str] | None:
     return None if listed is None else sorted(set(listed.replace(",", " ").split()))
-
-
-def _hung_up(environ: Environ) -> bool:
-    """A client that waits for its reply sends nothing, so a readable socket has been closed."""
-    if (connection := environ.get(CLIENT)) is None:
-        return False
-    if sys.platform == "win32":  # It has no `poll`, and its `select` takes any socket's number.
-        return bool(get_original("select", "select")([connection], [], [], 0)[0])
-    readable = get_original("select", "poll")()
-    readable.register(connection, select.POLLIN)
-    return bool(readable.poll(0))

@@ -17,6 +17,7 @@
 --   robot.worked_at   its last sign of work; a waiting command's time to live counts from there
 --   robot.cleared_at  when a stop or a replace last cancelled all its commands
 --   robot.stopped_at  when its latest stop was stored, latched or not; `last_stop` is that one's id
+--   robot.left_at     when its agent closed a held poll, if it has not polled since
 --   command.owner     who received it: 'classic' or 'agent:<id>'
 --   command.pinned    1 if its sender named the profile
 --   command.once      the `once` field that points at it
@@ -30,7 +31,7 @@ local keys = {robot = KEYS[1], queue = KEYS[2], history = KEYS[3], commands = KE
               totals = KEYS[10]}
 local ROBOT_NUMBERS = {stopped = true, seen_at = true, worked_at = true, changed_at = true,
                        cleared_at = true, kept = true, stopped_at = true, latched_at = true,
-                       asked_at = true, clash_at = true}
+                       asked_at = true, clash_at = true, left_at = true}
 -- A command's long texts are stored beside its record. Those marked true outlast its end.
 local PARTS = {plan = true, sequence = true, bytes = true, job = false, checkpoint = false,
                steps = false, routine = false, rest = false, performance = false, score = false,

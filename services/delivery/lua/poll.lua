@@ -14,6 +14,11 @@ local classic = args.owner == 'classic'
 local function note_presence(robot)
   local absence = now - (robot.seen_at or 0)
   local changed = robot.announced ~= args.announced
+  if robot.left_at then
+    call('HDEL', robot.key, 'left_at')
+    if now - robot.left_at >= policy.comeback then absence = policy.presence_window end
+    robot.left_at = nil
+  end
   if not changed and absence < policy.presence_refresh then return end
   save(robot, {seen_at = now, announced = args.announced})
   register(robot)

@@ -7,7 +7,8 @@
 return with_robot(function(robot)
   local found, first = load_robot(), first_command(robot)
   found.profile, found.profile_source = profile_of(robot)
-  found.online, found.clash = is_present(robot), has_clash(robot, now)
+  local has_left = robot.left_at and now - robot.left_at >= policy.comeback
+  found.online, found.clash = is_present(robot) and not has_left, has_clash(robot, now)
   found.active = #queued_ids()
   found.running = first and first.state == 'running' and first.id or nil
   found.gesturing, found.remark = first and first.gives_way, nil
