@@ -15,10 +15,14 @@ from services.delivery.together import together
 
 _JSON_SETTINGS = (
     *("disabled_actions", "stage", "max_seconds", "return_to_start", "redeliver"),
-    *("wake_name", "misheard_as", "volume", "speech_speed"),
+    *("wake_name", "misheard_as", "volume", "speech_speed", "disabled_by_profile"),
 )
 _RESTORED = "restored_"
 _PAGE = 500
+
+
+def token_id(token_digest: str) -> str:
+    return token_digest[:12]
 
 
 class Robots:
@@ -75,13 +79,14 @@ class Robots:
     def _robot(self, stored: dict[str, Any]) -> Robot:
         stopped = stored.get("stopped") == 1
         agents = {"holder": stored.get("holder_name"), "newcomer": stored.get("newcomer_name")}
-        return Robot.model_validate(
+        robot = Robot.model_validate(
             {name: json.loads(stored[name]) for name in _JSON_SETTINGS if name in stored}
             | {
                 "id": stored["id"],
                 "profile": stored["profile"],
                 "profile_source": stored["profile_source"],
                 "has_token": "token" in stored,
+                "token_id": token_id(stored["token"]) if "token" in stored else None,
                 "stopped": stopped,
                 "stop_id": stored["stop_id"] if stopped else None,
                 "restored": stopped and stored["stop_id"].startswith(_RESTORED),
@@ -96,3 +101,5 @@ class Robots:
                 "known": "changed_at" in stored,
             }
         )
+        robot.disabled_actions = robot.disabled_as(robot.profile)
+        return robot

@@ -26,6 +26,7 @@ class Target:
 
 
 def target_for(robot: Robot, catalog: Catalog, profile: str | None, asked: Limits) -> Target:
-    own = Limits(**robot.model_dump(include=set(Limits.model_fields)))
     chosen = choose_profile(catalog, robot.profile, robot.profile_source, profile)
+    disabled = {"disabled_actions": robot.disabled_as(chosen.name)}
+    own = Limits(**robot.model_dump(include=set(Limits.model_fields)) | disabled)
     return Target(robot, chosen, tighten(own, asked))

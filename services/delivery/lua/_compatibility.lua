@@ -31,7 +31,8 @@ local function incompatibility(robot, command)
     return said('ends.profile_edited', {profile = profile})
   end
   local uses = cjson.decode(command.uses)
-  local disabled = first_of(uses.actions, cjson.decode(robot.disabled_actions or '[]'), true)
+  local own_list = cjson.decode(robot.disabled_by_profile or '{}')[profile]
+  local disabled = first_of(uses.actions, own_list or cjson.decode(robot.disabled_actions or '[]'), true)
   if disabled then return said('ends.action_disabled', {action = disabled}) end
   for _, kind in ipairs({'skills', 'sensors'}) do
     local missing = agent[kind] and first_of(uses[kind], agent[kind], false)

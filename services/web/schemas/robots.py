@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -38,6 +38,11 @@ class RobotSettings(BaseModel):
     )
     disabled_actions: list[int] = Field(
         [], max_length=1000, description="Ids of actions that it must not perform."
+    )
+    disabled_by_profile: dict[Name, Annotated[list[int], Field(max_length=1000)]] = Field(
+        {},
+        description="Such lists for the profiles named. With it, `disabled_actions` is only that "
+        "of the robot's profile, and no longer follows it to another.",
     )
     stage: Stage = Field("profile", description=STAGE_MEANING)
     max_seconds: Seconds | None = Field(None, description="The longest that one command may take.")
@@ -78,6 +83,7 @@ class TokenReply(BaseModel):
     """A robot's new token."""
 
     token: str = Field(description="Shown this once: only its digest is stored.")
+    token_id: str = Field(description="The robot has this `token_id` while the token works.")
 
 
 class Success(BaseModel):

@@ -7,9 +7,12 @@ from contextlib import suppress
 
 from flask import Response
 
+from services.delivery.digests import digest
 from services.delivery.records import Event, Robot
+from services.delivery.robots import token_id
 from services.delivery.store import Store
-from services.model import Message, Refusal
+from services.model import Refusal
+from services.usecases.disable_actions import with_disabled
 from services.web.context import context, fleet, planning
 from services.web.load import Load
 from services.web.routing import Routes
@@ -47,19 +50,9 @@ def get_robot(robot_id: str) -> Robot:
 @routes.add("PATCH", _ROBOT, errors=("unknown_profile", "unknown_action"))
 def configure_robot(robot_id: str, body: RobotSettings) -> Robot:
     """Change a robot's settings. Queued commands that the new ones rule out fail."""
-    robots, catalog = fleet().store.robots, planning().catalog
+    robots = fleet().store.robots
     changes = body.model_dump(exclude_unset=True)
-    if body.profile or body.disabled_actions:
-        profile = catalog.get(body.profile or robots.get(robot_id).profile)
-        for action in body.disabled_actions:
-            if action not in profile.by_id or action == profile.rest.id:
-                raise Refusal(
-                    "unknown_action",
-                    Message("robots.cannot_disable", action=action, profile=profile.name),
-                )
-    if body.disabled_actions:
-        changes["disabled_actions"] = sorted(set(body.disabled_actions))
-    robots.configure(robot_id, changes)
+    robots.configure(robot_id, with_disabled(changes, robots.get(robot_id), planning().catalog))
     return robots.get(robot_id)
 
 
@@ -92,7 +85,8 @@ def resume_robot(robot_id: str, body: ResumeBody) -> ResumeReply:
 @routes.add("POST", _ROBOT + "/token")
 def issue_token(robot_id: str) -> TokenReply:
     """Issue or rotate a robot's token. Its polls and acks must then carry it."""
-    return TokenReply(token=fleet().store.robots.issue_token(robot_id))
+    token = fleet().store.robots.issue_token(robot_id)
+    return TokenReply(token=token, token_id=token_id(digest(token)))
 
 
 @routes.add("DELETE", _ROBOT + "/token")

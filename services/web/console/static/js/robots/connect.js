@@ -5,8 +5,10 @@ import { t } from "../core/language.js";
 import { profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, field, note, select } from "../core/widgets.js";
+import { isPageRobot } from "../page-robot/journal.js";
 import { copyable } from "./copyable.js";
-import { selectRobot } from "./fleet.js";
+import { knownRobots, selectRobot } from "./fleet.js";
+import { tokenOf } from "./token.js";
 
 const DRIVERS = {
   sim: "sim",
@@ -16,7 +18,7 @@ const DRIVERS = {
 const ROBOT_ID = /^(?!\.+$)[A-Za-z0-9_.-]{1,64}$/;
 const LOOPBACK = /^(localhost|127\.|0\.0\.0\.0|\[::1?\])/;
 
-update({ board: { driver: "sim" } });
+update({ driver: "sim" });
 
 /** The address that this page came from works for a board too, unless it is this computer's own. */
 function serviceUrl() {
@@ -38,15 +40,29 @@ function commands(url, id, profile, driver, token) {
   ].join("\n");
 }
 
+function unusedId() {
+  const taken = new Set(knownRobots().map(({ id }) => id));
+  const usual = state.service.default_robot_id;
+  let id = usual;
+  for (let number = 2; taken.has(id); number += 1) id = `${usual}-${number}`;
+  return id;
+}
+
+/** `state.board` has the id and the model that were entered while this robot was selected. */
 export function connectView() {
-  const { board, service, robots, robotId, tokens } = state;
+  const { board, driver, service, robot, robotId } = state;
   const set = (name) => (value) => update({ board: { ...board, [name]: value } });
-  const typed = board.id ?? (robotId.startsWith("browser-") ? service.default_robot_id : robotId);
+  const typed = board.id ?? (isPageRobot(robotId) ? unusedId() : robotId);
   const id = typed.normalize("NFKC").trim();
-  const profile = board.profile ?? state.profileName;
-  const token = Object.hasOwn(tokens, id) && tokens[id];
-  const needsToken =
-    service.require_robot_tokens || robots.some((one) => one.id === id && one.has_token);
+  const isSelected = id === robotId;
+  const known = knownRobots().find((one) => one.id === id);
+  const profile = board.profile ?? (known ?? robot).profile;
+  const token = isSelected && tokenOf(robot);
+  const needsToken = service.require_robot_tokens || known?.has_token;
+  const selectIt = () => {
+    selectRobot(id);
+    update({ board: { profile } });
+  };
   const { url, reachable } = serviceUrl();
   const models = state.profiles.map(({ name }) => [name, profileTitle(name)]);
   const drivers = Object.keys(DRIVERS).map((name) => [name, t(`driver.${name}`)]);
@@ -64,15 +80,15 @@ export function connectView() {
         h("input", { ...idInput, oninput: (event) => set("id")(event.target.value) }),
       ),
       field(t("model"), select(models, profile, set("profile"))),
-      field(t("connect.driver"), select(drivers, board.driver, set("driver"))),
+      field(t("connect.driver"), select(drivers, driver, (name) => update({ driver: name }))),
     ),
     ROBOT_ID.test(id)
       ? [
-          h("p", { class: "hint" }, t(`connect.${board.driver}`)),
-          copyable("connect-command", commands(url, id, profile, board.driver, token)),
-          needsToken && !token && note("info", t("connect.token")),
-          id !== robotId &&
-            button(t("connect.select", { id }), () => selectRobot(id), { class: "quiet" }),
+          h("p", { class: "hint" }, t(`connect.${driver}`)),
+          copyable("connect-command", commands(url, id, profile, driver, token)),
+          known && (!isSelected || known.online) && note("warn", t("connect.taken", { id })),
+          needsToken && !token && note("info", t(isSelected ? "connect.token" : "connect.tokenOfOther", { id })),
+          !isSelected && button(t("connect.select", { id }), selectIt, { class: "quiet" }),
         ]
       : note("bad", t("error.invalid_robot_id")),
     h("p", { class: "hint" }, t("connect.classic", { url })),

@@ -30,6 +30,7 @@ const UNSELECTED = {
   draft: {},
   afterSave: null,
   confirming: null,
+  board: {},
 };
 
 update({ robots: [], robotId: null, more: {}, ...UNSELECTED });

@@ -1,137 +1,129 @@
-// A robot's settings, its token, and forgetting it.
+// A robot's settings, and forgetting it.
 
 import { call, robotPath } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { nameOf, t } from "../core/language.js";
+import { joined, nameOf, t } from "../core/language.js";
 import { attempt, notify } from "../core/notices.js";
 import { gesturesOf, profileNamed, profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, checkbox, field, note, select } from "../core/widgets.js";
-import { remodelPageRobot } from "../page-robot/control.js";
-import { copyable } from "./copyable.js";
-import { refresh } from "./fleet.js";
+import { retirePageRobot } from "../page-robot/control.js";
+import { guarded } from "./confirming.js";
+import { changesTo, disabledFor, dropChosenModel, edit, saveDraft, savedSettings } from "./draft.js";
+import { selectAnother } from "./fleet.js";
+import { isActive } from "./labels.js";
+import { cancel } from "./submit.js";
+import { tokenView } from "./token.js";
 
 const STAGES = [0, 1, 2, 3, 4, 5, 6, 8, 10];
 
-update({ tokens: {}, modelChoice: null, confirming: null });
+addEventListener("hashchange", dropChosenModel);
 
-function change(method, path, body, then) {
-  update({ confirming: null });
-  return attempt(async () => then(await call(method, path, { body }))).then(refresh);
+function disabledView(robot, profile) {
+  const gestures = gesturesOf(profile);
+  const disabled = disabledFor(robot, profile.name);
+  const toggle = (id, checked) => {
+    const ids = gestures.map((one) => one.id).filter((one) => (one === id ? checked : disabled.includes(one)));
+    edit({ disabled: { ...state.draft.disabled, [profile.name]: ids } });
+  };
+  const box = (action) =>
+    checkbox(nameOf(action), {
+      name: "disabled",
+      value: String(action.id),
+      checked: disabled.includes(action.id),
+      onchange: ({ target }) => toggle(action.id, target.checked),
+    });
+  const legend = h("legend", null, t("settings.disabled", { model: profileTitle(profile.name) }));
+  return gestures.length > 0 && h("fieldset", { key: profile.name }, legend, gestures.map(box));
 }
 
-function save(event, robot) {
-  event.preventDefault();
-  const form = new FormData(event.target);
-  const body = {
-    profile: form.get("profile") || null,
-    max_seconds: Number(form.get("max_seconds")) || null,
-    stage: JSON.parse(form.get("stage")),
-    return_to_start: form.has("return_to_start"),
-    redeliver: form.has("redeliver"),
-    disabled_actions: form.getAll("disabled").map(Number),
-  };
-  change("PATCH", robotPath(robot.id), body, ({ profile }) => {
-    remodelPageRobot(robot.id, profile);
-    notify("settings.saved");
-  });
+/** What the latest save did to the queue, and what it left alone. */
+function afterSaveView() {
+  const { failed = 0, unlimited = [] } = state.afterSave ?? {};
+  const active = new Set(state.commands?.filter(isActive).map((one) => one.command_id));
+  const left = unlimited.filter((one) => active.has(one.command_id));
+  return h(
+    "div",
+    { id: "after-save", class: "stack", role: "status" },
+    failed > 0 && note("warn", t("settings.failed", { n: failed })),
+    left.length > 0 &&
+      note("warn", t("settings.unlimited", { n: left.length }), button(t("settings.cancel"), () => cancel(...left))),
+  );
+}
+
+function saveRow(robot, model) {
+  const isChanged = Object.keys(changesTo(robot)).length > 0;
+  const remodel = model !== robot.profile ? [t("settings.remodel", { model: profileTitle(model) })] : [];
+  return h(
+    "div",
+    { class: "row" },
+    h("button", { class: "primary" }, t("settings.save")),
+    isChanged && button(t("settings.discard"), () => update({ draft: {} }), { class: "quiet" }),
+    h("span", { id: "unsaved", class: "hint", role: "status" }, isChanged && joined(t("settings.unsaved"), ...remodel)),
+  );
 }
 
 function settingsForm(robot) {
-  const set = robot.profile_source === "set" ? robot.profile : "";
-  const chosen = state.modelChoice?.id === robot.id ? state.modelChoice.name : set;
-  const profile = profileNamed(chosen || robot.profile);
-  const models = state.profiles.map(({ name }) => [name, profileTitle(name)]);
-  const choose = (name) => update({ modelChoice: { id: robot.id, name } });
+  const shown = { ...savedSettings(robot), ...state.draft };
+  const model = shown.profile || (robot.announced?.profile ?? state.defaultProfile);
+  const profile = profileNamed(model);
+  const models = [["", t("settings.ownModel")], ...state.profiles.map(({ name }) => [name, profileTitle(name)])];
   const moves = new Set([...STAGES, robot.stage].filter(Number.isInteger));
   const stages = [
     ['"profile"', t("settings.stageUsual")],
     ["null", t("settings.stageFree")],
     ...[...moves].map((n) => [n, t("settings.stageMoves", { n })]),
   ];
-  const limit = { type: "number", name: "max_seconds", min: 1, max: 86400, step: "any" };
-  const disabler = (action) =>
-    checkbox(nameOf(action), {
-      name: "disabled",
-      value: String(action.id),
-      checked: profile.name === robot.profile && robot.disabled_actions.includes(action.id),
-    });
+  const chooseStage = (text) => edit({ stage: JSON.parse(text) });
+  const limit = h("input", {
+    type: "number",
+    name: "max_seconds",
+    min: 1,
+    max: 86400,
+    step: "any",
+    value: shown.max_seconds,
+    oninput: ({ target }) => edit({ max_seconds: target.value }),
+  });
+  const choice = (label, name) =>
+    checkbox(label, { name, checked: shown[name], onchange: ({ target }) => edit({ [name]: target.checked }) });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    attempt(() => saveDraft(robot));
+  };
   return h(
     "form",
-    { key: robot.id, class: "stack", onsubmit: (event) => save(event, robot) },
+    { key: robot.id, class: "stack", onsubmit },
     h(
       "div",
       { class: "fields" },
-      field(
-        t("model"),
-        select([["", t("settings.ownModel")], ...models], chosen, choose, { name: "profile" }),
-      ),
-      field(
-        t("settings.stage"),
-        select(stages, JSON.stringify(robot.stage), null, { name: "stage" }),
-      ),
-      field(t("settings.limit"), h("input", { ...limit, value: String(robot.max_seconds ?? "") })),
+      field(t("model"), select(models, shown.profile, (name) => edit({ profile: name }), { name: "profile" })),
+      field(t("settings.stage"), select(stages, JSON.stringify(shown.stage), chooseStage, { name: "stage" })),
+      field(t("settings.limit"), limit),
     ),
-    profile &&
-      h(
-        "fieldset",
-        { key: profile.name },
-        h("legend", null, t("settings.disabled")),
-        gesturesOf(profile).map(disabler),
-      ),
-    checkbox(t("returnToStart"), { name: "return_to_start", checked: robot.return_to_start }),
-    checkbox(t("settings.redeliver"), { name: "redeliver", checked: robot.redeliver }),
-    h("div", { class: "row" }, h("button", { class: "primary" }, t("settings.save"))),
+    profile && disabledView(robot, profile),
+    choice(t("returnToStart"), "return_to_start"),
+    choice(t("settings.redeliver"), "redeliver"),
+    saveRow(robot, model),
+    afterSaveView(),
   );
 }
 
-/** Asks in the page: a dialog would put the stop button out of reach. */
-function guarded(robot, word, work) {
-  const question = `${robot.id} ${word}`;
-  const ask = (confirming) => () => update({ confirming });
-  const open = state.confirming === question;
-  return [
-    button(t(word), ask(open ? null : question), { "aria-expanded": open }),
-    open &&
-      note("warn", t(`${word}.warning`), button(t("confirm"), work), button(t("keep"), ask(null))),
-  ];
-}
-
-function tokenPart(robot) {
-  const path = robotPath(robot.id, "/token");
-  const keep = (token) => update({ tokens: { ...state.tokens, [robot.id]: token } });
-  const issue = () => change("POST", path, null, (reply) => keep(reply.token));
-  const revoke = () => change("DELETE", path, null, () => keep(undefined));
-  const token = Object.hasOwn(state.tokens, robot.id) && state.tokens[robot.id];
-  return [
-    h("h3", null, t("token.title")),
-    h(
-      "p",
-      { class: "hint" },
-      t(token ? "token.once" : robot.has_token ? "token.has" : "token.none"),
-    ),
-    token && copyable("token", token),
-    h(
-      "div",
-      { class: "row" },
-      guarded(robot, robot.has_token ? "token.rotate" : "token.issue", issue),
-      robot.has_token && guarded(robot, "token.revoke", revoke),
-    ),
-  ];
+function forgetView({ id, online }) {
+  const forget = async () => {
+    if (id === state.pageRobotId) await retirePageRobot();
+    await call("DELETE", robotPath(id));
+    notify("forget.done");
+    selectAnother(id);
+  };
+  const comesBack = online && id !== state.pageRobotId ? [t("forget.comesBack")] : [];
+  return h("div", { class: "row apart" }, guarded("forget", forget, joined(t("forget.warning"), ...comesBack)));
 }
 
 export function settingsView(robot) {
-  const forget = () => change("DELETE", robotPath(robot.id), null, () => notify("forget.done"));
   return h(
     "details",
-    { id: "settings", class: "card" },
+    { id: "settings", class: "card", ontoggle: ({ target }) => target.open || dropChosenModel() },
     h("summary", null, h("h2", null, t("settings.title"))),
-    h(
-      "div",
-      { class: "stack" },
-      settingsForm(robot),
-      tokenPart(robot),
-      robot.known && h("div", { class: "row apart" }, guarded(robot, "forget", forget)),
-    ),
+    h("div", { class: "stack" }, settingsForm(robot), tokenView(robot), robot.known && forgetView(robot)),
   );
 }
