@@ -65,7 +65,8 @@ function assign(node, name, value) {
   if (name === "vars") {
     for (const [one, text] of Object.entries(value ?? {})) node.style.setProperty(`--${one}`, text);
   } else if (name.startsWith("on")) {
-    node[name] = value;
+    // A handler that returned false would cancel its event, such as a key that is typed.
+    node[name] = value ? (event) => void value(event) : null;
   } else if (PROPERTIES.has(name)) {
     // Setting a box to what it holds would disturb an input method that is composing there.
     if (node[name] !== value || !node.matches("input, textarea")) node[name] = value ?? "";
