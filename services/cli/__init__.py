@@ -27,6 +27,7 @@ SUBCOMMANDS = {
     "calibrate": "Time a robot's actions, into a copy of its profile.",
     "library": "Keep stories on the service, and perform them.",
     "schedules": "Make, list, pause and remove timers and times of day.",
+    "memories": "See, edit, export and delete what a robot remembers.",
     "keys": "Make, list and revoke pupils' keys.",
     "robot": "Run a robot's agent.",
     "discover": "Write a profile from MQTT devices or MCP tools.",

@@ -58,8 +58,9 @@ def configure_robot(robot_id: str, body: RobotSettings) -> Robot:
 
 @routes.add("DELETE", _ROBOT, errors=("not_found",))
 def delete_robot(robot_id: str) -> Success:
-    """Cancel a robot's commands, and forget its history, settings, token and stop."""
+    """Cancel a robot's commands, and forget its history, settings, memories, token and stop."""
     fleet().store.robots.delete(robot_id)
+    fleet().memories.record(robot_id).erase()
     return Success()
 
 

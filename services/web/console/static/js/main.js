@@ -9,6 +9,8 @@ import { afterRender, onUpdate, state, update } from "./core/state.js";
 import { brand, languageSwitch } from "./core/widgets.js";
 import { watchLibrary } from "./library/listing.js";
 import { libraryView } from "./library/view.js";
+import { watchMemories } from "./memories/keeping.js";
+import { memoriesView } from "./memories/view.js";
 import { resumePageRobot } from "./page-robot/control.js";
 import { watchFleet } from "./robots/fleet.js";
 import { stopBanners, stopButtons } from "./robots/stop-view.js";
@@ -28,6 +30,7 @@ const VIEWS = {
   talk: talkView,
   robots: robotsView,
   schedules: schedulesView,
+  memories: memoriesView,
 };
 
 const isPupil = () => state.service?.role === "pupil";
@@ -104,6 +107,7 @@ firstContact.then(() => {
   watchLibrary(loadKeys);
   if (isPupil()) return;
   watchSchedules();
+  watchMemories();
   resumePageRobot();
   watchShows();
 });

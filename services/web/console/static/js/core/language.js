@@ -5,6 +5,7 @@ import docs from "../words/docs.js";
 import errors from "../words/errors.js";
 import goals from "../words/goals.js";
 import library from "../words/library.js";
+import memories from "../words/memories.js";
 import robots from "../words/robots.js";
 import schedules from "../words/schedules.js";
 import studio from "../words/studio.js";
@@ -14,7 +15,7 @@ import { inBrowser } from "./storage.js";
 
 // Each entry is [English, Chinese].
 export const WORDS = new Map(
-  [cast, common, devices, docs, errors, goals, library, robots, schedules, studio, talk].flatMap(Object.entries),
+  [cast, common, devices, docs, errors, goals, library, memories, robots, schedules, studio, talk].flatMap(Object.entries),
 );
 
 function show(language) {
