@@ -29,6 +29,8 @@ _REFUSALS = {
         "这个机器人的固件只能做一串动作，所以我做不了。",
     ),
 }
+# These are too long to say, or are for somebody who types.
+_NOT_SAID = ("orders.can_do", "orders.can_read", "orders.needs_enabling", "orders.as_a_story")
 _ENDS = {
     "failed": ("That did not work.", "没有成功。"),
     "cancelled": ("That was cancelled before it was done.", "还没做完就被取消了。"),
@@ -49,7 +51,11 @@ def bad_end(message: Message, command: Command) -> str | None:
     if command.state not in _ENDS:
         return None
     cause = command.detail if command.state == "failed" else None
-    return sentences(message, message.choose(*_ENDS[command.state]), cause or "")
+    return sentences(
+        message,
+        message.choose(*_ENDS[command.state]),
+        message.choose(cause, cause.zh) if cause else "",
+    )
 
 
 def why_waiting(message: Message, robot: Robot, ttl_seconds: float) -> str:
@@ -98,4 +104,5 @@ def halt_in_words(message: Message, halt: Halt | None, cancelled: int) -> str:
 def refusal_in_words(message: Message, refusal: Refusal) -> str:
     if refusal.code in _REFUSALS:
         return message.choose(*_REFUSALS[refusal.code])
-    return message.choose(refusal.message, refusal.message.zh)
+    cause = refusal.message.without(*_NOT_SAID)
+    return message.choose(cause, cause.zh)

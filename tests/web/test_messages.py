@@ -59,6 +59,7 @@ def test_devices_are_set_and_read_and_the_reply_says_what_happened(say, connect)
     reply = say("if the temperature is above 30, turn off the light")["reply"]
     assert reply == "The temperature is 17 °C. So I have switched nothing."
     assert re.match("That did not work. .*no value is scripted", say("read the voltage")["reply"])
+    assert say("电压是多少")["reply"].startswith("没有成功。读取")
     assert robot.stdout.count("name=light") == 1
     say("is the light still on")
     assert say("turn it off")["reply"] == "I have turned the light off."
@@ -313,6 +314,14 @@ def test_the_robot_knows_its_name_its_abilities_and_the_time(home, say):
     day = say("what day is it", timezone=zone.key)["reply"]
     assert day.split()[2].strip(",") in days | {datetime.now(zone).strftime("%A")}
     assert say("Why is the sky blue?")["intent"] == "unanswered"
+
+
+def test_a_refusal_is_a_reply_in_the_users_language(home, say):
+    home.configure(say.id, profile="flat")
+    for text in ("把空调调到99度", "打开电视", "开灯", "打开烤箱"):
+        reply = say(text)
+        assert reply["intent"] == "refused"
+        assert not re.search(r"\b(?:the|is|to|be|it)\b", reply["reply"]), reply
 
 
 def test_a_message_that_is_sent_again_does_nothing_twice(home, say, redis_server):

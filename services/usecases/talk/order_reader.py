@@ -10,7 +10,6 @@ from services.model import Plan, Refusal
 from services.model.schedules import Job
 from services.model.steps import Read, Wait
 from services.model.stories import SavedStory
-from services.orders.advice import has_actions, no_story
 from services.orders.times import is_one_clause, read_time
 from services.profiles.request import PlanRequest
 from services.usecases.schedules.making import Draft
@@ -85,9 +84,6 @@ def _timer(parts: Parts, request: PlanRequest, target: Target) -> Draft | None:
         )
     except Refusal as refusal:
         # A robot without actions refuses whatever is no order, also "I get up at seven".
-        timed = None if has_actions(request.profile) else read_time(request.text)
-        if timed and str(refusal) == str(
-            no_story(PlanRequest(timed.order, request.profile, request.limits))
-        ):
+        if refusal.message.code == "orders.no_story":
             return None
         raise
