@@ -120,8 +120,8 @@ class CommandSummary(Coded):
 class Command(CommandSummary):
     """A command in full."""
 
-    plan: Plan  # What the robot is to do, as far as it is planned.
-    timeline: list[Event]  # Its events, oldest first.
+    plan: Plan = Field(description="What the robot is to do, as far as it is planned.")
+    timeline: list[Event] = Field(description="Its events, oldest first.")
     readings: list[Reading] = Field(
         default=[], description=f"Oldest first: all of them, or the latest {MAX_READINGS:,}."
     )

@@ -57,4 +57,4 @@ class ShowSummary(Coded):
 class Show(ShowSummary):
     """A show in full."""
 
-    plan: ShowPlan  # Every step, and each robot's part.
+    plan: ShowPlan = Field(description="Every step, and each robot's part.")

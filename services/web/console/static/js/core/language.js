@@ -55,7 +55,10 @@ export const nameOf = (thing) => localized(thing, "name").replaceAll("_", " ");
 
 export const joined = (...sentences) => sentences.join(inChinese() ? "" : " ");
 
-export const listText = (items) => new Intl.ListFormat(document.documentElement.lang).format(items);
+export function listText(items) {
+  const text = new Intl.ListFormat(document.documentElement.lang).format(items);
+  return text.replace(/(\w)和/g, "$1 和").replace(/和(\w)/g, "和 $1");
+}
 
 export const secondsText = (seconds) => t("seconds", { n: Math.round(seconds * 10) / 10 });
 

@@ -9,5 +9,6 @@ export function copyable(id, text) {
     // navigator.clipboard does not exist on plain http.
     notify(document.execCommand("copy") ? "copied" : "copyByHand");
   };
-  return h("div", { class: "copyable" }, h("pre", { id }, text), button(t("copy"), copy));
+  const shown = h("pre", { id, tabindex: 0 }, text);
+  return h("div", { class: "copyable" }, shown, button(t("copy"), copy));
 }
