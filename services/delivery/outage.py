@@ -7,10 +7,11 @@ import re
 from redis import RedisError
 
 from services.model import Message, Refusal
+from services.model.program import PROGRAM
 
 FROZEN = Message("store.frozen")
 MOVING = Message("store.moving")
-_SEE_DOCTOR = Message("store.see_doctor")
+_SEE_DOCTOR = Message("store.see_doctor", program=PROGRAM)
 _REPLICA = Message("store.replica")
 _UNREACHABLE = Message("store.unreachable")
 _CLUSTER_DOWN = Message("store.cluster_down")

@@ -16,6 +16,7 @@ from services.delivery.keys import SHARDS, slot_of
 from services.delivery.policy import Policy
 from services.delivery.topology import Topology
 from services.model import Message, Refusal
+from services.model.program import PROGRAM
 
 FORMAT_VERSION = 1
 # Texts outlive their sounds, so that a sound can be made again. This holds some 90,000 clauses.
@@ -72,7 +73,7 @@ class RedisSounds:
         except RedisError as error:
             raise Refusal(
                 "store_unavailable",
-                Message("store.no_sounds", error=type(error).__name__),
+                Message("store.no_sounds", error=type(error).__name__, program=PROGRAM),
                 retry_after=1,
             ) from error
 

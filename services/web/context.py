@@ -9,6 +9,7 @@ from flask import current_app, request
 
 from services.delivery.outage import Outage
 from services.model import Message, Refusal
+from services.model.program import PROGRAM
 from services.model.users import User
 from services.web.access import USER
 from services.web.load import Load
@@ -39,7 +40,7 @@ def planning() -> Planning:
 
 def fleet() -> Fleet:
     if (found := context().fleet) is None:
-        raise Refusal("not_found", Message("web.preview"))
+        raise Refusal("not_found", Message("web.preview", program=PROGRAM))
     return found
 
 

@@ -1,10 +1,12 @@
 // Running a show, and how each of its members is doing.
 
 import { h } from "../core/dom.js";
-import { WORDS, inChinese, listText, nameOf, t } from "../core/language.js";
+import { WORDS, listText, nameOf, t } from "../core/language.js";
+import { detailOf } from "../core/messages.js";
+import { problem } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { button, icon, iconButton, note } from "../core/widgets.js";
-import { act, focus, onceButton, refusal, troubleAt } from "../library/requests.js";
+import { act, focus, onceButton, troubleAt } from "../library/requests.js";
 import { isActive, mayStillMove, robotName, stateBadge } from "../robots/labels.js";
 import { resume } from "../robots/stop.js";
 import { scoreOf } from "../stage/score.js";
@@ -20,7 +22,7 @@ export function showRefusal(error, nameFor = robotName, ...extra) {
     h("li", null, t(WORDS.has(`show.is.${why}`) ? `show.is.${why}` : "show.is.away", { name: nameFor(id) })),
   );
   const about = robotId && h("span", null, t("show.partOf", { name: nameFor(robotId) }));
-  if (!reasons.length) return refusal(error, about, ...extra);
+  if (!reasons.length) return problem(error, about, ...extra);
   const words = [h("strong", null, t("show.refused")), h("ul", null, reasons)];
   return h("div", { role: "alert" }, note("bad", words));
 }
@@ -57,8 +59,7 @@ function ending(show) {
   const member = show.members.find(({ robot_id: id }) => id === show.ended_by);
   const who = member && { name: robotName(member.robot_id), roles: rolesOf(member) };
   const key = `show.${member ? "endedBy" : "ended"}.${show.state}`;
-  // The service's own account is in English.
-  const specifics = !inChinese() && show.detail && h("p", { class: "specifics" }, show.detail);
+  const specifics = show.detail && h("p", { class: "specifics" }, detailOf(show));
   return note(member ? "bad" : "warn", [t(WORDS.has(key) ? key : "show.ended.cancelled", who), specifics]);
 }
 

@@ -3,11 +3,12 @@
 import { call, isAbort } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t, timeText } from "../core/language.js";
+import { problem } from "../core/notices.js";
 import { notify } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { inTab } from "../core/storage.js";
 import { field, note } from "../core/widgets.js";
-import { act, ask, focus, onceButton, question, refusal, troubleAt } from "../library/requests.js";
+import { act, ask, focus, onceButton, question, troubleAt } from "../library/requests.js";
 import { copyable } from "../robots/copyable.js";
 import { onForgetKey } from "../session.js";
 import { qrCode } from "./qr.js";
@@ -144,7 +145,7 @@ export function keysView() {
     h("h2", { id: "keys-title", tabindex: -1 }, t("keys.title")),
     newKey ? newKeyView(newKey) : [h("p", { class: "hint" }, t("keys.about")), keyForm()],
     troubleAt("keys"),
-    keysError && !outage && refusal(keysError),
+    keysError && !outage && problem(keysError),
     keys?.length > 0 && h("ul", null, keys.map(keyRow)),
   );
 }

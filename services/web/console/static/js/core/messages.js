@@ -3,7 +3,9 @@
 // The service makes this module from services/model/wording.
 import CHINESE from "../words/messages.js";
 import { h } from "./dom.js";
-import { inChinese } from "./language.js";
+import { inChinese, nameOf } from "./language.js";
+import { profileNamed } from "./profiles.js";
+import { state } from "./state.js";
 
 const PLACEHOLDER = /( ?)\{(\w+)(?::([^}]*))?\}( ?)/g;
 
@@ -15,6 +17,19 @@ export function worded(text, code, params) {
   return h("span", null, pieces.map(shown));
 }
 
+/** The detail of a command, an event, a repair or a show. */
+export const detailOf = ({ detail, code, params }) => detail && worded(detail, code, params);
+
+export const degradedCause = (plan) => worded(plan.degraded_cause, plan.degraded_code, plan.degraded_params);
+
+/** A robot knows its actions, skills and sensors by their English names alone. */
+function thingNamed(name) {
+  const profiles = [profileNamed(state.robot?.profile), ...state.profiles];
+  const things = profiles.flatMap((one) => (one ? [...one.actions, ...one.skills, ...one.sensors] : []));
+  const found = things.find((one) => one.name === name);
+  return found ? nameOf(found) : name;
+}
+
 /** A list of `{ text, outside }`, with null for what cannot be worded. */
 function chinese({ code, params }) {
   if (!Object.hasOwn(CHINESE, code) || !params) return [null];
@@ -23,11 +38,11 @@ function chinese({ code, params }) {
   let end = 0;
   for (const match of template.matchAll(PLACEHOLDER)) {
     const [whole, before, name, between, after] = match;
-    const value = piecesOf(params[name], between);
+    const value = piecesOf(name === "thing" ? thingNamed(params[name]) : params[name], between);
     const text = value.map((piece) => piece?.text).join("");
     // Chinese sets a Latin name off with spaces, and not a Chinese one.
     pieces.push({ text: template.slice(end, match.index) + (/^\P{ASCII}/u.test(text) ? "" : before) });
-    pieces.push(...value.map((piece) => (code === "common.outside" ? { ...piece, outside: true } : piece)));
+    pieces.push(...value.map((piece) => (piece && code === "common.outside" ? { ...piece, outside: true } : piece)));
     pieces.push({ text: /\P{ASCII}$/u.test(text) ? "" : after });
     end = match.index + whole.length;
   }

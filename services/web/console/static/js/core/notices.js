@@ -12,17 +12,17 @@ const SELF_EXPLAINED = new Set(["api_key_required", "robot_stopped", "stale_stop
 const NOTICE_SECONDS = 7;
 let timer;
 
-/** A fault in what the user gave us, worded when it is shown. `specifics` are the service's own. */
+/** A fault in what the user gave us, worded when it is shown. `refusal` is the service's, if it found it. */
 export class InputError extends Error {
-  constructor(code, values = {}, specifics = "") {
-    super(specifics);
+  constructor(code, values = {}, refusal = {}) {
+    super(refusal.message);
     this.code = code;
     this.values = values;
+    this.details = refusal.details;
   }
 }
 
-/** The service's own message for an error, in the page's language. */
-export const wordedError = ({ message, details }) => worded(message, details?.message_code, details?.params);
+const wordedError = ({ message, details }) => worded(message, details?.message_code, details?.params);
 
 export function problem(error, ...extra) {
   const key = `error.${error.code}`;

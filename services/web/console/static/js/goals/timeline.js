@@ -1,7 +1,8 @@
-// A goal's proposals, refusals and results. The service's and the robot's own words stay English.
+// A goal's proposals, refusals and results.
 
 import { h } from "../core/dom.js";
 import { t, timeText, wordFor } from "../core/language.js";
+import { detailOf } from "../core/messages.js";
 import { profileNamed } from "../core/profiles.js";
 
 const orderOf = ({ timeline }, step) =>
@@ -9,10 +10,11 @@ const orderOf = ({ timeline }, step) =>
 
 /** Its words and its detail, or nothing for an event that says nothing new. */
 function entry(event, command) {
-  const { type, detail, result } = event;
+  const { type, result } = event;
+  const detail = detailOf(event);
   if (type === "proposed") return [t("goal.proposed", { orders: event.orders.join(" → ") })];
   if (type === "refused") return [t("goal.refused"), detail];
-  if (type === "answered") return [t("goal.answered", { answer: detail })];
+  if (type === "answered") return [t("goal.answered", { answer: event.detail })];
   if (type !== "step") return [wordFor("state", type), type !== "done" && detail];
   if (result === "started") return null;
   const order = orderOf(command, event.step);
@@ -30,7 +32,7 @@ export function goalTimeline(command) {
         { "data-event": event.result ?? event.type },
         h("time", { datetime: event.at }, timeText(event.at)),
         h("span", null, words),
-        detail && h("span", { class: "specifics", lang: "en" }, detail),
+        detail && h("span", { class: "specifics" }, detail),
       )
     );
   };

@@ -2,7 +2,7 @@
 
 import { call, randomHex } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { inChinese, t } from "../core/language.js";
+import { t } from "../core/language.js";
 import { problem } from "../core/notices.js";
 import { afterRender, state, update } from "../core/state.js";
 import { button, note } from "../core/widgets.js";
@@ -40,11 +40,7 @@ export async function act(place, name, work) {
   }
 }
 
-/** The service's own specifics are English, so the Chinese page goes without them. */
-export const refusal = (error, ...extra) =>
-  problem(inChinese() ? { ...error, message: "" } : error, ...extra);
-
-export const troubleAt = (place) => state.trouble?.place === place && refusal(state.trouble.error);
+export const troubleAt = (place) => state.trouble?.place === place && problem(state.trouble.error);
 
 export const focus = (id) => afterRender(() => document.getElementById(id)?.focus());
 

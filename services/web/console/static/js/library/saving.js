@@ -2,11 +2,12 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
+import { problem } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { inBrowser } from "../core/storage.js";
 import { field, note } from "../core/widgets.js";
 import { currentPlan, hasEdits, isSaved, letGo, save, setForm } from "./held.js";
-import { act, focus, onceButton, refusal } from "./requests.js";
+import { act, focus, onceButton } from "./requests.js";
 
 const PLACE = "saving";
 
@@ -56,7 +57,7 @@ function troubleView() {
   const { place, error } = state.trouble ?? {};
   if (place !== PLACE) return null;
   const own = { story_changed: "save.conflict", not_found: "save.gone" }[error.code];
-  return own ? h("div", { role: "alert" }, note("bad", t(own))) : refusal(error);
+  return own ? h("div", { role: "alert" }, note("bad", t(own))) : problem(error);
 }
 
 function form() {

@@ -33,7 +33,7 @@ export async function importLibrary(file) {
     notify("library.imported", counts);
   } catch (error) {
     if (![400, 413].includes(error.status)) throw error;
-    throw Object.assign(await faultOf(file), { message: error.message });
+    throw Object.assign(await faultOf(file), { message: error.message, details: error.details });
   } finally {
     filterBy({ search: "", origin: "" });
   }

@@ -1,6 +1,7 @@
 import { keysView } from "../classroom/keys.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
+import { problem } from "../core/notices.js";
 import { state } from "../core/state.js";
 import { button, field, note, pickFile, select } from "../core/widgets.js";
 import { listedRobots, selectRobot } from "../robots/fleet.js";
@@ -9,7 +10,7 @@ import { stage } from "../stage/animation.js";
 import { passageView } from "../stage/passage.js";
 import { voiceNote } from "../voice/view.js";
 import { filterBy, reload, searchFor, showMoreStories } from "./listing.js";
-import { act, focus, onceButton, refusal, troubleAt } from "./requests.js";
+import { act, focus, onceButton, troubleAt } from "./requests.js";
 import { storyRow } from "./row.js";
 import { exportLibrary, importLibrary } from "./transfer.js";
 
@@ -94,7 +95,7 @@ function storiesView(teacher) {
     finder(teacher),
     absent && note("info", t("send.absent", { name: robotName(robot.id) })),
     countLine(),
-    listError && !outage && refusal(listError),
+    listError && !outage && problem(listError),
     stories && h("ul", null, listed().map(storyRow)),
     moreStories && button(t("more"), showMoreStories, { class: "quiet" }),
   );

@@ -3,6 +3,7 @@
 import { call } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { clockText, localized, t, timeText, wordFor } from "../core/language.js";
+import { degradedCause, detailOf } from "../core/messages.js";
 import { attempt, notify } from "../core/notices.js";
 import { actionName } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
@@ -54,9 +55,9 @@ function details(command) {
       null,
       h("time", { datetime: event.at }, timeText(event.at)),
       h("span", null, eventText(event, command)),
-      event.detail && h("span", { class: "specifics" }, event.detail),
+      event.detail && h("span", { class: "specifics" }, detailOf(event)),
     );
-  const cause = h("p", { class: "specifics" }, plan.degraded_cause);
+  const cause = h("p", { class: "specifics" }, degradedCause(plan));
   return h(
     "div",
     { class: "details" },

@@ -2,6 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { localized, t, wordFor } from "../core/language.js";
+import { detailOf } from "../core/messages.js";
 import { state } from "../core/state.js";
 import { goalActivity } from "../goals/timeline.js";
 
@@ -33,13 +34,13 @@ export function stateBadge(name) {
 
 export function progressView(command) {
   const { state: now, progress, kind, detail, complete, plan } = command;
-  if (now !== "running") return detail && h("span", { class: "specifics" }, detail);
+  if (now !== "running") return detail && h("span", { class: "specifics" }, detailOf(command));
   if (kind === "goal") return h("span", { class: "hint" }, goalActivity(command));
   if (kind === "routine") {
-    // The agent reports in English. Only a reading says more than the outline does.
+    // Only a reading says more than the outline does.
     const line = plan?.outline.find((one) => one.node === progress.node);
-    const told = line && !progress.detail?.includes(" = ");
-    return h("span", { class: "specifics" }, told ? localized(line, "text") : progress.detail);
+    const told = line && progress.code !== "agent.reading";
+    return h("span", { class: "specifics" }, told ? localized(line, "text") : detailOf(progress));
   }
   const step = Math.min(progress.current ?? progress.done + 1, progress.steps);
   if (state.robot?.announced?.protocol === "classic") {

@@ -1,5 +1,6 @@
 import { h } from "../core/dom.js";
 import { WORDS, localized, t, timeText } from "../core/language.js";
+import { worded } from "../core/messages.js";
 import { problem } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { button, field, note, select } from "../core/widgets.js";
@@ -66,7 +67,7 @@ function formView() {
   );
 }
 
-function lastView({ due_at, result, state: commandState, code, detail }) {
+function lastView({ due_at, result, state: commandState, code, detail, message_code, params }) {
   const cause = WORDS.has(`error.${code}`) && t(`error.${code}`);
   return h(
     "p",
@@ -74,7 +75,7 @@ function lastView({ due_at, result, state: commandState, code, detail }) {
     h("span", null, t("schedules.last", { time: timeText(due_at) })),
     commandState ? stateBadge(commandState) : h("b", null, t(`schedules.result.${result}`)),
     cause && h("span", null, cause),
-    detail && h("span", { class: "specifics", lang: "en" }, detail),
+    detail && h("span", { class: "specifics" }, worded(detail, message_code, params)),
   );
 }
 

@@ -1,13 +1,17 @@
 import { h } from "../core/dom.js";
 import { localized, t } from "../core/language.js";
+import { detailOf } from "../core/messages.js";
 import { nodeAt } from "../stage/routine.js";
 
 export const runningOutline = ({ plan, progress, details }) => outlineView(plan, progress, details);
 
 /** A routine as a tree, with the node under way. A reading is over in a moment, so its value stays. */
-export function outlineView(plan, { node, detail } = {}, earlier = {}) {
+export function outlineView(plan, progress = {}, earlier = {}) {
+  const { node } = progress;
+  // A report without a code of its own is the step's name, which its line has already.
+  const current = progress.code !== "common.outside" && progress;
   const report = (path) =>
-    path === node ? detail : nodeAt(plan.routine, path)?.op === "read" && earlier[path];
+    detailOf((path === node ? current : nodeAt(plan.routine, path)?.op === "read" && earlier[path]) || {});
   const line = (one) =>
     h(
       "li",

@@ -69,6 +69,6 @@ export async function checkPlan(found, name) {
     return await timed(plan);
   } catch (error) {
     if (!REFUSED.includes(error.status)) throw error;
-    throw new InputError("plan_damaged", { name }, error.message);
+    throw new InputError("plan_damaged", { name }, error);
   }
 }

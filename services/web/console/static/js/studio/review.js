@@ -1,6 +1,7 @@
 import { castView } from "../cast/view.js";
 import { h } from "../core/dom.js";
 import { clockText, nameOf, secondsText, t, wordFor } from "../core/language.js";
+import { degradedCause } from "../core/messages.js";
 import { problem } from "../core/notices.js";
 import { profileTitle } from "../core/profiles.js";
 import { state } from "../core/state.js";
@@ -94,7 +95,7 @@ export function reviewView() {
   }
   const { seconds } = state.ensemble?.performance ?? plan;
   const length = t(plan.routine ? "plan.atMost" : "plan.length", { time: clockText(seconds) });
-  const cause = h("p", { class: "specifics", lang: "en" }, plan.degraded_cause);
+  const cause = h("p", { class: "specifics" }, degradedCause(plan));
   return h(
     "section",
     { id: "review", class: "card" },

@@ -2,7 +2,8 @@
 
 import { gestureOwner, linesView } from "../cast/owner-view.js";
 import { h } from "../core/dom.js";
-import { inChinese, localized, nameOf, secondsText, t, wordFor } from "../core/language.js";
+import { localized, nameOf, secondsText, t, wordFor } from "../core/language.js";
+import { detailOf } from "../core/messages.js";
 import { actionName, actionOf, gesturesOf, profileNamed } from "../core/profiles.js";
 import { afterRender, state, update } from "../core/state.js";
 import { button, icon, iconButton } from "../core/widgets.js";
@@ -81,14 +82,15 @@ function palette(profile, segment) {
   );
 }
 
-function repairLine({ rule, change, action, detail }) {
+function repairLine(repair) {
+  const { rule, change, action } = repair;
   const name = action === null ? t("repair.nothing") : actionName(state.plan.profile, action);
   const what = wordFor("change", change).replace("…", name);
   return h(
     "li",
     null,
     t("repair", { what, why: wordFor("rule", rule) }),
-    !inChinese() && h("span", { class: "specifics", lang: "en" }, detail),
+    h("span", { class: "specifics" }, detailOf(repair)),
   );
 }
 
