@@ -198,7 +198,8 @@ function onEvent(event) {
   if (event.type === "cue" && takeCue(event.command_id, event)) return undefined;
   if (event.state) noteState(event.command_id, event.state);
   if (event.type !== "progress" || event.command_id !== live?.command_id) return refresh();
-  const progress = { ...live.progress, node: event.node, detail: event.detail };
-  const details = { ...live.details, [event.node]: event.detail };
+  const { node, detail, code, params } = event;
+  const progress = { ...live.progress, node, detail, code, params };
+  const details = { ...live.details, [node]: event };
   return update({ live: { ...live, progress, details, reports: live.reports + 1 } });
 }
