@@ -15,6 +15,7 @@ SUBCOMMANDS = {
     "preview": "Write, watch and edit in the browser, without Redis.",
     "plan": "Print the plan for a text.",
     "send": "Send a story or a command to a robot, and follow it.",
+    "chat": "Talk to a robot, by typing or by voice.",
     "show": "Perform one story on several robots.",
     "listen": "Pass on to a robot what is said to it.",
     "retry": "Run a failed or cancelled command again, from where it ended.",
