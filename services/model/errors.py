@@ -48,10 +48,12 @@ ErrorCode = Literal[
     "unfit_password",
     "wrong_password",
     "too_many_attempts",
+    "needs_recognizer",
     "queue_full",
     "rate_limited",
     "overloaded",
     "voice_unavailable",
+    "recognizer_unavailable",
     "store_unavailable",
     "internal_error",
 ]

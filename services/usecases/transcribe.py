@@ -67,9 +67,15 @@ def hints_for(wake_name: str | None, profile: Profile) -> Hints:
         *(_FOR_SKILLS if profile.skills else ()),
         *((thing.name.replace("_", " "), thing.name_zh) for thing in things),
     ]
-    name = [wake_name] if wake_name else []
-    english = _listed([*filter(str.isascii, name), *(one for one, _ in words)], ", ")
-    return Hints(english + ".", _listed([*name, *(one for _, one in words)], "，") + "。")
+    english = _listed((one for one, _ in words), ", ") + "."
+    chinese = _listed((one for _, one in words), "、") + "。"
+    if not wake_name:
+        return Hints(english, chinese)
+    # After a bare list, Whisper goes on listing in Chinese, and drops the words between.
+    return Hints(
+        f"{wake_name}, {english}" if wake_name.isascii() else english,
+        f"{chinese}{wake_name}，你好。{wake_name}，谢谢。",
+    )
 
 
 def _listed(words: Iterable[str], between: str) -> str:

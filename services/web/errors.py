@@ -52,11 +52,13 @@ ERRORS: dict[ErrorCode, tuple[int, str]] = {
     "memory_full": (409, "The robot has as many memories as it can keep."),
     "wrong_password": (403, "The password of the private memories is wrong."),
     "too_many_attempts": (429, "Too many wrong passwords. See Retry-After."),
+    "needs_recognizer": (422, "Speech needs a recogniser, and RECOGNIZER_PROVIDER names none."),
     "queue_full": (429, "The robot has 50 commands already. See Retry-After."),
     "rate_limited": (429, "Too many submissions from this address. See Retry-After."),
     "internal_error": (500, Message("web.internal_error")),
     "overloaded": (503, "The service is too busy for new work. See Retry-After."),
     "voice_unavailable": (503, "The voice failed, or has not made this sound. See Retry-After."),
+    "recognizer_unavailable": (503, "The speech recogniser failed. See Retry-After."),
     "store_unavailable": (
         503,
         "Redis is down or refuses writes. The service recovers by itself.",

@@ -16,6 +16,7 @@ from services.orders.stops import is_stop
 from services.runtime.logs import configure_logging
 from services.settings import Settings, load_settings
 from services.usecases.background import start_background
+from services.usecases.transcribe import Transcriber
 from services.web import metrics
 from services.web.access import Access
 from services.web.console import blueprint as console
@@ -42,8 +43,9 @@ from services.web.views import (
     robots,
     schedules,
     shows,
+    transcriptions,
 )
-from services.wiring import Fleet, Planning, build_planning, build_service
+from services.wiring import Fleet, Planning, build_planning, build_recognizer, build_service
 
 _PLANNING_ROUTES = (plans.routes, shows.planning_routes, documents.routes, audio.routes)
 _FLEET_ROUTES = (
@@ -56,6 +58,7 @@ _FLEET_ROUTES = (
     library.routes,
     schedules.routes,
     memories.routes,
+    transcriptions.routes,
     keys.routes,
     agents.routes,
     classic.routes,
@@ -74,6 +77,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     planning, fleet = build_service(settings)
     is_stop("停")  # Loads its words, so that the first stop does not wait for them.
     app = _assemble(planning, fleet, (*_PLANNING_ROUTES, *_FLEET_ROUTES))
+    app.extensions[transcriptions.TRANSCRIBER] = _start_transcriber(settings)
     start_background(fleet.store, fleet.worker, settings.planner_slots)
     gevent.spawn(fleet.show_starter.leaders.run)
     gevent.spawn(fleet.scheduling.firing.run)
@@ -122,6 +126,14 @@ def _assemble(planning: Planning, fleet: Fleet | None, groups: tuple[Routes, ...
     polling = Polling(planning, fleet, load) if fleet else None
     app.wsgi_app = PollMiddleware(inner, access, polling)  # type: ignore[method-assign]
     return app
+
+
+def _start_transcriber(settings: Settings) -> Transcriber | None:
+    if not (recognizer := build_recognizer(settings)):
+        return None
+    transcriber = Transcriber(recognizer, settings.model_timeout_seconds)
+    gevent.spawn(transcriber.warm_up)
+    return transcriber
 
 
 def _error_reply(error: Exception) -> Response:

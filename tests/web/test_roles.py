@@ -25,7 +25,7 @@ OPEN = {
     "robot": {"poll", "ack"},
     "pupil": {
         *("create_plan", "create_show_plan", "read_document", "list_profiles", "describe_service"),
-        *("list_robots", "get_robot", "stop_robot", "send_message"),
+        *("list_robots", "get_robot", "stop_robot", "transcribe", "send_message"),
         *("list_stories", "find_story", "get_story", "save_story", "replace_story"),
         *("copy_story", "delete_story"),
     },

@@ -133,6 +133,14 @@ export default {
     "The request did not arrive in time. Check the Wi-Fi, then try again.",
     "请求超时了。请检查 Wi-Fi 后重试。",
   ],
+  "error.needs_recognizer": [
+    "The service has no speech recogniser. Type instead, or set RECOGNIZER_PROVIDER.",
+    "服务没有启用语音识别。请改用打字，或者设置 RECOGNIZER_PROVIDER。",
+  ],
+  "error.recognizer_unavailable": [
+    "The speech recogniser failed, or is not ready. Try again in a moment.",
+    "语音识别出错了，或者还没准备好，请稍后再试。",
+  ],
   "error.voice_unavailable": [
     "The service's voice failed, or is not ready. Try again in a moment.",
     "服务的语音出错了，或者还没准备好，请稍后再试。",
