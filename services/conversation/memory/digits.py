@@ -96,6 +96,21 @@ def only_digits(text: str) -> str:
     return digits if misheard * 2 <= len(digits) else ""
 
 
+def has_misheard_number(text: str) -> bool:
+    """Whether six digits are said one by one, of which a recogniser took one or two for words."""
+
+    def letter(token: str) -> str:
+        is_digit = (
+            token in _SINGLE or token in _ENGLISH.split("|")[:10] or token in list("0123456789")
+        )
+        return "d" if is_digit else "m" if token in _SOUND_ALIKES else " "
+
+    shape = "".join(map(letter, pattern(_TOKEN).findall(text.lower())))
+    windows = (shape[start : start + SECRET_DIGITS] for start in range(len(shape)))
+    is_listed = pattern(r"actions?|moves?|动作").search(text)
+    return not is_listed and any("".join(sorted(one)) in ("dddddm", "ddddmm") for one in windows)
+
+
 def _digits(run: str) -> str:
     run = pattern(r"(?<=[十百千万]) (?![一二三四五六七八九][^十]*$)").sub(",", run.lower())
     tokens = pattern(rf"{_TOKEN}|,").findall(run)

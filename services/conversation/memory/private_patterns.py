@@ -46,7 +46,7 @@ BEFORE_OWNER = (
     r".*(?:[,.;:!?]|\d|\b(?:my|our|the|an?|that|and|but|is|are|what|which|me|you|your|remember|"
     r"forget|delete|erase|remove|know|about|please|it|to|for|with|say|all|any|I)\b|"
     r"[我你您是和把有还说]们?|记住|记得|记下|一下|忘掉|忘记|忘了|删除|删掉|告诉|知道|请问|请|所有|"
-    r"全部|什么|哪些|(?<=\d)[号室])"
+    r"全部|什么|多少|哪些|(?<=\d)[号室])"
 )
 MINE = r"(?:\b(?:my|our|the)|我们?)$"
 NO_LABEL = (
@@ -129,10 +129,13 @@ WANTS = (
     r"\b(?:what|tell|give|remind|read|show|say|need|forgot)\b|告诉|报一下|念|说|查|忘了|来着|"
     rf"^(?:my |我的?)(?:{'|'.join(_KINDS.values())})$"
 )
-NOT_THE_VALUE = (
-    r"\b(?:where|why|how|story|stories|ring|charg\w+|battery|turn|lost|find)\b|"
-    r"哪[里儿]|在哪|为什么|怎么|故事|充电|电量|响|打电话|接电话"
+# All else that such a wish may hold. "Remove my phone from the table" is none.
+AROUND_A_WISH = (
+    "give remind read show need forgot forget delete erase remove memory out exactly now okay "
+    "stored saved like want could 报念查忘掉删除来着给问帮忙能可以好想要现把"
 )
+_YES_OR_NO = r"^(?:is|does|did|has)\b|^(?!.*(?:记得|知道|告诉|说|报)).*吗"
+NOT_THE_VALUE = rf"\b(?:where|why|how)\b|(?<!址[是在])哪|为什么|怎么|{_YES_OR_NO}"
 # "What is a password?" and "what is your number?" ask for nothing of the owner's.
 NOBODYS = (
     r"\b(?:an?|your) (?:\w+ )?(?:phone|pass|secret|address|email|account|card|pin|id)|"

@@ -8,9 +8,13 @@ from typing import Literal
 from pydantic import BaseModel
 
 from services.conversation.memory import private_patterns as words
-from services.conversation.memory.digits import in_digits, only_digits, secret_numbers
+from services.conversation.memory.digits import (
+    SECRET_DIGITS,
+    in_digits,
+    only_digits,
+    secret_numbers,
+)
 from services.conversation.memory.private_words import (
-    FEWEST_BARE_DIGITS,
     UNOWNED,
     Mention,
     is_private,
@@ -45,15 +49,19 @@ class PrivateRequest:
 def read_private(text: str, *, expects_password: bool = False) -> PrivateRequest | None:
     unspelled = bare(plain(text))
     digits = only_digits(pattern(words.AROUND_A_PASSWORD).sub("", unspelled))
-    if len(digits) >= (2 if expects_password else FEWEST_BARE_DIGITS):
-        return PrivateRequest(password=digits)
+    if len(digits) >= (2 if expects_password else SECRET_DIGITS):
+        return PrivateRequest(password=unspelled)
     # The "!" of "pass123!" is part of it.
     said = in_digits(unspelled) + "".join(pattern(r"[a-z]\w*\d(!+)\s*$").findall(text))
     if pattern(words.LOCK).fullmatch(said):
         return PrivateRequest(locks=True)
     setting = pattern(words.SET_PASSWORD).search(said)
     if setting and said[setting.end() :] and not (is_question(said) and not secret_numbers(said)):
-        return PrivateRequest(new_password=said[setting.end() :], rest=said[: setting.start()])
+        # It ends with its number: "please" or a further order is no part of it.
+        new = said[setting.end() :]
+        with_number = pattern(r"\D*(?:\d[ ,.-]*)+").match(new)
+        new = with_number[0] if with_number and secret_numbers(with_number[0]) else new
+        return PrivateRequest(new_password=new, rest=said[: setting.start()])
     request = _about_facts(said, expects_password=expects_password)
     if request.wishes or request.password or is_private(text):
         return request
@@ -72,7 +80,10 @@ def _about_facts(said: str, *, expects_password: bool) -> PrivateRequest:
         if one.kind == "password" and one.statement and not is_to_keep
         if not one.label or (expects_password and one.label == "pin")
     ]
-    wishes = [wish for one in found if one not in own and (wish := _wish(one, said, rest))]
+    others = content(pattern(r"\d+").sub("", rest))
+    others -= content(" ".join([words.AROUND_A_WISH, *(one.name for one in found)]))
+    wanted = [one for one in found if one not in own and (one.statement or not others)]
+    wishes = [wish for one in wanted if (wish := _wish(one, said, rest))]
     password = own[0].value if own else ""
     if not password and (numbers := secret_numbers(rest)):
         rest = pattern(r"\d[\d ,.-]{4,}").sub(" , ", rest)
@@ -84,7 +95,7 @@ def _about_facts(said: str, *, expects_password: bool) -> PrivateRequest:
 
 
 def _wish(mention: Mention, said: str, rest: str) -> Wish | None:
-    kind, label, statement, _ = mention
+    kind, label, statement, *_ = mention
     if label == UNOWNED:
         return None
     if pattern(words.FORGET).search(rest) and not (statement and len(content(rest)) > 3):
@@ -116,7 +127,9 @@ def _is_owned(mention: Mention, said: str) -> bool:
         return False
     if mention.kind == "password" or pattern(words.SOMEBODYS).search(said):
         return True
-    return bool(mention.label) and mention.kind != "secret" and "the " not in said.lower()
+    return (
+        len(mention.label.split()) == 1 and mention.kind != "secret" and "the " not in said.lower()
+    )
 
 
 def password_of(said: str) -> str:

@@ -10,12 +10,17 @@ import re
 from typing import NamedTuple, cast
 
 from services.conversation.memory import private_patterns as words
-from services.conversation.memory.digits import in_digits, only_digits, secret_numbers
+from services.conversation.memory.digits import (
+    has_misheard_number,
+    in_digits,
+    only_digits,
+    secret_numbers,
+)
 from services.conversation.memory.wording import bare, is_chinese, key, pattern, plain
 from services.model.memories import PrivateKind
 
 UNOWNED = "?"  # the label of a value that is only used, as in "send it to ann@example.com"
-FEWEST_BARE_DIGITS = 4
+_FEWEST_BARE_DIGITS = 4
 
 
 class Mention(NamedTuple):
@@ -25,6 +30,7 @@ class Mention(NamedTuple):
     label: str  # whose it is or what it is for, as `wording.key` gives it. Empty for one's own
     statement: str = ""  # the words that give its value; empty if it is only named
     value: str = ""
+    name: str = ""  # if it is only named: in which words
 
 
 class _Name(NamedTuple):
@@ -43,7 +49,9 @@ def spelled(text: str) -> str:
 def is_private(text: str) -> bool:
     """Whether the text must be kept from logs, history and models."""
     said = plain(text)
-    if secret_numbers(said) or len(only_digits(bare(said))) >= FEWEST_BARE_DIGITS:
+    if secret_numbers(said) or has_misheard_number(said):
+        return True
+    if len(only_digits(bare(said))) >= _FEWEST_BARE_DIGITS:
         return True
     return any(one.statement for one in mentions(in_digits(said)))
 
@@ -115,7 +123,7 @@ def _mention(text: str, name: _Name) -> Mention:
     value = first["value"] if first and not pattern(words.POINTS).search(first["value"]) else ""
     if first and _is_value(name.cue, value, after_verb=True):
         return Mention(kind, name.label, text[first.start("value") : name.end], value)
-    return Mention(kind, name.label)
+    return Mention(kind, name.label, name=text[name.start : name.end])
 
 
 def _clause(text: str) -> str:

@@ -36,6 +36,7 @@ def wishes(text):
         "要零五五二酒",
         "十万五千五百二十九",
         "10五五29",
+        "105529吧",
         "um, it's 105 529 please",
     ],
 )
@@ -142,6 +143,8 @@ def test_a_question_names_one_kind(text, verb, kind, label):
         "call 555 014 2887 and wave",
         "send it to ann@example.com",
         "walk to 12 Baker Street",
+        "why is for eight to nine one three wrong",
+        "4821",
         "email tom@school.org about it",
         "my password might be sunshine",
         "我的密码好像是芝麻开门",
@@ -161,6 +164,10 @@ def test_what_is_only_used_or_guessed_is_hidden_and_not_kept(text):
     [
         "my phone is broken",
         "where is my phone",
+        "is my phone on?",
+        "remove my phone from the table",
+        "You need two forms of ID to apply",
+        "请问这款手机支持双卡吗",
         "What is a password?",
         "what's your phone number",
         "tell me a secret",
@@ -188,6 +195,11 @@ def test_ordinary_talk_is_not_private(text):
 )
 def test_a_password_that_could_go_unnoticed_is_unfit(password):
     assert not is_fit_password(password)
+
+
+@pytest.mark.parametrize("text", ["Set my password to 105 529 please", "把密碼改成幺零五五二九吧"])
+def test_a_password_that_is_set_in_a_sentence_ends_with_its_number(text):
+    assert password_of(read_private(text).new_password) == "105529"
 
 
 NAMES = (

@@ -198,8 +198,8 @@ export default {
   ],
   forget: ["Forget this robot", "移除这台机器人"],
   "forget.warning": [
-    "This cancels its commands, and erases its history, settings, token and stop.",
-    "这会取消它的命令，并清除历史、设置、令牌和停止状态。",
+    "This cancels its commands, and erases its history, settings, memories, token and stop.",
+    "这会取消它的命令，并清除历史、设置、记忆、令牌和停止状态。",
   ],
   "forget.comesBack": [
     "It is still connected, so it comes back as a new robot unless you switch it off first.",
