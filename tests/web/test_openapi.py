@@ -37,3 +37,31 @@ def test_schemathesis_finds_no_5xx_and_no_reply_outside_the_document(start_servi
 
 def test_the_document_explains_every_error_code(service):
     assert set(service.get("/openapi.json").json()["x-errors"]) == set(get_args(ErrorCode))
+
+
+def unexplained_fields(node, path):
+    """Wherever in the document they are."""
+    if isinstance(node, list):
+        node = dict(enumerate(node))
+    if not isinstance(node, dict):
+        return
+    fields = {one["name"]: one for one in node.get("parameters", ()) if "in" in one}
+    for name, field in (fields | node.get("properties", {})).items():
+        if not field.get("description", "").strip():
+            yield f"{path}/{name}"
+    for name, child in node.items():
+        if name == "properties":  # Its keys are the names of fields, not keywords.
+            child = list(child.values())
+        yield from unexplained_fields(child, f"{path}/{name}")
+
+
+def test_every_route_schema_field_and_parameter_has_its_meaning(service):
+    document = service.get("/openapi.json").json()
+    routes = [one for methods in document["paths"].values() for one in methods.values()]
+    assert [one["operationId"] for one in routes if not one["summary"]] == []
+    schemas = document["components"]["schemas"]
+    assert [name for name, one in schemas.items() if not one.get("description")] == []
+    assert list(unexplained_fields(document, "")) == []
+
+    del schemas["Receipt"]["properties"]["state"]["description"]
+    assert list(unexplained_fields(document, "")) == ["/components/schemas/Receipt/state"]
