@@ -18,6 +18,7 @@ from services.web.routing import Endpoint
 Json = dict[str, Any]
 SchemaOf = Callable[[Any, JsonSchemaMode], Json]
 
+_FILE = {"type": "string", "format": "binary"}
 # The parameters of paths whose names do not say enough.
 _IN_PATH = {
     "robot_id": "The robot's id, which you choose. It needs no registration.",
@@ -87,6 +88,8 @@ def _operation(endpoint: Endpoint, content: SchemaOf) -> Json:
     }
     if endpoint.body:
         operation["requestBody"] = {"content": content(endpoint.body, "validation")}
+    elif endpoint.upload:
+        operation["requestBody"] = {"content": {endpoint.upload: {"schema": _FILE}}}
     if endpoint.who in ("teacher", "pupil"):
         operation["security"] = [{"apiKey": []}, {}]
     elif endpoint.who == "robot":

@@ -45,6 +45,7 @@ class Endpoint:
     reply: Any  # a model, a union of models, or a media type
     who: Who = "teacher"  # who may call it; `pupil` lets in pupils as well as teachers
     body: type[BaseModel] | None = None  # the model of its JSON body
+    upload: str | None = None  # the media type of a body that is a file's own bytes
     query: type[BaseModel] | None = None  # the model of its query parameters
     status: int = 200  # the status of a success
     errors: tuple[ErrorCode, ...] = ()  # its own errors, besides those that its path and body imply

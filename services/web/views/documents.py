@@ -41,6 +41,7 @@ class DocumentReply(BaseModel):
     "POST",
     DOCUMENTS_PATH,
     who="pupil",
+    upload="application/octet-stream",
     errors=(
         "unreadable_file",
         "request_timeout",

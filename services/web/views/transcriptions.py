@@ -36,6 +36,7 @@ class Transcription(BaseModel):
     "POST",
     "/v1/transcriptions",
     who="pupil",
+    upload="application/octet-stream",
     errors=(
         "needs_recognizer",
         "unreadable_file",

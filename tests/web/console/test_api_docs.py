@@ -37,6 +37,8 @@ def test_it_shows_every_route_and_error_and_links_to_each_route(open_console, se
     assert {one["operationId"] for _, one in routes} <= set(links) <= set(ids)
     console("a[href='#stream_events']").click()
     expect(console("#stream_events pre")).to_be_visible()
+    expect(console("#stream_events pre")).to_contain_text("curl -N")
+    expect(console("#read_document pre")).to_contain_text("--data-binary @FILE")
 
 
 def test_the_examples_run_as_shown_from_another_origin(

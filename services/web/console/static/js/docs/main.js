@@ -10,7 +10,7 @@ import { fieldsTable, nameIn, prose, schemaTable, table, typeOf } from "./schema
 
 const jsonOf = (message) => message?.content?.["application/json"]?.schema;
 
-function curl({ method, path, security }, body) {
+function curl({ method, path, security, requestBody, responses }, body) {
   const samples = Object.entries(body?.properties ?? {})
     .filter(([name, one]) => one.examples || body.required?.includes(name))
     .map(([name, one]) => [name, one.examples?.[0] ?? name.toUpperCase()]);
@@ -19,9 +19,10 @@ function curl({ method, path, security }, body) {
     location.href,
   );
   return [
-    `curl -X ${method} ${url}`,
+    `curl ${responses[200]?.content["text/event-stream"] ? "-N " : ""}-X ${method} ${url}`,
     security?.[0].apiKey && '-H "X-API-Key: $API_AUTH_KEY"',
     body && `-d '${JSON.stringify(Object.fromEntries(samples))}'`,
+    requestBody && !body && "--data-binary @FILE",
   ]
     .filter(Boolean)
     .join(" \\\n  ");

@@ -36,7 +36,7 @@ export function goalTimeline(command) {
       )
     );
   };
-  return h("ol", { class: "events" }, command.timeline.map(line));
+  return h("ol", { class: "events", tabindex: 0 }, command.timeline.map(line));
 }
 
 /** What a running goal waits for. A list's summary has no timeline, and so may not know. */

@@ -66,7 +66,7 @@ function details(command) {
     originView(command),
     readings,
     plan.routine && outlineView(plan),
-    h("ol", { class: "events" }, timeline.filter(({ type }) => type !== "cue").map(line)),
+    h("ol", { class: "events", tabindex: 0 }, timeline.filter(({ type }) => type !== "cue").map(line)),
     h(
       "div",
       { class: "row spread" },
