@@ -83,4 +83,9 @@ def main() -> None:
         from gevent import monkey
 
         monkey.patch_all()
+        if sys.platform == "win32":
+            import selectors
+
+            # There gevent's own calls idle sockets readable, and redis-py then drops them.
+            selectors.DefaultSelector = selectors.SelectSelector  # type: ignore[misc]
     storymotion(prog_name="storymotion")
