@@ -74,6 +74,15 @@ def storymotion() -> None:
     """Write a story in Chinese or English, and a small robot performs it."""
 
 
+def _suit_gevent_to_windows() -> None:
+    import selectors
+    import warnings
+
+    # There gevent's own selector takes idle sockets for readable, and redis-py then drops them.
+    selectors.DefaultSelector = selectors.SelectSelector  # type: ignore[misc, assignment]
+    warnings.filterwarnings("ignore", "libuv only supports millisecond")
+
+
 def main() -> None:
     # Imports make many objects and no garbage, so collecting among them only takes time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -84,8 +93,5 @@ def main() -> None:
 
         monkey.patch_all()
         if sys.platform == "win32":
-            import selectors
-
-            # There gevent's own calls idle sockets readable, and redis-py then drops them.
-            selectors.DefaultSelector = selectors.SelectSelector  # type: ignore[misc]
+            _suit_gevent_to_windows()
     storymotion(prog_name="storymotion")

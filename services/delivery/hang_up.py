@@ -4,6 +4,7 @@ can be read has been closed."""
 from __future__ import annotations
 
 import select
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from socket import socket
@@ -17,6 +18,8 @@ _READABLE = 1  # for the event loop
 def has_hung_up(connection: socket | None) -> bool:
     if connection is None:
         return False
+    if sys.platform == "win32":  # It has no `poll`, and its `select` takes any socket's number.
+        return bool(get_original("select", "select")([connection], [], [], 0)[0])
     readable = get_original("select", "poll")()
     readable.register(connection, select.POLLIN)
     return bool(readable.poll(0))

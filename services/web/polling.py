@@ -12,6 +12,7 @@ from services.delivery.records import Announcement
 from services.delivery.robot_protocol import Caller
 from services.model import Message, Refusal
 from services.web.access import Environ
+from services.web.connections import CLIENT
 from services.web.load import Load
 from services.web.routing import Endpoint, check_robot_id, parse_query
 from services.web.schemas.agents import ClassicCommand, NoAction, PollQuery, PollReply
@@ -95,7 +96,7 @@ class Polling:
                 announcement,
                 seen=query.seen,
                 wait=wait,
-                connection=environ.get("gunicorn.socket"),
+                connection=environ.get(CLIENT),
             )
         return json.dumps(assignment).encode()
 

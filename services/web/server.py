@@ -35,7 +35,7 @@ class _Handler(WSGIHandler):
 class _Server(WSGIServer):
     handler_class = _Handler
 
-    def handle(self, client: Any, address: Any) -> None:  # type: ignore[override]
+    def handle(self, client: Any, address: Any) -> None:
         # A reply's head and body are written apart, and the body would wait for an ACK.
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         with connections.serving(client), suppress(OSError):

@@ -87,3 +87,4 @@ def test_a_class_tells_a_story_and_stops_a_robot_on_a_crowded_server(tmp_path, r
             process.signal(signal.SIGINT)
             assert process.popen.wait(60) == 0
             assert "Traceback" not in process.stderr
+        assert '"level": "error"' not in service.stderr

@@ -41,6 +41,8 @@ def _hide(module, *names):
 def _pretend():
     import fcntl
 
+    os.environ["GEVENT_LOOP"] = "libuv"  # as there
+    del select.poll  # for libraries too, since redis-py then takes another way
     # These pick their back ends as they are imported.
     import gevent.monkey
     import gevent.os
@@ -54,7 +56,6 @@ def _pretend():
     )
     _hide(os, "fork", "getuid", "killpg", "nice", "execv", "posix_spawn", "O_NOCTTY")
     _hide(signal, "SIGHUP", "SIGKILL", "SIGCHLD", "pthread_sigmask")
-    _hide(select, "poll")
     _hide(time, "clock_gettime")
     mimetypes.add_type("text/plain", ".js")  # as in many a Windows registry
     sys.platform = _Platform(sys.platform)
