@@ -63,7 +63,8 @@ _FEELS = {
         rf"how (?:hot|cold|warm|cool|many degrees) (?:is it|it is)(?: here)?{_PLACE}",
         r"how (?:hot|cold|warm) is (.+)|is (.+?) (?:too )?(?:hot|cold|warm)",
         r"(?![你我][很觉得]*[热冷]|.*[设调开][的到成在了着是]+[多几])"
-        r"(.*?)(?:热不热|冷不冷|暖不暖和|暖和不暖和|凉不凉快?|很?(?:热|冷|暖和|凉快)[吗么]"
+        r"(.*?)(?:热不热|冷不冷|暖不暖和|暖和不暖和|凉不凉快?|[很太]?(?:热|冷|暖和|凉快)了?[吗么]"
+        r"|是不是(?:[很太]|有点)?[热冷]了?"
         r"|有?多[热冷]|是?有?(?:多少|几)度了?)",
     ),
     "humidity": either(
@@ -75,7 +76,8 @@ _FEELS = {
 _NOW = re.compile(r" (?:right now|now|today|at the moment|yet)$|现在|目前|当前|今天|这会儿")
 _FILLERS = re.compile(
     r"(?<= )(?:the|my|our|your|this|that|current|in|of|here|inside|indoors?|room|house|setting"
-    r"|[屋家这房] [里内间儿](?: 里)?|室 内|[那这] [个盏台]|[你我] 们?|[的里面把你我]|这 儿)(?= )"
+    r"|这 (?:个 )?屋(?: [里子])?|[屋家这房] [里内间儿子](?: 里)?|室 内|[那这] [个盏台]|[你我] 们?"
+    r"|[的里面把你我]|这 儿)(?= )"
 )
 _ALL = re.compile(r"(?<= )(?:all|any|both|every|所 有|全 部|还 有|有)(?= )")
 _ANYTHING = ("anything", "everything", "devices", "设 备", "东 西", "电 器", "什 么")

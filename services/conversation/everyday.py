@@ -70,7 +70,8 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         rf"(?:(?:what|which) {_TIMER}s? (?:do (?:i|you|we) have|(?:are|is) (?:set|there|running))"
         r"(?: set)?"
         rf"|{POLITELY}(?:list|show)(?: me)? (?:my|the|your|all) {_TIMER}s?"
-        rf"|(?:do (?:i|you) have|are there|is there) (?:any|a) {_TIMER}s?(?: set)?|(?:whats"
+        rf"|(?:do (?:i|you) have|are there|is there) (?:any|a) {_TIMER}s?(?: set| running| on)?"
+        r"|(?:whats"
         r"|what is) scheduled)",
         f"[我你]?(?:现在)?[都还]?(?:有|[设定]了)(?:些?什么|哪些|几个|没有)?{_TIMER_ZH}吗?"
         f"|查?看一?下?{_TIMER_ZH}",

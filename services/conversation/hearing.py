@@ -22,6 +22,7 @@ _LONGEST_TEXT = 80  # characters
 _MOST_CHANGES = 3
 _MOST_GUESSES = 24
 _ORDER_WORDS = (
+    "louder slower quieter faster volume 音量 语速 大声 小声 声音 "
     "turn switch twice times steps then off set 开 关 把 请 打开 关闭 关掉 关上 调到 调成 设为 "
     "设置 "
     "一下 然后 接着 再 分钟 秒 多少 读取 向左 向右 向前 向后 往前 往后 次 步 遍 度"
@@ -114,7 +115,11 @@ def _changes(words: Sequence[str], profile: Profile) -> Iterator[_Change]:
             unlike = [(words[at], word) for at, word in wrong if sound(words[at]) != sound(word)]
             if not unlike:
                 yield _Change(start, end, meant, True, 1)
-            elif len(unlike) == 1 and is_near(*unlike[0]) and (kind != "other" or len(meant) > 1):
+            elif (
+                len(unlike) == 1
+                and is_near(*unlike[0])
+                and (kind != "other" or len("".join(meant).encode()) > 5)
+            ):
                 is_counted = bool(_COUNT.match(" ".join(words[end:])))
                 is_sure = kind == "device" or (kind == "action" and is_counted)
                 yield _Change(start, end, meant, is_sure, 3)

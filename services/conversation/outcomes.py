@@ -30,7 +30,10 @@ _REFUSALS = {
     ),
 }
 # These are too long to say, or are for somebody who types.
-_NOT_SAID = ("orders.can_do", "orders.can_read", "orders.needs_enabling", "orders.as_a_story")
+_NOT_SAID = (
+    *("orders.can_do", "orders.can_read", "orders.needs_enabling", "orders.as_a_story"),
+    *("orders.unknown_word", "orders.nearest_word", "orders.nearest_name"),
+)
 _ENDS = {
     "failed": ("That did not work.", "没有成功。"),
     "cancelled": ("That was cancelled before it was done.", "还没做完就被取消了。"),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from services.conversation.phrases import bare, either
 from services.conversation.reply import Message
-from services.conversation.wording import name_of, setting_in_words, span_in_words
+from services.conversation.wording import name_of, setting_in_words, span_in_words, the
 from services.delivery.records import Reading
 from services.orders.targets import Target
 from services.profiles import Profile
@@ -50,7 +50,7 @@ class StateSensor(NamedTuple):
         elif parameter.choices:
             value = dict(enumerate(parameter.choices)).get(int(reading), str(reading))
         name, state = setting_in_words(message, profile, self.skill, {parameter.name: value})
-        return message.choose(f"The {name} is {state}.", f"{name}{_lasting(state)}。")
+        return message.choose(f"{the(name)} {state}.", f"{name}{_lasting(state)}。")
 
 
 def state_sensor(skill: Skill, target: Target) -> StateSensor | None:
@@ -80,14 +80,14 @@ def new_setting(message: Message, profile: Profile, skill: Skill, known: Setting
     if not state:
         return message.choose(f"I have run {name}.", f"已执行{name}。")
     if known.state == "confirmed":
-        return message.choose(f"The {name} is {state}.", f"{name}已经{state}了。")
+        return message.choose(f"{the(name)} {state}.", f"{name}已经{state}了。")
     if known.state == "restored":
         return message.choose(
             f"To be safe, I have {_did(name, state)}.", f"为了安全，我把{name}{state}了。"
         )
     if skill.topic:  # A broker takes a message whether or not any device is there.
         return message.choose(
-            f"I have told the {name} to be {state}, but it does not report back.",
+            f"The order is sent to have the {name} {state}, but it does not report back.",
             f"已经发出指令把{name}{state}了，但它不会回报状态。",
         )
     return message.choose(f"I have {_did(name, state)}.", f"我把{name}{state}了。")
@@ -97,9 +97,9 @@ def last_setting(
     message: Message, profile: Profile, skill: Skill, target: Target, known: Setting | None
 ) -> str:
     if not known or not target.fixed.items() <= known.arguments.items():
-        name = name_of(message, skill, *target.fixed.values())
+        name = name_of(message, profile, skill, *target.fixed.values())
         return message.choose(
-            f"I cannot tell: the {name} does not report its state, and I have not set it.",
+            f"I cannot tell about the {name}: it does not report its state, and I have not set it.",
             f"我不知道：{name}不会回报状态，我也还没有设置过它。",
         )
     name, state = setting_in_words(message, profile, skill, known.arguments)
@@ -114,7 +114,9 @@ def last_setting(
 
 def last_reading(message: Message, reading: str, age_seconds: float) -> str:
     span = span_in_words(message, age_seconds)
-    then = reading.replace("The ", "the ", 1).replace(" is ", " was ", 1)
+    then = (
+        reading.replace("The ", "the ", 1).replace(" is ", " was ", 1).replace(" are ", " were ", 1)
+    )
     return message.choose(f"{span} ago, {then}", f"{span}前，{reading}")
 
 

@@ -10,7 +10,8 @@ from services.conversation.phrases import POLITELY, bare, captured, either
 _TELL = (
     r"(?:(?:tell|read|play|perform|recite|do|act out|start)(?: to)?(?: me| us| the class"
     r"| everyone)?"
-    r"|(?:i|we) (?:want|would like|wanna)(?: to)?(?: hear)?|id like(?: to hear)?|(?:lets )?hear"
+    r"|(?:i|we) (?:want|would (?:like|love)|wanna)(?: to)?(?: hear)?|id (?:like|love)(?: to hear)?"
+    r"|(?:lets )?hear"
     r"|can (?:i|we) (?:hear|have)|how about|what about)"
 )
 _KIND = r"(?:(?:little|short|nice|good|bedtime|quick|funny|other) )*"

@@ -45,7 +45,9 @@ _OF_SPEED = either(r"speed|pace|rate|fast|quick|slow", "语速|速度|[快慢]")
 _OF_VOICE = either(r"voice|(?:speak|talk) up|(?:turn|keep) (?:it|yourself) (?:up|down)")
 _LESS = either(r"quiet|soft|slow|\blow|down|decrease|reduce|\bmin", "[小低慢轻降减]")
 _MORE = either(r"loud|noisy|fast|quick|high|\bup\b|raise|increase|max|full", "[大高快响吵提加]")
-_TOO = either(r"\b(?:too|not|dont|less)\b", "太|有点|别|不要")
+_TOO = either(
+    r"\b(?:too|not|dont|less)\b|\b(?:bit|little) (?:loud|quiet|fast|slow)$", "太|有点|别|不要"
+)
 # Without one of these, "you are fast" or 你很大声 only remarks on it.
 _WISH = either(
     r"er\b|\b(?:more|up|down|raise|increase|decrease|reduce)\b|^(?:always )?(?:speak|talk|read|say"
@@ -116,6 +118,7 @@ def voice_request(text: str) -> VoiceRequest | None:
             return VoiceRequest(setting, direction, value)  # type: ignore[arg-type]
     # A complaint may come with the wish: "I can't hear you, speak up".
     said = re.sub(f"^(?:{_FIXED[0][0].pattern}) ?{POLITELY}", "", said)
+    said = re.sub("能不能|可不可以|可以|能", "", said)
     said = re.sub(r"^stop (?=\w+ing (?:so|too) )", "dont ", said)
     if not (_ENGLISH.fullmatch(said) or _CHINESE.fullmatch(said)):
         return None

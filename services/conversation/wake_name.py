@@ -11,6 +11,15 @@ from services.orders.tokens import PAUSE, Tokens, literal
 # Every robot answers to these.
 COMMON_NAMES = ("robot", "机器人")
 _GREETINGS = ("hey", "hi", "hello", "ok", "okay", "你 好", "嘿", "嗨", "喂", "哎")
+_FOR_SOMEBODY = re.compile(
+    r"(?i) (?:for|to|at) (?:(?:my|the|our) )?(?:grand(?:ma|pa|ad|mother|father)|granny"
+    r"|m[ou]m(?:my)?"
+    r"|dad(?:dy)?|mother|father|baby|kids|children|brother|sister|friends?|guests?|teacher"
+    r"|camera)\b"
+    r"|(?:^|(?<=[请你来，,]))[给跟向为](?:宝宝|孩子|小朋友|爷爷|奶奶|外公|外婆|姥姥|姥爷|爸爸|妈妈"
+    r"|弟弟|妹妹"
+    r"|哥哥|姐姐|老师|客人|同学)们?"
+)
 _AFTER_A_NAME = re.compile(r"^[\s,.!?:;~，。！？：；、～…—-]+")
 
 
@@ -36,6 +45,14 @@ def without_name(text: str, names: Iterable[str], *, heard: bool = False) -> str
     if 0 < length < len(words) and tokens.words[(first := places[-length]) - 1] == PAUSE:
         return text[: tokens.span(first - 1, first)[0]] + "?" * text.rstrip().endswith(("?", "？"))
     return None
+
+
+def without_asides(text: str, names: Iterable[str]) -> str | None:
+    """Less a name at its end and a "for grandma". None if it has neither."""
+    called = "|".join(map(re.escape, names))
+    shorter = re.sub(rf"(?i)(?:\blittle |小|(?<![a-z]))(?:{called})(?=\W*$)", "", text)
+    shorter = _FOR_SOMEBODY.sub("", shorter).strip()
+    return shorter if shorter != text else None
 
 
 def _length(words: Sequence[str], phrases: Iterable[Sequence[str]]) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -11,8 +12,9 @@ from services.conversation.reply import Message
 from services.model import Plan
 from services.model.steps import Step, plain, spoken
 from services.orders.targets import home_of
-from services.orders.time_words import MONTHS, WEEKDAYS, WEEKDAYS_ZH
+from services.orders.time_words import WEEKDAYS, WEEKDAYS_ZH
 from services.profiles import Profile
+from services.profiles.check import sensor_named
 from services.profiles.devices import Sensor, Skill
 
 _MOST_STEPS = 4
@@ -75,10 +77,21 @@ def _step(message: Message, step: Step) -> str:
     )
 
 
-def name_of(message: Message, device: Skill | Sensor, place: str = "") -> str:
-    """`place` is the room that a tool was given."""
-    name = message.choose(spoken(device.name), device.name_zh)
-    return message.choose(f"{name} in the {spoken(place)}", f"{place} 的{name}") if place else name
+def name_of(message: Message, profile: Profile, device: Skill | Sensor, place: str = "") -> str:
+    """`place` is the room that a tool was given. Many devices may share a Chinese name."""
+    if message.language == "en":
+        return f"{spoken(device.name)} in the {spoken(place)}" if place else spoken(device.name)
+    is_shared = (
+        sum(one.name_zh == device.name_zh for one in (*profile.skills, *profile.sensors)) > 1
+    )
+    room = place or (device.room if is_shared else None)
+    room_zh = next((one.name_zh for one in profile.rooms if one.name == room), room)
+    return f"{room_zh}的{device.name_zh}" if room else device.name_zh
+
+
+def the(name: str) -> str:
+    """The start of an English sentence about a device."""
+    return f"The {name} {'are' if re.search('[^sua]s$', name) else 'is'}"
 
 
 def amount(message: Message, value: float, unit: str) -> str:
@@ -86,14 +99,15 @@ def amount(message: Message, value: float, unit: str) -> str:
     return f"{plain(round(value, 2))}{' ' * (unit not in ('', '%'))}{unit}"
 
 
-def reading_in_words(message: Message, sensor: Sensor, value: float) -> str:
-    name = name_of(message, sensor)
+def reading_in_words(message: Message, profile: Profile, name: str, value: float) -> str:
+    sensor = sensor_named(name, profile)
+    name = name_of(message, profile, sensor)
     word = next((word.lower() for word, number in sensor.values.items() if number == value), None)
     if word and not sensor.unit:
         word_zh = {"on": "开着", "open": "开着", "off": "关着", "closed": "关着"}.get(word)
-        return message.choose(f"The {name} is {word}.", f"{name}{word_zh or f'的状态是 {word}'}。")
+        return message.choose(f"{the(name)} {word}.", f"{name}{word_zh or f'的状态是 {word}'}。")
     said = amount(message, value, sensor.unit)
-    return message.choose(f"The {name} is {said}.", f"{name}是 {said}。")
+    return message.choose(f"{the(name)} {said}.", f"{name}是 {said}。")
 
 
 def setting_in_words(
@@ -103,8 +117,11 @@ def setting_in_words(
     targets = [one for one in home_of(profile).targets if one.name == skill.name]
     target = next((one for one in targets if one.fixed.items() <= arguments.items()), None)
     if not (target and target.parameter):
-        return name_of(message, skill), ""
-    name, value = name_of(message, skill, *target.fixed.values()), arguments[target.parameter.name]
+        return name_of(message, profile, skill), ""
+    name, value = (
+        name_of(message, profile, skill, *target.fixed.values()),
+        arguments[target.parameter.name],
+    )
     if isinstance(value, bool):
         words = ("closed", "open") if target.kinds & {"cover", "valve"} else ("off", "on")
         return name, message.choose(words[value], ("关", "开")[value])
@@ -133,7 +150,7 @@ def time_in_words(message: Message, now: datetime) -> str:
 
 def date_in_words(message: Message, today: datetime, days_ahead: int) -> str:
     now, (which, which_zh) = today + timedelta(days_ahead), _DAYS[days_ahead]
-    day, month = WEEKDAYS[now.weekday()].title(), MONTHS[now.month - 1].title()
+    day, month = WEEKDAYS[now.weekday()].title(), f"{now:%B}"
     return message.choose(
         f"{which} {day}, {now.day} {month} {now.year}.",
         f"{which_zh}是 {now.year} 年 {now.month} 月 {now.day} "

@@ -62,7 +62,8 @@ def test_the_language(text, language):
         {
             ("volume", 85): "Speak up!|louder please|I can't hear you|you're too quiet|"
             "turn your volume up a bit|大声点|聲音太小了|能不能把音量调高一点？|我听不清",
-            ("volume", 55): "not so loud|lower your voice|too loud, turn it down|小点声|别那么大声",
+            ("volume", 55): "not so loud|you're a bit loud|声音能不能再小一点|"
+            "lower your voice|too loud, turn it down|小点声|别那么大声",
             (
                 "volume",
                 40,
@@ -98,7 +99,8 @@ def test_a_wish_for_the_voice(text, change):
             "ac_temperature": "what is the AC set to|空调现在设的多少度",
             "lamp_brightness": "how bright is the lamp|台灯有多亮",
             "bedroom_air": "is it cold in the bedroom|卧室热不热",
-            "bedroom_air lounge_air": "现在屋里热不热|is it hot in here|what's the temperature",
+            "bedroom_air lounge_air": "这屋是不是很热|现在屋里热不热|"
+            "is it hot in here|what's the temperature",
             "humidity": "屋里潮不潮",
             "": "is the TV on|is it hot in the garage|加湿器开着吗",
             None: "what is the speed of light|is the shop open|is the sun hot|what is love|"

@@ -255,6 +255,7 @@ def test_in_doubt_it_asks_and_only_the_next_turn_can_agree(home, say):
 
 def test_an_order_that_lacks_its_room_is_asked_about_and_can_be_repeated(home, say):
     home.configure(say.id, profile="flat")
+    assert "厨房的灯" in say("哪些灯还亮着")["reply"]
     for order, answer, again in (
         ("turn on the light", "the kitchen one", "again"),
         ("开灯", "厨房的", "再来一次"),
@@ -313,6 +314,11 @@ def test_the_robot_knows_its_name_its_abilities_and_the_time(home, say):
     days = {datetime.now(zone).strftime("%A")}
     day = say("what day is it", timezone=zone.key)["reply"]
     assert day.split()[2].strip(",") in days | {datetime.now(zone).strftime("%A")}
+    assert [say(text)["intent"] for text in ("good morning Maya", "你叫什么啊小机器人")] == [
+        "chat",
+        "name",
+    ]
+    assert say.plan(say("dance for grandma"))["action_sequence"] == [6, 0]
     assert say("Why is the sky blue?")["intent"] == "unanswered"
 
 

@@ -91,11 +91,15 @@ def _abilities(message: Message, target: Target) -> str:
     kinds = (
         (actions, "My moves are {}.", "我会{}。"),
         (
-            [name_of(message, one) for one in profile.skills if not one.part_of],
+            [name_of(message, profile, one) for one in profile.skills if not one.part_of],
             "I can control the {}.",
             "我能控制{}。",
         ),
-        ([name_of(message, one) for one in profile.sensors], "I can read the {}.", "我能读取{}。"),
+        (
+            [name_of(message, profile, one) for one in profile.sensors],
+            "I can read the {}.",
+            "我能读取{}。",
+        ),
     )
     said = [
         message.choose(*forms).format(_some(message, names)) for names, *forms in kinds if names

@@ -6,6 +6,7 @@ from functools import partial
 
 from services.usecases.memory.memories import Memories
 from services.usecases.talk.about import acknowledge, answer_about, answer_courtesy
+from services.usecases.talk.asides import answer_without_asides
 from services.usecases.talk.devices import answer_device_question
 from services.usecases.talk.misheard import answer_misheard
 from services.usecases.talk.model import answer_new_story, answer_with_model, keep_turn
@@ -38,6 +39,7 @@ def build_talk(parts: Parts) -> Talk:
         remembering.with_preferences(requests),
         remembering,
         partial(answer_about, parts),
+        partial(answer_without_asides, [*requests, partial(answer_about, parts), answer_courtesy]),
         partial(answer_misheard, parts),
         partial(refuse_order, parts),
         private.instead_of_password,

@@ -88,7 +88,7 @@ def read_now(
     def worded(name: str, value: float) -> str:
         if name in by_name:
             return by_name[name].in_words(message, target.profile, value)
-        return reading_in_words(message, sensor_named(name, target.profile), value)
+        return reading_in_words(message, target.profile, name, value)
 
     command_id = None
     if robot.stopped:
@@ -127,7 +127,7 @@ def changes_made(parts: Parts, message: Message, profile: Profile, command: Comm
         return ""
     known = RoutineReports(parts.store).devices(command.robot_id)
     said = [
-        reading_in_words(message, sensor_named(name, profile), one.value)
+        reading_in_words(message, profile, name, one.value)
         for name, one in known.sensors.items()
         if one.command_id == command.command_id
     ]

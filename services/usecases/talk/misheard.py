@@ -8,6 +8,7 @@ from providers.threadpool import run_short_work
 from services.conversation.device_questions import asked_about, device_question
 from services.conversation.hearing import Guess, guesses
 from services.conversation.reply import Message, Reply
+from services.conversation.voice_requests import voice_request
 from services.conversation.wording import listed
 from services.delivery.records import Robot
 from services.model import Plan
@@ -16,6 +17,7 @@ from services.usecases.talk.devices import answer_device_question
 from services.usecases.talk.order_reader import order_in
 from services.usecases.talk.orders import answer_order
 from services.usecases.talk.parts import Parts
+from services.usecases.talk.voice import answer_voice
 from services.usecases.target import Target
 
 _MOST_OFFERED = 2
@@ -34,7 +36,8 @@ def answer_misheard(parts: Parts, message: Message, robot: Robot) -> Reply | Non
     found = list(meanings.values())
     if len(found) == 1 and found[0].is_sure:
         meant = replace(message, text=found[0].text)
-        return answer_order(parts, meant, robot) or answer_device_question(parts, meant, robot)
+        answerers = (answer_order, answer_voice, answer_device_question)
+        return next(filter(None, (one(parts, meant, robot) for one in answerers)), None)
     if not found or message.role == "pupil":
         return None
     offers = tuple(one.text for one in found[:_MOST_OFFERED])
@@ -53,5 +56,7 @@ def _meaning(parts: Parts, text: str, target: Target) -> object:
         return str((order.action_sequence, order.routine))
     if order:
         return order.story_id if isinstance(order, SavedStory) else order.job.text
+    if wish := voice_request(text):
+        return wish
     question = device_question(text)
     return tuple((question and asked_about(question, target.profile)) or ()) or None

@@ -5,7 +5,13 @@ from __future__ import annotations
 from services.conversation.everyday import asks_for_words, bare_temperature
 from services.conversation.outcomes import bad_end, has_started, why_waiting
 from services.conversation.reply import Message, Reply
-from services.conversation.wording import listed, plan_in_words, sentences, steps_in_words
+from services.conversation.wording import (
+    listed,
+    plan_in_words,
+    sentences,
+    span_in_words,
+    steps_in_words,
+)
 from services.delivery.records import Command, Robot
 from services.model import Plan, Refusal
 from services.model.steps import Every, Move, Read, UseSkill, Wait, spoken, walk
@@ -24,6 +30,7 @@ from services.usecases.talk.stories import tell
 from services.usecases.target import Target
 
 _MOST_ROOMS = 12
+_SOON_SECONDS = 3_500  # From about an hour on, the time of day says more than the delay.
 
 
 def answer_order(parts: Parts, message: Message, robot: Robot) -> Reply | None:
@@ -111,7 +118,11 @@ def _schedule(parts: Parts, message: Message, robot: Robot, draft: Draft) -> Rep
         f"机器人现在{'被急停了' if robot.stopped else '没有连上'}，到时候要先准备好才行。",
     )
     is_ready = robot.online and not robot.stopped
-    said = sentences(message, made.reply, "" if is_ready else warning)
+    said, schedule = made.reply, made.schedule
+    if not schedule.cron and (seconds := (schedule.due - schedule.created) / 1000) < _SOON_SECONDS:
+        span, what = span_in_words(message, seconds), schedule.job.text
+        said = message.choose(f'OK, in {span}: "{what}".', f"好的，{span}后：“{what}”。")
+    said = sentences(message, said, "" if is_ready else warning)
     return Reply(said, "schedule", schedule_id=made.schedule.id)
 
 
