@@ -48,6 +48,7 @@ _LEVEL = either(
     r"|status) of )?(.+?)"
     rf"(?: (?:set to|set at|set on|at|like|doing|status|state|level|reading))?{_PLACE}",
     r"what (.+?) is(?: set to| at)?",
+    r"what does (.+?) (?:say|read|show)",
     r"what (mode|speed|temperature|brightness|volume|position) is (.+?)(?: (?:in|on|at|set to))?",
     r"how much (.+?) (?:is left|do you have(?: left)?|have you got)",
     r"(?:is|are) (.+?) (?:low|high|ok|okay|full|empty|flat|(?:at|set to) [\d.]+ ?\S*)",
@@ -76,6 +77,7 @@ _FEELS = {
 _NOW = re.compile(r" (?:right now|now|today|at the moment|yet)$|现在|目前|当前|今天|这会儿")
 _FILLERS = re.compile(
     r"(?<= )(?:the|my|our|your|this|that|current|in|of|here|inside|indoors?|room|house|setting"
+    r"|sensor|传 感 器"
     r"|这 (?:个 )?屋(?: [里子])?|[屋家这房] [里内间儿子](?: 里)?|室 内|[那这] [个盏台]|[你我] 们?"
     r"|[的里面把你我]|这 儿)(?= )"
 )

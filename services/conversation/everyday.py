@@ -28,7 +28,8 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         r"|时间(?:是多少)?)了?吗?(?:现在)?|报时",
     ),
     "date": either(
-        rf"{_TELL_ME}(?:what (?:day|date|month|year)(?: of the week)? (?:is it|it is|is today"
+        rf"{_TELL_ME}(?:(?:what|which) (?:day|date|month|year)(?: of the week)? (?:is it|it is"
+        r"|is today"
         r"|are we in)"
         r"|(?:whats |what is )?(?:the|todays) (?:date|day)(?: is)?|(?:whats|what is) today)"
         r"(?: today| now| tomorrow)?|what day (?:is tomorrow|will it be tomorrow"
@@ -39,7 +40,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     ),
     "name": either(
         rf"{_TELL_ME}(?:(?:whats |what is |what )?your name(?: is)?|who (?:are you|you are"
-        r"|is this)|what are you(?: called)?"
+        r"|is this|am i (?:talk|speak)ing (?:to|with))|what are you(?: called)?"
         r"|what (?:do|should|can|shall) (?:i|we|they|people) call you|do you have a name)"
         r"(?: again)?",
         rf"{POLITELY}(?:introduce yourself|tell (?:me|us) about yourself|(?:做个"

@@ -110,7 +110,10 @@ def _changes(words: Sequence[str], profile: Profile) -> Iterator[_Change]:
         for start in range(len(words) - len(meant) + 1):
             end = start + len(meant)
             wrong = [(at, word) for at, word in enumerate(meant, start) if words[at] != word]
-            if not wrong or any(at in named or words[at] in kept for at, _ in wrong):
+            if not wrong or any(
+                at in named or words[at] in kept or words[at].isascii() != word.isascii()
+                for at, word in wrong
+            ):
                 continue
             unlike = [(words[at], word) for at, word in wrong if sound(words[at]) != sound(word)]
             if not unlike:

@@ -19,9 +19,10 @@ _OPENING = re.compile(
     r"|请问|请|麻烦|你好|嗯|呃|哎|嘿|喂|那么|那(?![个盏台里])|对了)+(?=.)"
 )
 _CLOSING = re.compile(
-    r"(?<=.)(?: (?:please|thanks|thank you|for me|for us|ok|okay|will you)"
+    r"(?<=.)(?: (?:please|thanks|thank you|for me|for us|ok|okay|will you|then)"
     r"|好不好|可以吗|行不行|(?<![你还])好吗|行吗|好么|谢谢|[吧啊呀呢啦哦嘛呗哈])+$"
 )
+_EMPTY = re.compile(r"['’‘]|\b(?:actually|exactly)\b|到底")
 _MARK = re.compile(r"(?:[^\w%.]|_|\.(?!\d))+")
 _SPACE_IN_CHINESE = re.compile(f" (?=[{HAN}])|(?<=[{HAN}]) ")
 _SHORTHAND = {"u": "you", "ur": "your", "r": "are", "pls": "please", "plz": "please"}
@@ -40,7 +41,7 @@ def bare(text: str) -> str:
     """Empty for a text that is too long for any rule."""
     if len(text) > _LONGEST:
         return ""
-    words = _MARK.sub(" ", re.sub("['’‘]", "", fold(text))).split()
+    words = _MARK.sub(" ", _EMPTY.sub("", fold(text))).split()
     plain = _SPACE_IN_CHINESE.sub("", " ".join(_SHORTHAND.get(one, one) for one in words))
     return _CLOSING.sub("", _OPENING.sub("", plain.replace("著", "着"))).strip()
 

@@ -11,7 +11,7 @@ _TELL = (
     r"(?:(?:tell|read|play|perform|recite|do|act out|start)(?: to)?(?: me| us| the class"
     r"| everyone)?"
     r"|(?:i|we) (?:want|would (?:like|love)|wanna)(?: to)?(?: hear)?|id (?:like|love)(?: to hear)?"
-    r"|(?:lets )?hear"
+    r"|(?:lets )?(?:hear|have)"
     r"|can (?:i|we) (?:hear|have)|how about|what about)"
 )
 _KIND = r"(?:(?:little|short|nice|good|bedtime|quick|funny|other) )*"

@@ -29,11 +29,13 @@ def without_name(text: str, names: Iterable[str], *, heard: bool = False) -> str
     If the text was `heard`, whatever sounds the same as a name counts too.
     """
     tokens, key = Tokens(text), sound if heard else str
+    if text.isascii():  # Pinyin's tables are then never loaded.
+        names = [one for one in names if one.isascii()]
     places = [at for at, word in enumerate(tokens.words) if word != PAUSE]
     words = [key(tokens.words[at]) for at in places]
     called, greetings = (
         [[key(word) for word in literal(one).split() if word != PAUSE] for one in some]
-        for some in (names, _GREETINGS)
+        for some in (names, [one for one in _GREETINGS if one.isascii() or not text.isascii()])
     )
     start = 0 if _length(words, called) else _length(words, greetings)
     end = start

@@ -73,7 +73,7 @@ def test_the_language(text, language):
             ("volume", 70): "what's your volume?|normal volume",
             ("speech_speed", 0.85): "slow down|Could you speak more slowly?|you talk too fast|"
             "don't talk so fast|说慢一点|太快了，慢一点|语速太快了",
-            ("speech_speed", 1.15): "speak faster|speed up|you're too slow|讲快点儿",
+            ("speech_speed", 1.15): "speak faster|speed up|you're too slow|讲快点儿|你讲话太慢了",
             ("speech_speed", 1.5): "set your speed to 1.5|语速调到1.5倍",
             None: "you are fast|the fan is too loud|I am slow|a loud noise|大一点|你好|一点了|"
             "the speed of sound|turn the light down",
@@ -101,7 +101,7 @@ def test_a_wish_for_the_voice(text, change):
             "bedroom_air": "is it cold in the bedroom|卧室热不热",
             "bedroom_air lounge_air": "这屋是不是很热|现在屋里热不热|"
             "is it hot in here|what's the temperature",
-            "humidity": "屋里潮不潮",
+            "humidity": "what does the humidity sensor say|屋里潮不潮",
             "": "is the TV on|is it hot in the garage|加湿器开着吗",
             None: "what is the speed of light|is the shop open|is the sun hot|what is love|"
             "你冷吗|能把灯关了吗|turn the fan on?|你今年多大",
@@ -141,8 +141,8 @@ def test_a_wish_for_a_story(text, wish):
         {
             "time": "What's the time?|do you know what time it is|请问现在几点了",
             "date": "what day is it today|今天星期几|今天几月几号",
-            "name": "who are you|你叫什么名字呀",
-            "abilities": "What can you do?|help|你都会些什么|你有什么功能",
+            "name": "who are you|and what's your name then|你叫什么名字呀",
+            "abilities": "so what can you actually do|help|你都会些什么|你有什么功能",
             "cancel_timer": "cancel the timer|把定时取消了",
             None: "what time is it in Paris|what is your favourite name|你好吗|几点吃饭",
         }

@@ -258,7 +258,7 @@ def test_an_order_that_lacks_its_room_is_asked_about_and_can_be_repeated(home, s
     assert "厨房的灯" in say("哪些灯还亮着")["reply"]
     for order, answer, again in (
         ("turn on the light", "the kitchen one", "again"),
-        ("开灯", "厨房的", "再来一次"),
+        ("把灯打开", "厨房的", "再来一次"),
     ):
         assert say(order)["asks"]
         plans = [say.plan(say(text))["outline"] for text in (answer, again)]
@@ -324,7 +324,7 @@ def test_the_robot_knows_its_name_its_abilities_and_the_time(home, say):
 
 def test_a_refusal_is_a_reply_in_the_users_language(home, say):
     home.configure(say.id, profile="flat")
-    for text in ("把空调调到99度", "打开电视", "开灯", "打开烤箱"):
+    for text in ("把空调调到99度", "打开电视", "打开车库的灯", "打开烤箱"):
         reply = say(text)
         assert reply["intent"] == "refused"
         assert not re.search(r"\b(?:the|is|to|be|it)\b", reply["reply"]), reply

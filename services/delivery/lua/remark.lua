@@ -8,6 +8,7 @@
 -- Returns: aloud, if the robot takes it and has a speaker
 return with_robot(function(robot)
   local agent, first = cjson.decode(robot.announced or '{}'), first_command(robot)
+  if robot.remark then drop_remark(robot) end -- also from a robot that has gone since
   if not (is_present(robot) and takes_remarks(robot)) or robot.stopped == 1
       or now - args.age_ms < (robot.stopped_at or 0) then
     return {}

@@ -94,7 +94,7 @@ def _which_room(parts: Parts, message: Message, robot: Robot) -> Reply | None:
         return None
     rooms = [message.choose(spoken(one.name), one.name_zh) for one in target.profile.rooms]
     worded = {
-        room: message.choose(f"{text} in the {room}", f"{room}{text}")
+        room: message.choose(f"{text} in the {room}", _in_room(room, text))
         for room in rooms[:_MOST_ROOMS]
     }
     offers = {room: one for room, one in worded.items() if order_in(parts, one, target)}
@@ -103,6 +103,10 @@ def _which_room(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     named = listed(message, list(offers), ("or", "还是"))
     said = message.choose(f"In which room: {named}?", f"哪个房间的：{named}？")
     return Reply(said, "unclear", asks=True, offers=tuple(offers.values()))
+
+
+def _in_room(room: str, text: str) -> str:
+    return text.replace("把", f"把{room}的", 1) if "把" in text else room + text
 
 
 def _only_forbids(plan: Plan) -> bool:
