@@ -62,7 +62,9 @@ ErrorCode = Literal[
 class Refusal(Exception):
     """A request that is not carried out. The message names the cause, for a person to read."""
 
-    def __init__(self, code: ErrorCode, message: str, *, retry_after: int | None = None) -> None:
+    def __init__(
+        self, code: ErrorCode, message: Message, *, retry_after: int | None = None
+    ) -> None:
         super().__init__(message)
         self.code: ErrorCode = code
         self.retry_after = retry_after

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 
 from providers.base import SlotValue
-from services.model import MAX_PLAN_SECONDS, Message, Refusal, message_of
+from services.model import MAX_PLAN_SECONDS, Message, Refusal, both, message_of
 from services.model.limits import MAX_TIMES
 from services.model.steps import plain
 from services.orders.orders import Order, shortened
@@ -103,8 +103,7 @@ def _argument(order: Order, parameter: Parameter) -> object:
 
 
 def wrong_unit(parameter: Parameter, given: Quantity) -> Message:
+    name = both(parameter.name, "这个值")
     if not parameter.unit:
-        return Message("orders.parameter_without_unit", name=parameter.name, given=given.unit)
-    return Message(
-        "orders.parameter_other_unit", name=parameter.name, unit=parameter.unit, given=given.unit
-    )
+        return Message("orders.parameter_without_unit", name=name, given=given.unit)
+    return Message("orders.parameter_other_unit", name=name, unit=parameter.unit, given=given.unit)

@@ -23,6 +23,7 @@ from services.profiles.devices import Sensor, Skill
 from services.profiles.profile import Action, Profile
 
 _ROUNDING = 1e-6  # in sums of seconds
+_SERVICES_CAP = both("ROUTINE_MAX_SECONDS", "任务的时长上限（ROUTINE_MAX_SECONDS）")
 _Fields = dict[str, Any]
 
 
@@ -209,7 +210,7 @@ def _check_enabled(move: Move, profile: Profile, limits: Limits) -> None:
 def _routine_seconds(total: Bounds, cap: float, limits: Limits) -> float:
     shortest, longest = (round(seconds, 3) for seconds in total.duration)
     if shortest > cap:
-        setting = both("max_seconds", "时长上限") if limits.max_seconds else "ROUTINE_MAX_SECONDS"
+        setting = both("max_seconds", "时长上限") if limits.max_seconds else _SERVICES_CAP
         raise Refusal(
             "limit_exceeded",
             Message("profiles.routine_too_long", seconds=shortest, setting=setting, limit=cap),

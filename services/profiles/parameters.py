@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from providers.base import Slot, SlotValue
-from services.model import Message
+from services.model import Message, both
 from services.model.steps import plain
 
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
@@ -97,10 +97,9 @@ class Parameter(BaseModel):
             return value
         else:
             wanted = Message("profiles.a_boolean")
+        name = both(self.name, "这个值")  # A profile has no Chinese name for a parameter.
         given = reprlib.repr(value).removesuffix(".0")
-        raise ValueError(
-            Message("profiles.wrong_value", name=self.name, wanted=wanted, given=given)
-        )
+        raise ValueError(Message("profiles.wrong_value", name=name, wanted=wanted, given=given))
 
     def checked_change(self, value: object) -> SlotValue:
         """As `checked`, for an amount to add to a number."""

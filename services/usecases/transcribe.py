@@ -13,7 +13,8 @@ from providers.base import ProviderError
 from providers.recognizers.base import Hints, Recognizer
 from providers.recognizers.invented import without_inventions
 from providers.recognizers.wav import NotWav, read_header
-from services.model import Message, Refusal, message_of
+from services.model import Message, Refusal
+from services.model.hearsay import heard
 from services.profiles import Profile
 
 MAX_WAV_BYTES = 6_000_000
@@ -52,7 +53,7 @@ class Transcriber:
             with gevent.Timeout(seconds, late):
                 text = self.recognizer.transcribe(wav, hints, time.monotonic() + seconds)
         except ProviderError as error:
-            failure = Message("listening.failed", cause=message_of(error))
+            failure = Message("listening.failed", cause=heard(str(error), "providers"))
             raise Refusal("recognizer_unavailable", failure, retry_after=2) from None
         finally:
             self._waiting -= 1

@@ -19,7 +19,9 @@ SPEAKERS = ("agent", "providers", "pydantic")
 OWN = {code: one for code, one in all_templates().items() if code.split(".")[0] not in SPEAKERS}
 PROSE = re.compile(r"[A-Za-z]{2,},? [a-z]{2,}")
 # These end the start or a download, in a terminal.
-AT_START = re.compile(r"^The \w+ .*needs|^[A-Z_]+: |^--driver|could not be downloaded")
+AT_START = re.compile(
+    r"^The \w+ .*needs|needs its extra|^[A-Z_]+: |^--driver|could not be downloaded"
+)
 SENTENCE_FIELDS = ("detail", "degraded_cause", "classic_refusal", "failure")
 
 

@@ -7,9 +7,9 @@ NAMES = """
 storymotion doctor serve discover keys list stop run Redis Word DashScope Piper Wi Fi Asia Shanghai
 Europe London llama dashscope mock espeak ng gbk cron maxmemory dialout min replicas to write
 agent step result text plan story at days finish op body version topic tool enabled true false
-conversation driver mqtt mqtts mcp api docs Idempotency Key
+conversation driver mqtt mqtts mcp api docs kHz http Idempotency Key
 """
-_IDENTIFIER = r"\w*[_\d]\w*|(?:--|\.)[a-z][a-z-]*|\b[A-Z]+\b"
+_IDENTIFIER = r"\w*[_\d]\w*|(?:--|\.)[a-z][a-z-]*|\b[A-Z]+\b|=[a-z]+"
 
 
 def english_in(text, names=()):
