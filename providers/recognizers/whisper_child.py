@@ -22,6 +22,7 @@ _MOST_THREADS = 4
 _MARGIN = round(0.3 * RATE)  # kept around the speech
 # Whisper was trained on 30 s. With less silence than this after the words, it repeats them.
 _WINDOWS = (10 * RATE, 15 * RATE, 30 * RATE)
+_VAD = VadOptions(speech_pad_ms=0, min_speech_duration_ms=90, min_silence_duration_ms=300)
 _BEAMS = 3
 _TOKENS_A_SECOND = 10
 _LEAST_LOG_PROBABILITY = -1.2
@@ -63,7 +64,7 @@ class Whisper:
             max_length=min(2 * (len(prompt) + most), self._model.max_length),
             return_scores=True,
         )
-        text = str(tokenizer.decode(result.sequences_ids[0])).strip()
+        text = str(tokenizer.decode(result.sequences_ids[0])).replace("\ufffd", "").strip()
         return text if result.scores[0] >= _LEAST_LOG_PROBABILITY else ""
 
     def _language(self, encoded: object) -> str:
@@ -75,7 +76,7 @@ class Whisper:
 
 def _speech(sound: Samples) -> Samples:
     """From the first speech to the last. Whisper would invent words for a sound without any."""
-    spans = get_speech_timestamps(sound, VadOptions(speech_pad_ms=0, min_speech_duration_ms=90))
+    spans = get_speech_timestamps(sound, _VAD)
     if not spans:
         return sound[:0]
     return sound[max(0, spans[0]["start"] - _MARGIN) : spans[-1]["end"] + _MARGIN]
