@@ -61,7 +61,7 @@ class PollMiddleware:
         try:
             return self._answer(environ, start, headers)
         except Refusal as refusal:
-            body, status, own = render(refusal)
+            body, status, own = render(refusal, environ["PATH_INFO"])
         except Exception:
             body, status, own = render(internal_error())
         start(f"{status} {HTTPStatus(status).phrase}", [*own, ("Content-Length", str(len(body)))])

@@ -23,7 +23,7 @@ export const detailOf = ({ detail, code, params }) => detail && worded(detail, c
 export const degradedCause = (plan) => worded(plan.degraded_cause, plan.degraded_code, plan.degraded_params);
 
 /** A robot knows its actions, skills and sensors by their English names alone. */
-function thingNamed(name) {
+export function thingNamed(name) {
   const profiles = [profileNamed(state.robot?.profile), ...state.profiles];
   const things = profiles.flatMap((one) => (one ? [...one.actions, ...one.skills, ...one.sensors] : []));
   const found = things.find((one) => one.name === name);

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { localized, t, wordFor } from "../core/language.js";
-import { detailOf } from "../core/messages.js";
+import { detailOf, thingNamed } from "../core/messages.js";
 import { state } from "../core/state.js";
 import { goalActivity } from "../goals/timeline.js";
 
@@ -37,10 +37,11 @@ export function progressView(command) {
   if (now !== "running") return detail && h("span", { class: "specifics" }, detailOf(command));
   if (kind === "goal") return h("span", { class: "hint" }, goalActivity(command));
   if (kind === "routine") {
-    // Only a reading says more than the outline does.
+    // Only a reading says more than the outline does. A report without a code is the step's name.
     const line = plan?.outline.find((one) => one.node === progress.node);
     const told = line && progress.code !== "agent.reading";
-    return h("span", { class: "specifics" }, told ? localized(line, "text") : detailOf(progress));
+    const report = progress.code === "common.outside" ? thingNamed(progress.detail) : detailOf(progress);
+    return h("span", { class: "specifics" }, told ? localized(line, "text") : report);
   }
   const step = Math.min(progress.current ?? progress.done + 1, progress.steps);
   if (state.robot?.announced?.protocol === "classic") {
