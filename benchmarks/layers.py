@@ -34,8 +34,11 @@ Proposal = tuple[object, ...]
 
 
 class _WithoutSchema(LlamaProvider):
-    def _post(self, body: dict[str, Any], deadline: float) -> tuple[requests.Response, str]:
-        return super()._post({k: v for k, v in body.items() if k != "response_format"}, deadline)
+    def _request(
+        self, method: str, path: str, deadline: float, body: dict[str, Any] | None = None
+    ) -> tuple[requests.Response, str]:
+        free = body and {name: value for name, value in body.items() if name != "response_format"}
+        return super()._request(method, path, deadline, free)
 
 
 class _Proposing(MockProvider):
