@@ -17,7 +17,7 @@ from dashscope.common.error import InputRequired
 
 from providers.base import ProviderError
 from providers.chat import bodies, transport
-from providers.chat.prompts.prompt import Message, Schema
+from providers.chat.prompts.prompt import Message, Prompt, Schema
 from providers.chat.provider import ChatProvider, Completion
 from providers.errors import Busy, PromptTooLong
 
@@ -81,6 +81,9 @@ class DashScopeProvider(ChatProvider):
     def complete(
         self, messages: Sequence[Message], schema: Schema, *, max_tokens: int, deadline: float
     ) -> Completion:
+        return self.sample(Prompt(tuple(messages), schema, max_tokens), deadline)
+
+    def sample(self, prompt: Prompt, deadline: float) -> Completion:
         """JSON mode stands in for the schema, which only some models accept."""
         if _PLACEHOLDER_IN_URL.search(self._address):
             raise _unfilled_address()
@@ -89,9 +92,7 @@ class DashScopeProvider(ChatProvider):
         tried = set()
         while (multimodal, stream) not in tried:
             tried.add((multimodal, stream))
-            frames = self._call(
-                messages, max_tokens, deadline, multimodal=multimodal, stream=stream
-            )
+            frames = self._call(prompt, deadline, multimodal=multimodal, stream=stream)
             last = frames[-1]
             if last.status_code == 200:
                 self._multimodal, self._stream = multimodal, stream
@@ -103,24 +104,18 @@ class DashScopeProvider(ChatProvider):
         raise self._refusal(last)
 
     def _call(
-        self,
-        messages: Sequence[Message],
-        max_tokens: int,
-        deadline: float,
-        *,
-        multimodal: bool,
-        stream: bool,
+        self, prompt: Prompt, deadline: float, *, multimodal: bool, stream: bool
     ) -> list[Any]:
         """The frames of a stream, or the one response."""
         api: Any = MultiModalConversation if multimodal else Generation
         sent = [
             {**message, "content": [{"text": message["content"]}]} if multimodal else message
-            for message in messages
+            for message in prompt.messages
         ]
         try:
             with ExitStack() as opened:
                 session = _SingleRequest(
-                    self._session, self._address, self._api_key, messages, opened
+                    self._session, self._address, self._api_key, prompt.messages, opened
                 )
                 reply = api.call(
                     model=self._model,
@@ -128,8 +123,8 @@ class DashScopeProvider(ChatProvider):
                     result_format="message",
                     response_format={"type": "json_object"},
                     enable_thinking=False,
-                    temperature=0,
-                    max_tokens=max_tokens,
+                    temperature=prompt.temperature,
+                    max_tokens=prompt.max_tokens,
                     api_key=self._api_key,
                     base_address=self._base_url,
                     request_timeout=transport.timeouts(deadline),

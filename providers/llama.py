@@ -12,7 +12,7 @@ import requests
 
 from providers.base import ProviderError
 from providers.chat import bodies, transport
-from providers.chat.prompts.prompt import CONTEXT_TOKENS, Message, Schema
+from providers.chat.prompts.prompt import CONTEXT_TOKENS, Message, Prompt, Schema
 from providers.chat.provider import ChatProvider, Completion
 from providers.errors import PromptTooLong
 
@@ -43,14 +43,18 @@ class LlamaProvider(ChatProvider):
     def complete(
         self, messages: Sequence[Message], schema: Schema, *, max_tokens: int, deadline: float
     ) -> Completion:
+        return self.sample(Prompt(tuple(messages), schema, max_tokens), deadline)
+
+    def sample(self, prompt: Prompt, deadline: float) -> Completion:
+        messages = prompt.messages
         body = {
             "model": self._model,
             "messages": list(messages),
-            "temperature": 0,
-            "max_tokens": max_tokens,
+            "temperature": prompt.temperature,
+            "max_tokens": prompt.max_tokens,
             "response_format": {
                 "type": "json_schema",
-                "json_schema": {"name": "reply", "schema": schema},
+                "json_schema": {"name": "reply", "schema": prompt.schema},
             },
         }
         while True:

@@ -76,6 +76,12 @@ class ChatProvider(Provider):
     ) -> Completion:
         """Make one call, or raise ProviderError."""
 
+    def sample(self, prompt: Prompt, deadline: float) -> Completion:
+        """As `complete`. Override it to heed the temperature, so that made-up stories vary."""
+        return self.complete(
+            prompt.messages, prompt.schema, max_tokens=prompt.max_tokens, deadline=deadline
+        )
+
     @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256(f"{self._model}\n{self._address}\n".encode())
@@ -157,13 +163,7 @@ class ChatProvider(Provider):
         return Answer(draft, self.name, usage=completion.usage)
 
     def _complete(self, prompt: Prompt, deadline: float) -> Completion:
-        return _retrying(deadline)(
-            self.complete,
-            prompt.messages,
-            prompt.schema,
-            max_tokens=prompt.max_tokens,
-            deadline=deadline,
-        )
+        return _retrying(deadline)(self.sample, prompt, deadline)
 
     def _ask(self, prompt: Prompt, read: Callable[[str], _T], deadline: float) -> Answer[_T]:
         completion = self._complete(prompt, deadline)

@@ -7,7 +7,6 @@ prompts fit the context of any model.
 from __future__ import annotations
 
 import json
-import zlib
 from dataclasses import dataclass
 
 from providers.base import ConverseRequest, Turn
@@ -16,6 +15,8 @@ from providers.chat.prompts.prompt import CONTEXT_TOKENS, Message, Prompt, objec
 
 _REPLY_TOKENS = 110
 _STORY_TOKENS = 320
+_SHORTEST_STORY = 100  # characters
+_STORY_TEMPERATURE = 0.8  # At 0 every story is the same, and a small model's go round in circles.
 _TEMPLATE_TOKENS = 8  # around each message
 _OPENING_TOKENS = 48  # what a template adds once
 _NAME_BYTES = 40
@@ -35,7 +36,6 @@ class _Words:
     rules: str
     memories: str
     story: str
-    twists: tuple[str, ...]  # the model's answers never vary, so the question does
 
 
 _WORDS = {
@@ -48,18 +48,9 @@ _WORDS = {
         'If you do not know, say so. Reply in JSON: {"reply":"..."}',
         memories="What you know of the user:",
         story="Make up the story that the user asks for, in English, for a child: about eight "
-        "short sentences with a happy ending. Write only the story, with no title. "
+        "short sentences with a happy ending. Write only the story. "
+        'Begin with "Once upon a time". '
         'Reply in JSON: {"story":"..."}',
-        twists=(
-            "Something gets lost in it.",
-            "Someone makes a new friend in it.",
-            "It happens on a rainy day.",
-            "It happens at night.",
-            "Someone is brave in it.",
-            "There is a surprise in it.",
-            "Someone needs help in it.",
-            "It is about a journey.",
-        ),
     ),
     "zh": _Words(
         robot="你是一个友好的小机器人。",
@@ -70,17 +61,7 @@ _WORDS = {
         '不知道就直说。用 JSON 回答：{"reply":"..."}',
         memories="你对用户的了解：",
         story="按用户的要求，用中文给孩子编一个故事：八句左右，句子要短，结局圆满。"
-        '只写故事正文，不要标题。用 JSON 回答：{"story":"..."}',
-        twists=(
-            "故事里有东西不见了。",
-            "故事里有人交到了新朋友。",
-            "故事发生在下雨天。",
-            "故事发生在夜里。",
-            "故事里有人很勇敢。",
-            "故事里有一个惊喜。",
-            "故事里有人需要帮助。",
-            "故事里有一次远行。",
-        ),
+        '只写故事正文，用“从前”开头。用 JSON 回答：{"story":"..."}',
     ),
 }
 
@@ -89,8 +70,7 @@ def instructions(request: ConverseRequest) -> str:
     """The prompt's own words, without anything that the user said."""
     words = _WORDS[request.language]
     if request.wants_story:
-        twist = words.twists[zlib.crc32(request.story_id.encode()) % len(words.twists)]
-        return f"{words.story} {twist}"
+        return words.story
     robot, person = (_quoted(one, _NAME_BYTES) for one in (request.robot_name, request.user_name))
     lines = (
         words.named_robot.format(name=robot) if robot else words.robot,
@@ -104,8 +84,8 @@ def conversation_prompt(request: ConverseRequest, room: float = 1) -> Prompt:
     question = user(_quoted(request.text, int(_MESSAGE_BYTES * room)))
     rules = Message(role="system", content=instructions(request))
     if request.wants_story:
-        schema = object_schema({"story": {"type": "string"}})
-        return Prompt((rules, question), schema, _STORY_TOKENS)
+        schema = object_schema({"story": {"type": "string", "minLength": _SHORTEST_STORY}})
+        return Prompt((rules, question), schema, _STORY_TOKENS, _STORY_TEMPERATURE)
 
     if memories := request.memories[:_MOST_MEMORIES]:
         each = int(_MEMORY_BYTES * room) // len(memories)

@@ -29,6 +29,7 @@ class Prompt:
     messages: tuple[Message, ...]  # the rules, examples and question
     schema: Schema  # the JSON Schema that the reply must fit
     max_tokens: int  # the longest reply allowed
+    temperature: float = 0  # above 0, the same question gets different replies
 
 
 def fixed_part(rules: str, examples: Sequence[tuple[str, object]] = ()) -> tuple[Message, ...]:

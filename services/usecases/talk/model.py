@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import uuid
 from contextlib import suppress
 from dataclasses import replace
 
@@ -78,7 +77,7 @@ def _request(parts: Parts, message: Message, robot: Robot) -> ConverseRequest:
         language=message.language,
         robot_name=robot.wake_name or "",
         deadline=parts.text_planner.deadline(),
-        story_id=message.idempotency_key or uuid.uuid4().hex,
+        story_id=f"talk {robot.id}",
     )
 
 

@@ -59,6 +59,12 @@ def test_a_model_is_told_who_is_who_and_what_went_before(chat, model):
     assert "likes cats" not in answer.value.instructions
 
 
+def test_only_a_story_is_left_to_chance(chat, model):
+    for wants_story in (False, True):
+        chat.converse(asking(wants_story=wants_story))
+    assert [one.body.get("parameters", one.body)["temperature"] for one in model.calls] == [0, 0.8]
+
+
 def test_a_reply_that_is_cut_off_keeps_its_start(chat, model):
     model.script(Reply('{"reply": "Cats purr. They al', "length"))
     draft = chat.converse(asking()).value
