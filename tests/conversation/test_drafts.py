@@ -40,6 +40,9 @@ def in_its_language(draft):
         "Yes, I like cats. I'm a big fan of foxes too.",
         "我是玛雅，一个友好的小机器人。你叫小明。",
         "我很开心，也很关心你。春天花都开了。",
+        "我是玛雅，一个友好的小机器人，很高兴认识你！",
+        "先把种子放进土里，再浇一点水。袋鼠跳得可远了！",
+        "Okay! I'll give you an easy one. What has keys but no locks?",
         "我不能开灯。你可以自己打开窗户。",
         "兔子跑得很快。袋鼠会跳。哈哈哈！",
         "好的，我来告诉你。DNA 藏在细胞里。",
@@ -81,7 +84,8 @@ def test_a_sound_reply_is_left_as_it_is(reply):
         *((one, "") for one in ("I'll remember that.", "I won't forget!", "Done!")),
         *((one, "") for one in ("The heater is now on.", "Let me fetch it.", "I remember you.")),
         *((one, "") for one in ("好的，我已经帮你把灯打开了。", "我记住了！", "空调已关闭。")),
-        ("我不会忘记的。", ""),
+        *((one, "") for one in ("我不会忘记的。", "灯光调亮啦！", "现在室内是二十八度。")),
+        *((one, "") for one in ("Lights on!", "The fan is running now.", "It's 24 °C in here.")),
     ],
 )
 def test_a_fault_is_taken_out(draft, left):

@@ -24,6 +24,7 @@ _HARMLESS = (
     r"|know|knew|(?:mis)?underst|learn|see\b|shar(?:e|ing)|do my best|have to|look\w* forward"
     r"|doing (?:well|fine|great|good|ok|all right|very|pretty|really)|going to|kidding|joking"
     r"|(?:no|some|any|every)thing|willing|amazing|interesting|(?:ex)?cited|mention|call it)"
+    r"(?!give you (?:an? (?:\w+ )?(?:one|hint|clue|example|riddle|tip|idea)))"
 )
 _PAST = (
     r"(?:\w{2,}ed|set|put|shut|made|did(?! not)|done|went|gone|came|ran|took|taken|brought|bought"
@@ -45,7 +46,11 @@ _ENGLISH = re.compile(
     r"|(?:\bis|\bare|'s|\b(?:has|have) been|\bwill be|\bshould be) (?:now |already )?"
     r"(?:(?:turned|switched) (?:on|off|up|down)|saved|noted|stored in my|deleted|set (?:to|for)"
     r"|(?:on|off|locked|unlocked|open|closed)(?: now| again| for you|[,.!]|$))"
-    r"|\b(?:in|to|into) my (?:memory|notes)"
+    r"|\b(?:in|to|into) (?:my )?memory|\b(?:in|to) my notes|\blook at me\b"
+    r"|^(?:\w+, )?(?:the |your )?"
+    r"(?:light|lamp|fan|heater|heating|tv|music|door|window|alarm|timer)s? "
+    r"(?:o(?:n|ff)[.!]|(?:is|are) [\w ]{0,20}\bnow\b)"
+    r"|\d ?(?:degrees|°)[\w ]{0,15} (?:in here|in (?:the|your) room|outside|right now|today)"
 )
 # Chinese has no tenses, so its deeds are listed.
 _DEED = (
@@ -54,11 +59,12 @@ _DEED = (
     r"|移动|过[来去]|拿|取|搬|锁|播?放(?![心松])|发(?![现生明])|打电话|订|买|提醒|倒|扫|收拾|浇|喂"
     r"|做好|完成|站|坐|蹲|举|抱|拍|充电|加热|洗)"
 )
-_DEVICE = r"(?:灯|空调|风扇|电视|门|窗户?|窗帘|暖气|加热器|音乐|闹钟|提醒|温度|音量|电源|设备)"
+_DEVICE = r"(?:灯光?|空调|风扇|电视|门|窗户?|窗帘|暖气|加热器|音乐|闹钟|提醒|温度|音量|电源|设备)"
 _CHINESE = re.compile(
-    rf"(?:^|我)[就也都]?(?:已经?|刚[刚才]?|这就|马上|立刻|现在就?|正在|在|来|去|先|把|[帮给为替][你您])"
-    rf".{{0,10}}?{_DEED}"
-    rf"|(?:^|我)[都也]?{_DEED}.{{0,6}}[了啦]|^(?:搞定|办好|弄好)"
+    r"(?:(?:^|我)[就也都]?(?:已经?|刚[刚才]?|这就|马上|立刻|现在就|正在|[帮给为替][你您])"
+    rf"|我[就也都]?(?:现在|在|来|去|先|把)).{{0,10}}?{_DEED}|看我{_DEED}"
+    r"|(?:现在|室内|屋里|外面|今天).{0,8}[\d一二三四五六七八九十]度"
+    rf"|(?:^(?:把.{{1,6}})?|我)[都也]?{_DEED}(?!得).{{0,6}}[了啦]|^(?:搞定|办好|弄好)"
     rf"|{_DEVICE}(?:已经?|现在|都|也|是|被|[帮给为][你您]){{0,4}}(?:{_DEED}|亮|灭).{{0,5}}[了啦着好]"
     rf"|{_DEVICE}已经?.{{0,3}}{_DEED}|我(?:一定|永远)?会.{{0,4}}(?:记|提醒|[帮给为][你您].{{0,4}}{_DEED})"
 )
@@ -73,12 +79,13 @@ _ASSENT = re.compile(
 _ASKS_FOR_A_DEED = re.compile(
     r"(?:^|[,.!] |\b(?:please|(?:can|could|will|would|did|have) you|want you to|promise to) )"
     r"(?:(?:please|just|now|already|go|go and) )*"
-    r"(?:turn|switch|open|close|shut|lock|unlock|set|start|move|walk|run|come|go|jump|danc|wav"
+    r"(?!come on|take a guess)(?:turn|switch|open|close|shut|lock|unlock|set|start|move|walk|run|come|go|jump|danc|wav"
     r"|spin|sit|stand|bring|brought|fetch|get|pick|put|carry|clean|tidy|wash|water|feed|fed|cook"
     r"|make (?:me )?(?:some|a cup|the|my)|play (?:some|the|my)|call|text|send|order|buy|book"
     r"|remind|wake|save|note|write (?:\w+ )?down|keep|memori[sz]|remember (?:to|this|that)|dim"
     r"|don't forget|delete|hug|follow|take|do a)(?:e|ed|ped)?\b"
-    rf"|(?:^|[,请你]|[帮给替]我|能不能|可以|能|去)(?:把.{{1,8}}?)?{_DEED}|别忘|{_DEED}.{{0,4}}了[吗没]"
+    rf"|(?:^|[,请你]|[帮给替]我|能不能|可以|能)去?"
+    rf"(?:把.{{1,8}}?)?{_DEED}|别忘|{_DEED}.{{0,4}}了[吗没]"
 )
 
 

@@ -13,7 +13,7 @@ from services.conversation.drafts.sentences import is_finished, join, runs, spli
 
 # The most sentences and characters. A Chinese character takes about three times as long to say.
 _REPLY_LENGTH = {"en": (3, 320), "zh": (3, 110)}
-_STORY_LENGTH = {"en": (12, 1000), "zh": (12, 330)}
+_STORY_LENGTH = {"en": (20, 1400), "zh": (20, 500)}
 
 _TEMPLATE_TOKEN = re.compile(r"<[|｜/]|<(?:s|start_of_turn|end_of_turn)>|\[/?INST\]|```|\{\s*\"")
 _ROBOT = "assistant|robot|ai|bot|answer|reply|response|a|助手|机器人|回答|回复|答"
@@ -34,7 +34,7 @@ _STORY_OPENING = re.compile(
     re.IGNORECASE,
 )
 _OF_THE_PROMPT = re.compile(r"json|\bthe user\b|system prompt|用户|系统提示", re.IGNORECASE)
-_INTRODUCTION = re.compile(r"(?i)(?:\bI(?: am|['’]m)|我是|我叫).{0,50}(?:robot|机器人)\W*$")
+_INTRODUCTION = re.compile(r"(?i)(?:\bI(?: am|['’]m)|我是|我叫).{0,50}(?:robot|机器人)")
 _ASKS_AGAIN = re.compile(r"(?i)again|repeat|pardon|did you say|再[说讲]|重复|没听[清懂]|说什么")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ɏ]+")

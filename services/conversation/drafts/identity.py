@@ -28,7 +28,7 @@ _A_LIFE = re.compile(
 # These keep the capitals, by which a name is known.
 _OWN_NAME = re.compile(
     r"(?:(?i:\bmy name(?: is|'s)|\bI(?: am|'m)(?: [\w ,-]{0,30})? (?:called|named)) "
-    r"|(?:\bI(?: am|'m)|\b[Cc]all me) (?=[A-Z])(?!OK|AI\b)"
+    r"|(?:\bI(?: am|'m)|\b[Cc]all me|\bThis is(?= \w+ speaking)) (?=[A-Z])(?!OK|AI\b)"
     r"|我(?:的名字(?:是|叫做?)|名?叫做?(?!你))|叫我(?=\w{1,4}(?:吧|就|$|\W)))\W*(.+)"
 )
 _USERS_NAME = re.compile(
