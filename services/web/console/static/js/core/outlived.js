@@ -4,7 +4,7 @@ import { notify } from "./notices.js";
 import { onUpdate, state, update } from "./state.js";
 
 // Where the answer to a button is kept: as an error, or as { error }.
-const FIELDS = ["sendError", "planError", "scheduleError", "showError", "notice", "trouble"];
+const FIELDS = ["sendError", "planError", "scheduleError", "showError", "microphoneError", "notice", "trouble"];
 const UNREACHED = ["offline", "store_unavailable"];
 // Nobody knows whether these requests arrived.
 const IN_DOUBT = ["unanswered", "scheduleUnanswered"];

@@ -14,12 +14,14 @@ const MOST_WAITING = 2;
 const waiting = [];
 let saying = new AbortController();
 
-// By robot: {id, turns, asksPassword}. A turn is {key, said, heard, secret, answer, error, masked}.
-update({ talks: new Map(), talkText: "" });
+// By robot: {id, turns, asksPassword, typed}.
+// A turn is {key, said, heard, secret, answer, error, masked}.
+update({ talks: new Map() });
 
 export function talkWith(robotId) {
   if (!state.talks.has(robotId)) {
-    state.talks.set(robotId, { id: `conv_${randomHex(16)}`, turns: [], asksPassword: false });
+    const id = `conv_${randomHex(16)}`;
+    state.talks.set(robotId, { id, turns: [], asksPassword: false, typed: "" });
   }
   return state.talks.get(robotId);
 }
@@ -32,12 +34,14 @@ onUpdate(() => state.stopping?.length && fallSilent());
 export function startAnew() {
   fallSilent();
   state.talks.delete(state.robotId);
-  update({ talkText: "" });
+  update({});
 }
 
+export const setTyped = (typed) => change(talkWith(state.robotId), { typed });
+
 export function sendTyped() {
-  const said = state.talkText.trim();
-  update({ talkText: "" });
+  const said = talkWith(state.robotId).typed.trim();
+  setTyped("");
   if (said) send(state.robotId, said, false);
 }
 
@@ -71,8 +75,8 @@ export async function deliver(robotId, turn) {
   }
 }
 
-function change(turn, changes) {
-  Object.assign(turn, changes);
+function change(what, changes) {
+  Object.assign(what, changes);
   update({});
 }
 
@@ -80,10 +84,11 @@ function takeAnswer(talk, turn, answer) {
   change(turn, { answer, ...(turn.secret && { said: "" }) });
   if (answer.private) setTimeout(() => mask(turn), PRIVATE_SECONDS * 1000);
   refresh();
-  if (turn !== talk.turns.at(-1) || talk !== state.talks.get(state.robotId)) return;
-  if (talk.asksPassword && !answer.asks_password) update({ talkText: "" });
+  if (turn !== talk.turns.at(-1)) return;
+  if (talk.asksPassword && !answer.asks_password) talk.typed = "";
   talk.asksPassword = answer.asks_password;
-  if (answer.spoken || answer.private || !answer.seconds) return;
+  // A private fact has no seconds, and neither has a story, which is narrated as it is performed.
+  if (answer.spoken || !answer.seconds || talk !== state.talks.get(state.robotId)) return;
   saying = new AbortController();
   const { reply: text, audio, seconds, language } = answer;
   speak({ text, audio, seconds, language }, { signal: saying.signal });

@@ -1,12 +1,12 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { problem } from "../core/notices.js";
-import { afterRender, state, update } from "../core/state.js";
+import { afterRender, state } from "../core/state.js";
 import { button, field, icon, note, select } from "../core/widgets.js";
 import { listedRobots, selectRobot } from "../robots/fleet.js";
 import { presenceOf, robotName, stateBadge } from "../robots/labels.js";
 import { soundButton } from "../voice/view.js";
-import { deliver, mask, sendTyped, startAnew, talkWith } from "./conversation.js";
+import { deliver, mask, sendTyped, setTyped, startAnew, talkWith } from "./conversation.js";
 import { pushToTalk } from "./push-to-talk.js";
 import { wakeNameView } from "./wake-name.js";
 
@@ -23,7 +23,7 @@ function answerView(turn) {
   const name = robot?.wake_name ?? robotName(robotId);
   if (error) {
     const again = error.passing && button(t("talk.again"), () => deliver(robotId, turn));
-    const edit = () => update({ talkText: turn.said });
+    const edit = () => setTyped(turn.said);
     return problem(error, again || (!turn.secret && button(t("talk.edit"), edit)));
   }
   if (!answer) return bubble("theirs", name, h("p", { class: "hint" }, t("talk.waiting")));
@@ -55,7 +55,7 @@ function logView({ turns }) {
   const example = (name) => {
     const words = t(`talk.example.${name}`);
     const choose = () => {
-      update({ talkText: words });
+      setTyped(words);
       document.getElementById("talk-text").focus();
     };
     return button(words, choose, { class: "pill" });
@@ -69,7 +69,7 @@ function logView({ turns }) {
   );
 }
 
-function formView({ asksPassword }) {
+function formView({ asksPassword, typed }) {
   const onsubmit = (event) => {
     event.preventDefault();
     sendTyped();
@@ -81,8 +81,8 @@ function formView({ asksPassword }) {
     autocomplete: asksPassword ? "one-time-code" : "off",
     spellcheck: "false",
     enterkeyhint: "send",
-    value: state.talkText,
-    oninput: ({ target }) => update({ talkText: target.value }),
+    value: typed,
+    oninput: ({ target }) => setTyped(target.value),
   });
   return h(
     "form",
