@@ -143,12 +143,16 @@ def test_no_other_body_gets_a_pupil_into_a_queue(school, robot_id):
         {"text": "Stop!", "action_sequence": [9]},
         {"action_sequence": [9]},
         {"plan": plan},
-        {"plan": plan | {"kind": "stop"}},
     ):
         assert refusal(pupil.post(f"/v1/robots/{robot_id}/commands", body)) == FORBIDDEN
     assert refusal(pupil.post(f"/action/{robot_id}", {"action_sequence": [9]})) == FORBIDDEN
     [only] = school.get(f"/v1/robots/{robot_id}/commands").json()["commands"]
     assert (only["command_id"], only["state"]) == (queued, "queued")
+    # A plan that calls itself a stop is a stop, whatever steps it holds.
+    assert pupil.post(f"/v1/robots/{robot_id}/commands", {"plan": plan | {"kind": "stop"}}).ok
+    commands = school.get(f"/v1/robots/{robot_id}/commands").json()["commands"]
+    assert [one["command_id"] for one in commands if one["state"] != "done"] == [queued]
+    assert school.read(robot_id, queued)["state"] == "cancelled"
 
 
 def test_a_pupil_cannot_lift_a_stop_in_any_way(school, robot_id):
