@@ -2,7 +2,7 @@
 (() => {
   // Drawn to scale, scrolled on purpose, or the first line of a user's text that opens on a press.
   const MAY_BE_CUT = ".timeline, pre, button.title b, .show h3, select, textarea";
-  const LABELS = "button:not(.title), nav, th, .badge, .field > span";
+  const LABELS = "button:not(.title), nav, h2, th, .badge, .field > span";
   const root = document.documentElement;
   const faults = root.scrollWidth > root.clientWidth ? ["the page scrolls sideways"] : [];
 
