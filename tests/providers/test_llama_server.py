@@ -14,14 +14,16 @@ import jsonschema
 import pytest
 import requests
 
-from providers.base import Gesture, ProviderError
+from providers.base import ConverseRequest, Gesture, ProviderError, Turn
 from providers.chat.prompts.actions import action_prompt
 from providers.chat.prompts.commands import skill_prompt, slot_prompt
+from providers.chat.prompts.conversation import conversation_prompt
 from providers.errors import PromptTooLong
 from providers.llama import LlamaProvider
 from providers.mock import MockProvider
 from providers.resilience.chain import Chain
 from services.choreography.planner import StoryPlanner
+from services.conversation.drafts.layers import held_in
 from services.profiles.request import PlanRequest
 from tests.providers.requests_for import PROFILES, SKILLS, actions, command, segments
 from tests.support.goals import GOAL, events
@@ -141,6 +143,26 @@ def test_a_goal_goes_round_with_the_model_and_a_real_agent(url, start_service, r
     print(json.dumps(goal["timeline"]))
     assert "no usable reply" not in json.dumps(goal)
     assert events(goal)[-1:] == ["answered"] or events(goal).count("proposed") > 1
+
+
+def test_a_reply_comes_through_the_layers(real):
+    request = ConverseRequest(text="What do bees make?", language="en", robot_name="Maya")
+    assert "honey" in held_in(real.converse(request).value, request).lower()
+
+
+def test_the_fullest_conversation_fits_a_tokenizer_that_has_no_chinese(url):
+    rare = "龘靐齉爩" * 200
+    fields = dict.fromkeys(("text", "robot_name", "user_name"), rare)
+    turns = (Turn(rare, rare),) * 4
+    request = ConverseRequest(language="zh", memories=(rare,) * 5, turns=turns, **fields)
+    prompt = conversation_prompt(request)
+
+    def ask(path, **body):
+        address, key = url.removesuffix("v1") + path, {"Authorization": f"Bearer {KEY}"}
+        return requests.post(address, json=body, headers=key, timeout=60).json()
+
+    written = ask("apply-template", messages=prompt.messages)["prompt"]
+    assert 1024 < len(ask("tokenize", content=written)["tokens"]) <= 2048 - prompt.max_tokens
 
 
 def test_an_oversized_prompt_is_recognised(real):

@@ -79,7 +79,8 @@ _ASSENT = re.compile(
 _ASKS_FOR_A_DEED = re.compile(
     r"(?:^|[,.!] |\b(?:please|(?:can|could|will|would|did|have) you|want you to|promise to) )"
     r"(?:(?:please|just|now|already|go|go and) )*"
-    r"(?!come on|take a guess)(?:turn|switch|open|close|shut|lock|unlock|set|start|move|walk|run|come|go|jump|danc|wav"
+    r"(?!come on|take a guess)"
+    r"(?:turn|switch|open|close|shut|lock|unlock|set|start|move|walk|run|come|go|jump|danc|wav"
     r"|spin|sit|stand|bring|brought|fetch|get|pick|put|carry|clean|tidy|wash|water|feed|fed|cook"
     r"|make (?:me )?(?:some|a cup|the|my)|play (?:some|the|my)|call|text|send|order|buy|book"
     r"|remind|wake|save|note|write (?:\w+ )?down|keep|memori[sz]|remember (?:to|this|that)|dim"
