@@ -8,7 +8,8 @@ from tests.support.service import Service, agent
 from tests.web.console.driving import LAN_NAME, PHONE, STORY, expect
 
 ENGLISH = "Mia walked home. She waved to her mother, and then she danced."
-LOG_IN = f"if (location.host) localStorage['storymotion.v1.key'] ??= '\"{TEACHERS_KEY}\"'"
+LOG_IN = f"""if (location.host && !localStorage["storymotion.v1.keyForgotten"])
+  localStorage["storymotion.v1.key"] ??= '"{TEACHERS_KEY}"'"""
 
 
 @pytest.fixture(scope="module")

@@ -60,7 +60,11 @@ def test_undo_brings_back_what_a_plan_a_sample_or_a_file_replaced(studio, previe
 
     studio.choose_file("Open text", "story.txt", STORY.encode())
     expect(studio("#text")).to_have_value(STORY)
-    studio("#text").press_sequentially("!!!")
+    studio("#text").press("Control+Home")
+    studio.page.keyboard.insert_text("x")
+    studio.page.keyboard.press("Control+z")
+    studio.page.keyboard.insert_text("!")
+    expect(studio("#text")).to_have_value(f"!{STORY}")
     studio.load_plan(preview.plan("sit", profile="bittle"))
     shows_work(studio, "sit", "sit")
     expect(studio("#model")).to_have_value("bittle")

@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { state, update } from "../core/state.js";
 import { field, select } from "../core/widgets.js";
-import { focus, onceButton } from "../library/requests.js";
+import { busyButton, focus } from "../library/requests.js";
 import { NARRATOR, charactersOf, roleCalled } from "./choices.js";
 import { addCharacter, merge, rename } from "./corrections.js";
 
@@ -78,8 +78,8 @@ export function namingView(of) {
     h(
       "div",
       { class: "row" },
-      onceButton("character-save", t(verb), submit, { class: "primary" }),
-      onceButton("character-cancel", t("cast.cancel"), () => finish(of), { class: "quiet" }),
+      busyButton("character-save", t(verb), submit, { class: "primary" }),
+      busyButton("character-cancel", t("cast.cancel"), () => finish(of), { class: "quiet" }),
     ),
   );
 }

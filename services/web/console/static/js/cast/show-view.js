@@ -6,7 +6,7 @@ import { detailOf } from "../core/messages.js";
 import { problem } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { button, icon, iconButton, note } from "../core/widgets.js";
-import { act, focus, onceButton, troubleAt } from "../library/requests.js";
+import { act, busyButton, focus, troubleAt } from "../library/requests.js";
 import { isActive, mayStillMove, robotName, stateBadge } from "../robots/labels.js";
 import { resume } from "../robots/stop.js";
 import { scoreOf } from "../stage/score.js";
@@ -87,7 +87,7 @@ export function showView(after) {
         show.title && h("small", null, show.title),
       ),
       active
-        ? onceButton("show-cancel", t("show.cancel"), cancel, { key: "cancel", class: "quiet" })
+        ? busyButton("show-cancel", t("show.cancel"), cancel, { key: "cancel", class: "quiet" })
         : iconButton("close", t("dismiss"), close, { id: "show-close", key: "close" }),
     ),
     active && showLost && note("warn", t("show.lost")),
@@ -115,7 +115,7 @@ function resumeNote(cast) {
     update({ showError: null });
     focus("run-show");
   };
-  return note("warn", t("show.stopped", { names }), onceButton("resume-cast", t("show.resume"), again));
+  return note("warn", t("show.stopped", { names }), busyButton("resume-cast", t("show.resume"), again));
 }
 
 /** Takes the place of Send while a teacher is casting. */
@@ -136,7 +136,7 @@ export function runView() {
       { class: "row" },
       h("p", { class: "hint grows" }, isCast ? names && t("show.unplayed", { names }) : t("show.needsCast")),
       outdated && button(t("plan.again"), makePlan, { class: "go" }),
-      onceButton("run-show", [icon("send"), label], () => barred || run(cast), {
+      busyButton("run-show", [icon("send"), label], () => barred || run(cast), {
         class: !outdated && "go",
         "aria-disabled": barred,
       }),

@@ -5,7 +5,7 @@ import { listText, t } from "../core/language.js";
 import { profileTitle } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
 import { button, icon, note } from "../core/widgets.js";
-import { focus, onceButton } from "../library/requests.js";
+import { busyButton, focus } from "../library/requests.js";
 import { showMore } from "../robots/fleet.js";
 import { presenceOf, robotName } from "../robots/labels.js";
 import { scoreOf } from "../stage/score.js";
@@ -85,7 +85,7 @@ function roleRow(player, index) {
     ),
     playerChoice(player, index),
     role !== NARRATOR &&
-      onceButton(`correct-${index}`, t("cast.correct"), () => beginNaming(role), {
+      busyButton(`correct-${index}`, t("cast.correct"), () => beginNaming(role), {
         class: "quiet",
         "aria-label": t("cast.correctName", { name: role }),
       }),
@@ -106,7 +106,7 @@ function troubles(all) {
   };
   return [
     gone.length > 0 &&
-      note("warn", t("cast.strays", { names: listText(gone) }), onceButton("drop-strays", t("cast.remove"), drop)),
+      note("warn", t("cast.strays", { names: listText(gone) }), busyButton("drop-strays", t("cast.remove"), drop)),
     dealError && showRefusal(dealError, nameFor, dealError.passing && button(t("plan.timeAgain"), dealAgain)),
     !all.some(({ robotId, model }) => robotId || model) && note("info", t("cast.empty")),
   ];
@@ -122,7 +122,7 @@ function panel() {
       "div",
       { class: "row" },
       all.length <= MOST_CHARACTERS &&
-        onceButton("add-character", [icon("add"), t("cast.add")], () => beginNaming(null), { class: "quiet" }),
+        busyButton("add-character", [icon("add"), t("cast.add")], () => beginNaming(null), { class: "quiet" }),
       castsRobots() && state.more.robots && button(t("cast.moreRobots"), () => showMore("robots"), { class: "quiet" }),
     ),
     troubles(all),
@@ -145,7 +145,7 @@ export function castView() {
       casting
         ? h("h3", { class: "grows" }, t("cast.title"))
         : h("p", { class: "hint grows" }, shown && t("cast.characters", { names: shown })),
-      onceButton("casting", t(casting ? "cast.close" : "cast.open"), toggle, {
+      busyButton("casting", t(casting ? "cast.close" : "cast.open"), toggle, {
         class: "quiet",
         "aria-expanded": casting,
       }),

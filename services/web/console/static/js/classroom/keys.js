@@ -8,7 +8,7 @@ import { notify } from "../core/notices.js";
 import { state, update } from "../core/state.js";
 import { inTab } from "../core/storage.js";
 import { field, note } from "../core/widgets.js";
-import { act, ask, focus, onceButton, question, troubleAt } from "../library/requests.js";
+import { act, ask, busyButton, focus, question, troubleAt } from "../library/requests.js";
 import { copyable } from "../robots/copyable.js";
 import { onForgetKey } from "../session.js";
 import { qrCode } from "./qr.js";
@@ -93,8 +93,8 @@ function newKeyView(key) {
     h(
       "div",
       { class: "row" },
-      onceButton("big-key", t(big ? "keys.smaller" : "keys.larger"), () => update({ bigKey: !big })),
-      !big && onceButton("key-done", t("keys.done"), putAway),
+      busyButton("big-key", t(big ? "keys.smaller" : "keys.larger"), () => update({ bigKey: !big })),
+      !big && busyButton("key-done", t("keys.done"), putAway),
     ),
   );
 }
@@ -113,7 +113,7 @@ function keyForm() {
     "div",
     { class: "row key-maker" },
     field(t("keys.name"), name),
-    onceButton("make-key", t("keys.make"), make, { class: "primary" }),
+    busyButton("make-key", t("keys.make"), make, { class: "primary" }),
   );
 }
 
@@ -128,7 +128,7 @@ function keyRow(key) {
       { class: "row" },
       h("b", { id: key.key_id }, name),
       h("span", { class: "specifics" }, timeText(key.created_at)),
-      onceButton(id, t("keys.revoke"), () => ask(id), {
+      busyButton(id, t("keys.revoke"), () => ask(id), {
         class: "quiet",
         "aria-describedby": key.key_id,
       }),

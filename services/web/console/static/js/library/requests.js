@@ -45,7 +45,7 @@ export const troubleAt = (place) => state.trouble?.place === place && problem(st
 export const focus = (id) => afterRender(() => document.getElementById(id)?.focus());
 
 /** A button that shows when its own request is under way. */
-export const onceButton = (id, label, work, props) => button(label, work, { id, "aria-busy": state.busy === id, ...props });
+export const busyButton = (id, label, work, props) => button(label, work, { id, "aria-busy": state.busy === id, ...props });
 
 export function ask(id) {
   update({ asking: id });
@@ -66,8 +66,8 @@ export function question(id, text, yes, work) {
     note(
       "warn",
       text,
-      onceButton(`${id}-yes`, yes, answer(work)),
-      onceButton(`${id}-no`, t("keep"), answer()),
+      busyButton(`${id}-yes`, yes, answer(work)),
+      busyButton(`${id}-no`, t("keep"), answer()),
     ),
   );
 }

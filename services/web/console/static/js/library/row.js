@@ -13,7 +13,7 @@ import { refresh } from "../robots/fleet.js";
 import { robotName, stateBadge } from "../robots/labels.js";
 import { hasUnsavedWork, letGo, open } from "./held.js";
 import { reload } from "./listing.js";
-import { act, ask, focus, onceButton, postOnce, question, storyPath } from "./requests.js";
+import { act, ask, busyButton, focus, postOnce, question, storyPath } from "./requests.js";
 
 // `unfolded` is the story whose whole text shows. `performed` has each story's latest command or show.
 update({ unfolded: null, performed: {} });
@@ -104,7 +104,7 @@ export function storyRow(story) {
   const run = (name, work) => () => act(id, `${name}-${id}`, () => work(story));
   const opening = run("open", () => orReload(open(id)));
   const button = (name, label, work, props) =>
-    onceButton(`${name}-${id}`, label, work, { "aria-describedby": `read-${id}`, ...props });
+    busyButton(`${name}-${id}`, label, work, { "aria-describedby": `read-${id}`, ...props });
   const [label, start] = isCast(story) ? ["show.perform", performShow] : ["library.perform", perform];
   const toggle = whole ? () => update({ unfolded: null }) : run("read", unfold);
   return h(
@@ -113,7 +113,7 @@ export function storyRow(story) {
     h(
       "div",
       { class: "row" },
-      onceButton(`read-${id}`, h("b", null, title), toggle, {
+      busyButton(`read-${id}`, h("b", null, title), toggle, {
         class: "title",
         "aria-expanded": whole,
       }),

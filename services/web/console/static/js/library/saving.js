@@ -7,7 +7,7 @@ import { state, update } from "../core/state.js";
 import { inBrowser } from "../core/storage.js";
 import { field, note } from "../core/widgets.js";
 import { currentPlan, hasEdits, isSaved, letGo, save, setForm } from "./held.js";
-import { act, focus, onceButton } from "./requests.js";
+import { act, busyButton, focus } from "./requests.js";
 
 const PLACE = "saving";
 
@@ -93,12 +93,12 @@ function form() {
     h(
       "div",
       { class: "row" },
-      onceButton("save", words(held ? "over" : "new"), () => submit("save", held?.version), {
+      busyButton("save", words(held ? "over" : "new"), () => submit("save", held?.version), {
         class: isPupil() ? "go" : "primary",
         "aria-disabled": Boolean(isUpToDate()),
       }),
-      held && !isUpToDate() && onceButton("save-new", words("another"), () => submit("save-new")),
-      !isPupil() && onceButton("save-close", t("save.close"), close, { class: "quiet" }),
+      held && !isUpToDate() && busyButton("save-new", words("another"), () => submit("save-new")),
+      !isPupil() && busyButton("save-close", t("save.close"), close, { class: "quiet" }),
     ),
   ];
 }
@@ -121,7 +121,7 @@ export function saveView() {
       "div",
       { class: "row spread" },
       status(),
-      !state.saving && onceButton("save-open", t("save.open"), show, { class: "quiet" }),
+      !state.saving && busyButton("save-open", t("save.open"), show, { class: "quiet" }),
     ),
     state.saving && form(),
   );

@@ -5,12 +5,12 @@ import { problem } from "../core/notices.js";
 import { state } from "../core/state.js";
 import { button, field, note, pickFile, select } from "../core/widgets.js";
 import { listedRobots, selectRobot } from "../robots/fleet.js";
-import { presenceOf, progressView, robotName } from "../robots/labels.js";
+import { isOutOfTouch, presenceOf, progressView, robotName } from "../robots/labels.js";
 import { stage } from "../stage/animation.js";
 import { passageView } from "../stage/passage.js";
 import { voiceNote } from "../voice/view.js";
 import { filterBy, reload, searchFor, showMoreStories } from "./listing.js";
-import { act, focus, onceButton, troubleAt } from "./requests.js";
+import { act, busyButton, focus, troubleAt } from "./requests.js";
 import { storyRow } from "./row.js";
 import { exportLibrary, importLibrary } from "./transfer.js";
 
@@ -28,8 +28,8 @@ function transferButtons() {
     pickFile(".json", (file) => act("transfer", "import", () => importLibrary(file)));
   const download = () => act("transfer", "export", exportLibrary);
   return [
-    onceButton("import", t("library.import"), choose, { class: "quiet" }),
-    onceButton("export", t("library.export"), download, { class: "quiet" }),
+    busyButton("import", t("library.import"), choose, { class: "quiet" }),
+    busyButton("export", t("library.export"), download, { class: "quiet" }),
   ];
 }
 
@@ -75,7 +75,7 @@ function countLine() {
     "div",
     { class: "row spread count", role: "status" },
     h("span", { id: "story-count", class: "hint", tabindex: -1 }, stories ? count : t("loading")),
-    news > 0 && onceButton("news", t("library.news", { n: news }), show, { class: "pill news" }),
+    news > 0 && busyButton("news", t("library.news", { n: news }), show, { class: "pill news" }),
   );
 }
 
@@ -110,6 +110,7 @@ function onRobotView() {
     h("h2", null, robotName(robotId)),
     h("div", { class: "theatre" }, stage("robot-stage")),
     h("p", { class: "words", tabindex: Boolean(live) && 0 }, live ? passage || live.title : t("library.idle")),
+    live && isOutOfTouch() && note("warn", t("fleet.lastHeard")),
     live && [h("div", { class: "row" }, progressView(live)), voiceNote(live.plan)],
   );
 }

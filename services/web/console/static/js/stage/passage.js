@@ -47,11 +47,16 @@ export function passageView(plan, { segment, line }) {
   return scoreOf(plan).lines.length ? segments.map((one) => wordsView(plan, one, line)) : textOf(plan, segments);
 }
 
+const longest = new WeakMap();
+
 export function longestPassage(plan) {
-  const { passages } = scoreOf(plan);
-  const firsts = passages.length ? passages : [{ segment: 0 }];
-  const texts = firsts.map(({ segment }) => textOf(plan, segmentsWith(plan, segment)));
-  return texts.reduce((longest, text) => (text.length > longest.length ? text : longest));
+  if (!longest.has(plan)) {
+    const { passages } = scoreOf(plan);
+    const firsts = passages.length ? passages : [{ segment: 0 }];
+    const texts = firsts.map(({ segment }) => textOf(plan, segmentsWith(plan, segment)));
+    longest.set(plan, texts.sort((a, b) => b.length - a.length)[0]);
+  }
+  return longest.get(plan);
 }
 
 /** Why a gesture is there. `source` is the text as it was submitted, if the page has it. */

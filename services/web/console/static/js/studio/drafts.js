@@ -5,12 +5,15 @@ import { randomHex } from "../core/api.js";
 import { actionOf, profileNamed } from "../core/profiles.js";
 import { onUpdate, state, update } from "../core/state.js";
 import { inBrowser, inTab } from "../core/storage.js";
-import { editsOf, timeIfEdited } from "./plan.js";
+import { offersGoals } from "../goals/view.js";
+import { editsOf, timeAgain, timeIfEdited } from "./plan.js";
 import { isOwnText } from "./samples.js";
 import { BLANK_INPUTS, WORK, anotherStory, change, offerUndo, pick } from "./work.js";
 
 const PREFIX = "draft.";
 const MOST_DRAFTS = 20;
+// What is shorter is the last of a text that was being deleted.
+const SHORTEST_TEXT = 5;
 // In characters. Stops and the page robot's journal need room in the same storage.
 const ROOM = 1_000_000;
 const IN_TAB = [...WORK, "followedModel"];
@@ -28,7 +31,7 @@ update({ drafts: [] });
 const ownName = () => `${PREFIX}${tab}.${state.draftId}`;
 const sizeOf = (value) => JSON.stringify(value).length;
 const gist = ({ text, plan }) => JSON.stringify([text, editsOf(plan)]);
-const isWorthKeeping = ({ text, plan }) => isOwnText(text) || Boolean(editsOf(plan));
+const isWorthKeeping = ({ text, plan }) => (isOwnText(text) && text.length >= SHORTEST_TEXT) || Boolean(editsOf(plan));
 
 function readDrafts() {
   const drafts = inBrowser.names(PREFIX).map((name) => ({ name, ...inBrowser.get(name) }));
@@ -48,11 +51,19 @@ const fits = ({ plan, profileName }) =>
   (!plan || (profileNamed(plan.profile) && plan.action_sequence.every((id) => actionOf(profileNamed(plan.profile), id))));
 
 /** Without its plan, the text can still be planned again. */
-const usable = (work) => (fits(work) ? work : { ...work, plan: null, plannedFrom: null, profileName: state.profileName });
+const usable = (work) => ({
+  ...work,
+  ...(!fits(work) && { plan: null, plannedFrom: null, profileName: state.profileName }),
+  ...(work.mode === "goal" && !offersGoals() && { mode: "auto" }),
+});
+
+/** The sounds of an old plan may have left the service's cache. */
+const renewPlan = () => (state.plan?.performance?.steps.some(({ audio }) => audio) ? timeAgain() : timeIfEdited());
 
 export function openDraft({ work }) {
   const { followedModel: _, ...own } = usable(work);
   change({ ...anotherStory(), ...own });
+  renewPlan();
   offerUndo("drafts.opened");
 }
 
@@ -114,9 +125,10 @@ export function restoreWork() {
   readDrafts();
   const released = (inTab.get("plan") || !state.drafts.length) && releasedWork();
   const { past = [], future = [] } = handedOn ?? {};
-  update(usable(inTab.get("work") ?? (released || state.drafts[0].work)));
+  const own = inTab.get("work");
+  update(usable(own ?? (released || state.drafts[0].work)));
   if ([...past, ...future].every(fits)) update({ past, future });
-  timeIfEdited();
+  (own ? timeIfEdited : renewPlan)();
   const takeUp = () => inTab.set("handedOn", null);
   takeUp();
   onUpdate(keep);

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { state } from "../core/state.js";
+import { afterRender, state } from "../core/state.js";
 import { iconButton } from "../core/widgets.js";
 import { redo, undo } from "./work.js";
 
@@ -23,6 +23,13 @@ export function undoButtons(place) {
   );
 }
 
+/** At the end of what has changed. A box that is given a text has it at the end of all. */
+function putCaret(box, before) {
+  let same = 0;
+  while (same < before.length && before.at(-1 - same) === box.value.at(-1 - same)) same += 1;
+  box.selectionStart = box.selectionEnd = box.value.length - same;
+}
+
 addEventListener("keydown", (event) => {
   const { ctrlKey, metaKey, altKey, shiftKey, isComposing, target } = event;
   const key = event.key?.toLowerCase();
@@ -32,5 +39,7 @@ addEventListener("keydown", (event) => {
   const inOtherBox = target.matches("input:not([type=checkbox], [type=radio], [type=range]), textarea:not(#text)");
   if (inOtherBox || state.presenting || !document.getElementById("write")) return;
   event.preventDefault();
+  const before = state.text;
   (key === "y" || shiftKey ? redo : undo)();
+  if (target.id === "text" && state.text !== before) afterRender(() => putCaret(target, before));
 });

@@ -127,8 +127,7 @@ export function writeView() {
       "aria-label": t("write.label"),
       placeholder: t(isGoal ? "goal.placeholder" : "write.placeholder"),
       value: text,
-      onbeforeinput: ({ target, isComposing }) => isComposing || target.selectionStart === target.selectionEnd || endTyping(),
-      oncompositionstart: ({ target }) => target.selectionStart === target.selectionEnd || endTyping(),
+      onbeforeinput: ({ target }) => target.selectionStart === target.selectionEnd || endTyping(),
       oninput: ({ target, isComposing }) => typeText(target.value, isComposing),
       onkeydown: (event) => {
         if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) (isGoal ? startGoal : makePlan)();

@@ -33,7 +33,7 @@ export default {
     "Its edits are for the model {profile}, which this service lacks. The text is planned anew.",
     "它的动作是为机型 {profile} 调整的，但服务里没有这个机型，已按文字重新编排。",
   ],
-  "library.idle": ["Nothing is being performed.", "现在没有表演。"],
+  "library.idle": ["This robot is not performing.", "这台机器人现在没有表演。"],
   "library.imported": [
     "Imported. New: {added}. Already here: {unchanged}. Kept beside another version: {copies}.",
     "导入完成：新增 {added} 个，已有 {unchanged} 个，另有 {copies} 个与现有版本不同，两份都已保留。",

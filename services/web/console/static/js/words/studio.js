@@ -81,7 +81,7 @@ export default {
   "plan.save": ["Save plan", "保存编排"],
   "plan.load": ["Load plan", "载入编排"],
   "plan.loaded": ["Loaded {name}.", "已载入 {name}。"],
-  "plan.replaced": ["The studio's plan was replaced.", "原来的编排已被替换。"],
+  "plan.replaced": ["The new plan does not have your edits.", "新的编排不包含你之前的修改。"],
   "plan.outdated": [
     "The text or its options changed after this plan was made.",
     "文字或选项已改动，这份编排还是之前的。",
