@@ -7,7 +7,6 @@ least squares finds, for each frequency, what the speaker and the room have done
 from __future__ import annotations
 
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -23,48 +22,58 @@ _FRAME, _HOP = 1024, 256
 _WINDOW = np.sqrt(np.hanning(_FRAME + 1)[:-1] / 2).astype(np.float32)
 _DELAYS = (-1, 0, 1, 2, 4, 6, 8, 10, 13)  # in hops: a fifth of a second of the room's answer
 _TAIL = round(0.15 * RATE)
+_ECHOES = round(0.25 * RATE)  # peaks this near to a line's place are its reflections
+_SEARCHED_SECONDS = 3  # around a line's cue
 _BAND = (200, 4_000)  # in Hz; a small speaker is true to little else
 _CLEAR_PEAK = 14  # in standard deviations of the correlation
 _FADING = 0.8  # what is left of an echo's power one hop later
 _STANDS_OUT = 4  # times the usual remainder
 _LEAST_SHARE, _MOST_SHARE = 0.03, 0.3  # of the echo's power, for a sound to be somebody else's
-_HOLD_HOPS = 6
 
 
 class EchoRemover:
-    """Remembers where each line was found."""
+    """Remembers where lines were found. Places are in samples since the microphone's first."""
 
     def __init__(self) -> None:
-        self._places: WeakKeyDictionary[Line, int] = WeakKeyDictionary()
+        self._found: list[tuple[Line, int]] = []
 
     def remove(
         self, sound: Samples, begins: int, wanted: int, lines: Sequence[Line], origin: float
     ) -> tuple[Samples, Samples]:
         """The sound from `wanted` on, without the lines; and that, silent where nobody else speaks.
 
-        Places are in samples since the time `origin`, and `sound` starts at `begins`.
+        `sound` starts at `begins`, and place 0 is the time `origin`.
         """
+        self._found = [
+            one for one in self._found if one[1] + one[0].seconds * RATE + _TAIL > begins
+        ]
+        self._search(sound[wanted - begins :], wanted, lines, origin)
         rest, gate = sound.copy(), np.ones(len(sound), np.float32)
-        wanted -= begins
-        for line in lines:
-            if (played := line.sound) is None:
-                continue
-            if line not in self._places:
-                if (found := _find(played, sound[wanted:])) is None:
-                    continue
-                self._places[line] = begins + wanted + found
-                line.heard_at = origin + self._places[line] / RATE
-            at = self._places[line] - begins
-            start, end = max(at, 0), min(at + len(played) + _TAIL, len(sound))
-            if end > wanted and end - start > _FRAME:
-                played = np.pad(played, (0, _TAIL))[start - at : end - at]
-                rest[start:end], others = _subtract(played, rest[start:end])
+        for line, place in self._found:
+            assert line.sound is not None
+            played = np.pad(line.sound[: round(line.seconds * RATE)], (0, _TAIL))  # if cut off
+            at = place - begins
+            start, end = max(at, 0), min(at + len(played), len(sound))
+            if end > wanted - begins and end - start > _FRAME:
+                rest[start:end], others = _subtract(played[start - at : end - at], rest[start:end])
                 gate[start:end] *= others
-        return rest[wanted:], (rest * gate)[wanted:]
+        return rest[wanted - begins :], (rest * gate)[wanted - begins :]
+
+    def _search(self, sound: Samples, begins: int, lines: Sequence[Line], origin: float) -> None:
+        since, until = origin + begins / RATE, origin + (begins + len(sound)) / RATE
+        for line in lines:
+            is_due = line.is_cued_within(since - _SEARCHED_SECONDS, until + _SEARCHED_SECONDS)
+            if line.sound is None or not (is_due or line.cued_at is None):
+                continue
+            known = [place for one, place in self._found if one.text == line.text]
+            if (found := _find(line.sound, sound, [one - begins for one in known])) is not None:
+                self._found.append((line, begins + found))
+                known.append(begins + found)
+            line.found_at = [origin + place / RATE for place in known]
 
 
-def _find(played: Samples, sound: Samples) -> int | None:
-    """Where in `sound` the line starts, which may be before its beginning."""
+def _find(played: Samples, sound: Samples, known: list[int]) -> int | None:
+    """A further place where the line starts in `sound`, which may be before its beginning."""
     size = 1 << (len(played) + len(sound)).bit_length()
     product = np.fft.rfft(sound, size) * np.fft.rfft(played, size).conj()
     hertz = np.fft.rfftfreq(size, 1 / RATE)
@@ -72,9 +81,12 @@ def _find(played: Samples, sound: Samples) -> int | None:
     phases = product / (np.abs(product) + 1e-12) * ((hertz > _BAND[0]) & (hertz < _BAND[1]))
     match = np.abs(np.fft.irfft(phases, size))
     match = np.concatenate([match[-len(played) :], match[: len(sound)]])
-    peak = int(match.argmax())
+    new = match.copy()
+    for place in (one + len(played) for one in known):
+        new[max(0, place - _ECHOES) : max(0, place + _ECHOES)] = 0
+    peak = int(new.argmax())
     around = match[max(0, peak - RATE // 4) : peak + RATE // 4]
-    return peak - len(played) if match[peak] > _CLEAR_PEAK * np.sqrt(np.mean(around**2)) else None
+    return peak - len(played) if new[peak] > _CLEAR_PEAK * np.sqrt(np.mean(around**2)) else None
 
 
 def _subtract(played: Samples, sound: Samples) -> tuple[Samples, Samples]:
@@ -88,6 +100,7 @@ def _subtract(played: Samples, sound: Samples) -> tuple[Samples, Samples]:
     left = _smooth(np.abs(heard - echo) ** 2)
     echo = _fit(delayed, heard, 1 / (left + 0.1 * left.mean(axis=1, keepdims=True) + 1e-12))
     rest = heard - echo
+    rest *= np.minimum(1, np.abs(heard) / (np.abs(rest) + 1e-9))  # Subtracting must add no voice.
 
     ringing = np.abs(echo) ** 2
     for frame in range(1, frames):

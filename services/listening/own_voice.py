@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from providers.recognizers.samples import Samples
@@ -25,16 +25,26 @@ class Line:
     text: str
     seconds: float
     cued_at: float | None = None  # its start by the service, on time.monotonic()
-    heard_at: float | None = None  # its start in the microphone's sound, if it was found there
     sound: Samples | None = None  # what is played, once it is fetched
+    # Where that was found in the microphone's sound. A story may say the same words again.
+    found_at: list[float] = field(default_factory=list)
+
+    @property
+    def is_found(self) -> bool:
+        """Whether it was found at its own time, if it has one yet."""
+        cue = self.cued_at
+        return any(cue is None or abs(at - cue) < _DOUBT_SECONDS for at in self.found_at)
 
     def overlaps(self, start: float, end: float) -> bool:
-        if self.heard_at is not None:
-            return self.heard_at < end and start < self.heard_at + self.seconds + _RINGING_SECONDS
-        if self.cued_at is None:
-            return False
-        latest = self.cued_at + self.seconds * _SLOWER + _DOUBT_SECONDS
-        return self.cued_at - _DOUBT_SECONDS < end and start < latest
+        if any(at < end and start < at + self.seconds + _RINGING_SECONDS for at in self.found_at):
+            return True
+        return not self.is_found and self.is_cued_within(
+            start - _DOUBT_SECONDS, end + _DOUBT_SECONDS
+        )
+
+    def is_cued_within(self, start: float, end: float) -> bool:
+        cue = self.cued_at
+        return cue is not None and cue < end and start < cue + self.seconds * _SLOWER
 
 
 class Heard:
@@ -53,7 +63,7 @@ class Heard:
     @property
     def has_a_persons_stop(self) -> bool:
         # A cry that could not be subtracted may be misheard as any other.
-        if any(line.heard_at is None and _stops(line.text) for line in self._lines):
+        if any(not line.is_found and _stops(line.text) for line in self._lines):
             return False
         return any(map(_stops, self._others()))
 

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+import math
 import threading
 import time
+from collections import deque
 from contextlib import suppress
+from datetime import datetime
 from itertools import islice
 from urllib.parse import urlencode
 
@@ -20,6 +23,8 @@ from services.model import ACTIVE_STATES, Refusal, SetupError
 # A robot goes on when its reports are held up, so its next lines are listened for too.
 _LINES_AHEAD = 2
 _KEPT_SECONDS = 30
+_HALTING_SECONDS = 0.7
+_CLOCK_EVENTS = 20
 _REMARKS = "remarks"  # in place of a story's id
 
 
@@ -34,6 +39,7 @@ class RobotWatch:
         self._lines: dict[tuple[str, int], tuple[Line, float]] = {}  # with when it was last named
         self._steps: tuple[str, list[Json]] = ("", [])  # the running command's id, and its steps
         self._show_id: str | None = None
+        self._clock_offsets: deque[float] = deque(maxlen=_CLOCK_EVENTS)
         self._closed = threading.Event()
         threading.Thread(target=self._follow, daemon=True).start()
 
@@ -55,8 +61,17 @@ class RobotWatch:
                         return
                     self._forget_old_lines()
                     if line.startswith(b"data:"):
-                        self._note(json.loads(line.removeprefix(b"data:")), time.monotonic())
+                        event = json.loads(line.removeprefix(b"data:"))
+                        self._note(event, self._time_of(event))
             self._closed.wait(PAUSE_SECONDS)
+
+    def _time_of(self, event: Json) -> float:
+        """On time.monotonic(). An event can be read late, never early."""
+        if "at" not in event:
+            return time.monotonic()
+        at = datetime.fromisoformat(event["at"]).timestamp()
+        self._clock_offsets.append(time.monotonic() - at)
+        return at + min(self._clock_offsets)
 
     def _note(self, event: Json, now: float) -> None:
         kind, command_id = event.get("type"), event.get("command_id", "")
@@ -126,7 +141,8 @@ class RobotWatch:
 
     def _cue(self, story_id: str, steps: list[Json], cue: Cue, now: float) -> None:
         if cue.place < len(steps) and steps[cue.place]["kind"] == "say":
-            self._line((story_id, cue.place), steps[cue.place]).cued_at = now + cue.delay
+            line = self._line((story_id, cue.place), steps[cue.place])
+            line.cued_at = min(line.cued_at or math.inf, now + cue.delay)
         self._expect(story_id, steps, cue.place + 1)
 
     def _expect(self, story_id: str, steps: list[Json], first: int) -> None:
@@ -154,9 +170,8 @@ class RobotWatch:
     def _cut_off(self, story_id: str, now: float) -> None:
         """Whatever is said after a stop is a person's."""
         for key, (line, _) in self._lines.copy().items():
-            start = line.heard_at or line.cued_at
-            if key[0] == story_id and start:
-                line.seconds = min(line.seconds, max(0, now - start) + PAUSE_SECONDS / 2)
+            if key[0] == story_id and line.cued_at:
+                line.seconds = min(line.seconds, max(0, now - line.cued_at) + _HALTING_SECONDS)
 
     def _forget_old_lines(self) -> None:
         now = time.monotonic()

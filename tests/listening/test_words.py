@@ -54,7 +54,7 @@ def test_the_name_is_known_by_its_sound(name, text, rest):
 
 
 def heard(text, *lines, found=True):
-    return Heard(text, [Line(one, 2, 0, 0 if found else None) for one in lines])
+    return Heard(text, [Line(one, 2, cued_at=0, found_at=[0] * found) for one in lines])
 
 
 @pytest.mark.parametrize("found", [True, False])
@@ -95,3 +95,9 @@ def test_an_order_in_a_story_is_the_robots_own():
     assert heard("Mia, wave twice.", '"Maya, wave twice,"').is_the_robots
     assert heard("小朵,回手", "“小多，挥手！”").is_the_robots
     assert not heard("Maya, turn on the light.", "The fox ran to the river.").is_the_robots
+
+
+def test_a_line_that_was_found_at_another_time_is_still_expected_at_its_own():
+    assert Line("Stop!", 1, cued_at=10, found_at=[4]).overlaps(10.5, 11)
+    assert Line("Stop!", 1, cued_at=10, found_at=[4]).overlaps(4.2, 4.6)
+    assert not Line("Stop!", 1, cued_at=10, found_at=[4]).overlaps(7, 8)
