@@ -10,6 +10,7 @@ from services.cli._connection import configured_client, service_options
 from services.cli._terminal import say
 from services.listening import require_extra
 from services.model import Message, SetupError
+from services.model.program import PROGRAM
 
 if TYPE_CHECKING:
     from services.listening.dialogue import Note
@@ -60,7 +61,7 @@ def command(
         watch.is_following.wait(_CONNECT_SECONDS)
         robot_id, name = watch.robot["id"], names_of(watch.robot)[0]
         if not watch.robot["wake_name"]:
-            say(f"To name it: storymotion configure {robot_id} --wake-name NAME", err=True)
+            say(f"To name it: {PROGRAM} configure {robot_id} --wake-name NAME", err=True)
         if not watch.robot["online"]:
             say(f"{robot_id} is offline. Is that the right id?", err=True, fg="yellow")
         say(f'Listening for {robot_id}. Begin with "{name}", or say "stop".', err=True)

@@ -21,6 +21,7 @@ from tenacity import (
 )
 
 from services.model import ROBOT_ID_PATTERN, Message, Refusal, SetupError, outside
+from services.model.program import PROGRAM
 from services.model.users import PUPIL_KEY_PREFIX
 
 Json = dict[str, Any]
@@ -109,7 +110,9 @@ class Client:
         except Refusal as refusal:
             if refusal.code != "robot_stopped":
                 raise
-            raise Refusal(refusal.code, Message("client.stopped", robot=robot_id)) from None
+            raise Refusal(
+                refusal.code, Message("client.stopped", robot=robot_id, program=PROGRAM)
+            ) from None
 
     def audio(self, path: str) -> bytes:
         """The WAV file at the path that a `say` step names."""
@@ -179,7 +182,7 @@ class Client:
                         "Name its authority's file in REQUESTS_CA_BUNDLE."
                     ) from None
                 raise Unreachable(
-                    f"The service at {self.url} does not answer. Start it with `storymotion serve`,"
+                    f"The service at {self.url} does not answer. Start it with `{PROGRAM} serve`,"
                     " or name its address with --url or STORYMOTION_URL."
                 ) from error
 

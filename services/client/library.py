@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from services.client.http import Client, Json
 from services.model import Message, Refusal
+from services.model.program import PROGRAM
 from services.model.stories import StoryContent
 
 _STORIES = "/v1/stories"
@@ -82,7 +83,10 @@ def revoke_key(client: Client, key: str) -> Json:
     """`key` is its id or its name."""
     found = [one for one in list_keys(client) if key in (one["key_id"], one["name"])]
     if len(found) != 1:
-        raise Refusal("not_found", Message("client.several_keys" if found else "client.no_key"))
+        raise Refusal(
+            "not_found",
+            Message("client.several_keys" if found else "client.no_key", program=PROGRAM),
+        )
     client.call("DELETE", f"/v1/keys/{found[0]['key_id']}")
     return found[0]
 

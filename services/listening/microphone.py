@@ -12,6 +12,7 @@ from providers.recognizers.samples import RATE, Samples, read_blocks, resampled,
 from providers.recognizers.wav import NotWav
 from services.listening.ear import Ear
 from services.model import SetupError
+from services.model.program import PROGRAM
 
 _BLOCK_SECONDS = 0.05
 _UNPLUGGED_SECONDS = 5
@@ -39,7 +40,7 @@ def from_microphone(device: str | None = None) -> Generator[Samples]:
     except (sounddevice.PortAudioError, ValueError) as error:
         raise SetupError(
             f"The microphone cannot be opened ({error}). Plug one in, and choose it with --device: "
-            "`storymotion listen --devices` lists them."
+            f"`{PROGRAM} listen --devices` lists them."
         ) from None
 
 
@@ -88,6 +89,6 @@ def _sounddevice() -> Any:
     except OSError:
         raise SetupError(
             "A microphone needs PortAudio: sudo apt-get install libportaudio2. "
-            "Or pipe its sound in: arecord -q -f S16_LE -r 16000 | storymotion listen --file -"
+            f"Or pipe its sound in: arecord -q -f S16_LE -r 16000 | {PROGRAM} listen --file -"
         ) from None
     return sounddevice

@@ -20,6 +20,8 @@ def text_of(segments: Iterable[Segment]) -> str:
 
 def titles_of(plan: Plan) -> tuple[str, str]:
     """In English and in Chinese. The second is empty where the plan has its writer's own words."""
+    if plan.kind == "command":
+        return _orders_in(plan.segments), ""
     if not plan.outline:
         return text_of(plan.segments), ""
     english, chinese = plan.outline[0].text, plan.outline[0].text_zh
@@ -28,6 +30,14 @@ def titles_of(plan: Plan) -> tuple[str, str]:
         english += (": " if opens else "; " if closes else ", ") + line.text
         chinese += ("：" if opens else "；" if closes else "，") + line.text_zh
     return english, chinese
+
+
+def _orders_in(segments: list[Segment]) -> str:
+    """Nothing once they are edited, since their words then name other actions."""
+    if any(one.source == "operator" for one in segments):
+        return ""
+    parts = [text for one in segments if (text := one.text.strip())]
+    return ("，" if parts and _is_wide(parts[0][-1]) else ", ").join(parts)
 
 
 def _is_wide(character: str) -> bool:

@@ -18,6 +18,11 @@ def cli(service):
     return lambda *line: CliRunner().invoke(storymotion, [*line, "--url", service.url])
 
 
+def test_a_hint_names_the_command_that_the_user_started(service, robot_id):
+    done = run("stop", robot_id, "--url", service.url, STORYMOTION_COMMAND="./run")
+    assert f"To lift the stop: ./run stop {robot_id} --resume" in done.stdout
+
+
 def test_settings_are_set_kept_and_cleared(cli, robot_id):
     def settings(*options):
         robot = json.loads(cli("configure", robot_id, "--json", *options).stdout)

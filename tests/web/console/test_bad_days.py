@@ -73,8 +73,10 @@ def test_a_send_whose_replies_are_lost_is_performed_once(
 def test_a_stop_during_an_outage_says_so_and_arrives_afterwards(open_console, service, robot_id):
     console = open_console(service.url, robot_id)
     console.tolerate("ERR_")
-    console.plan("wave")
+    console.plan("wave, squat")
     console.context.set_offline(True)
+    console.button("Remove squat").click()
+    expect(console("#review [role=alert]")).to_be_visible()
     console("#stop").click()
     expect(console("#outage")).to_contain_text("reconnects by itself")
     expect(console("#stop-undelivered")).to_contain_text("power switch")
@@ -82,7 +84,7 @@ def test_a_stop_during_an_outage_says_so_and_arrives_afterwards(open_console, se
     console.context.set_offline(False)
     expect(console("#resume")).to_be_visible()
     assert is_stopped(service, robot_id)
-    expect(console("#outage, #stop-undelivered")).to_have_count(0)
+    expect(console("#outage, #stop-undelivered, [role=alert]")).to_have_count(0)
     console.shows_actions("wave")
 
 

@@ -1,5 +1,7 @@
 """A goal from the studio to the page's own robot, with a scripted model."""
 
+import re
+
 import pytest
 
 from tests.support.goals import GOAL, answer, steps
@@ -43,7 +45,15 @@ def test_the_timeline_follows_a_goal_and_a_cancel_makes_it_safe(
     wait_until(lambda: model.hang)
     expect(console("#goal-state")).to_contain_text("正在等待模型")
     console("#review .heading button").click()
-    expect(console("#review")).to_contain_text("heater is back at its safe value")
+    expect(console("#review")).to_contain_text(re.compile("加热器.*安全值"))
+
+    console.tolerate("409")
+    console("#stop").click()
+    expect(console("#resume")).to_be_visible()
+    console("#start-goal").click()
+    expect(console("#write [role=alert]")).to_be_visible()
+    console("#resume").click()
+    expect(console("#write [role=alert]")).to_have_count(0)
 
 
 def test_without_a_model_the_page_says_what_to_set(open_console, service, robot_id):

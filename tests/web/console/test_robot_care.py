@@ -75,6 +75,7 @@ def test_a_long_queue_shows_what_runs_and_what_new_settings_did_to_it(
     save(console)
     expect(console("#after-save")).to_contain_text("no longer fit, and were ended: 24.")
     expect(console("#after-save")).to_contain_text("keep the old ones: 2.")
+    expect(console("#history")).to_contain_text("“squat” is disabled for this robot.")
     console.button("Cancel those").click()
     expect(console.button("Cancel")).to_have_count(0)
     expect(console("#after-save")).not_to_contain_text("keep the old ones")
@@ -116,11 +117,14 @@ def test_a_token_shows_only_for_its_own_robot_and_while_it_works(open_console, s
 
 def test_the_history_names_a_plan_by_what_it_does(open_console, service, robot_id):
     service.configure(robot_id, profile="demo-board")
-    for text in ("The sun rose. Mia waved. Then she nodded.", "read the voltage, wait 2 seconds"):
+    story = "The sun rose. Mia waved. Then she nodded."
+    for text in (story, "read the voltage, wait 2 seconds", "wave twice, then nod"):
         plan = service.post("/v1/plans", {"text": text, "robot_id": robot_id}).json()
         service.submit(robot_id, plan=plan)
+    edited = {"segments": [plan["segments"][0] | {"actions": [2], "source": "operator"}]}
+    service.submit(robot_id, plan=plan | edited | {"action_sequence": [2]})
     console = open_console(service.url, robot_id, path="/#robots")
-    story = "The sun rose. Mia waved. Then she nodded."
-    expect(console(".command .title b")).to_have_text([story, "read voltage, wait 2 s"])
+    titles = console(".command .title b")
+    expect(titles).to_have_text([story, "read voltage, wait 2 s", "wave twice, nod", "nod"])
     console("#language").click()
-    expect(console(".command .title b")).to_have_text([story, "读取电压，等待 2 秒"])
+    expect(titles).to_have_text([story, "读取电压，等待 2 秒", "wave twice, nod", "点头"])

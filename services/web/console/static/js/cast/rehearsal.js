@@ -1,6 +1,7 @@
 // While casting, the stage rehearses what the service plans for this cast.
 
 import { call, isAbort } from "../core/api.js";
+import { onReconnect } from "../core/outlived.js";
 import { onUpdate, state, update } from "../core/state.js";
 import { ensembleOf } from "../stage/ensemble.js";
 import { isTimed, sourceOf } from "../studio/plan.js";
@@ -51,6 +52,8 @@ async function deal(body) {
     if (!isAbort(error)) update({ ensemble: null, dealing: false, dealError: error });
   }
 }
+
+onReconnect(() => state.dealError?.passing && dealAgain());
 
 onUpdate(() => {
   const fields = state.phase === "ready" && isCasting() && castFields();

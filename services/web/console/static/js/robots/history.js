@@ -2,8 +2,8 @@
 
 import { call } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { clockText, localized, t, timeText, wordFor } from "../core/language.js";
-import { degradedCause, detailOf } from "../core/messages.js";
+import { clockText, t, timeText, wordFor } from "../core/language.js";
+import { degradedCause } from "../core/messages.js";
 import { attempt, notify } from "../core/notices.js";
 import { actionName } from "../core/profiles.js";
 import { state, update } from "../core/state.js";
@@ -12,7 +12,7 @@ import { goalTimeline } from "../goals/timeline.js";
 import { openPlan } from "../studio/opening.js";
 import { outlineView } from "../studio/outline.js";
 import { refresh, showMore } from "./fleet.js";
-import { isActive, progressView, stateBadge } from "./labels.js";
+import { causeOf, isActive, progressView, stateBadge, titleOf } from "./labels.js";
 import { readingsView } from "./readings.js";
 import { originView, retryButton, retryFacts } from "./retry.js";
 import { cancel, commandPath, submit } from "./submit.js";
@@ -55,7 +55,7 @@ function details(command) {
       null,
       h("time", { datetime: event.at }, timeText(event.at)),
       h("span", null, eventText(event, command)),
-      event.detail && h("span", { class: "specifics" }, detailOf(event)),
+      event.detail && h("span", { class: "specifics" }, causeOf(event, command.profile)),
     );
   const cause = h("p", { class: "specifics" }, degradedCause(plan));
   return h(
@@ -77,19 +77,6 @@ function details(command) {
   );
 }
 
-/** One that was sent as ids has no words, so its actions name it: "wave ×3 → bow". */
-function titleOf(command) {
-  const { title, kind, profile, action_sequence: ids } = command;
-  if (title) return localized(command, "title");
-  if (kind === "stop" || ids.length === 0) return wordFor("kind", kind);
-  const runs = [];
-  for (const id of ids.length > 1 ? ids.slice(0, -1) : ids) {
-    if (runs.at(-1)?.id === id) runs.at(-1).times += 1;
-    else runs.push({ id, times: 1 });
-  }
-  return runs.map(({ id, times }) => actionName(profile, id) + (times > 1 ? ` ×${times}` : "")).join(" → ");
-}
-
 function commandItem(summary) {
   const id = summary.command_id;
   const command = state.live?.command_id === id && isActive(summary) ? state.live : summary;
@@ -98,9 +85,10 @@ function commandItem(summary) {
     update({ opened: open ? null : id });
     refresh();
   };
+  const time = clockText(command.seconds);
   const facts = [
     wordFor("kind", command.kind),
-    command.kind !== "goal" && clockText(command.seconds),
+    command.kind !== "goal" && (command.kind === "routine" ? t("plan.atMost", { time }) : time),
     timeText(command.created_at),
     ...retryFacts(command),
   ].filter(Boolean);

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { localized, t, wordFor } from "../core/language.js";
 import { detailOf, thingNamed } from "../core/messages.js";
+import { actionName } from "../core/profiles.js";
 import { state } from "../core/state.js";
 import { goalActivity } from "../goals/timeline.js";
 
@@ -32,9 +33,28 @@ export function stateBadge(name) {
   return h("span", { class: "badge", "data-state": name, "data-old": isOld }, isOld ? t("state.old", { word }) : word);
 }
 
+/** One that was sent as ids has no words, so its actions name it: "wave ×3 → bow". */
+export function titleOf(command) {
+  const { title, kind, profile, action_sequence: ids } = command;
+  if (title) return localized(command, "title");
+  if (kind === "stop" || ids.length === 0) return wordFor("kind", kind);
+  const runs = [];
+  for (const id of ids.length > 1 ? ids.slice(0, -1) : ids) {
+    if (runs.at(-1)?.id === id) runs.at(-1).times += 1;
+    else runs.push({ id, times: 1 });
+  }
+  return runs.map(({ id, times }) => actionName(profile, id) + (times > 1 ? ` ×${times}` : "")).join(" → ");
+}
+
+/** The service knows a disabled action by its id alone. */
+export function causeOf(ending, profile) {
+  if (ending.code !== "ends.action_disabled") return detailOf(ending);
+  return t("history.disabled", { name: actionName(profile, ending.params.action) });
+}
+
 export function progressView(command) {
   const { state: now, progress, kind, detail, complete, plan } = command;
-  if (now !== "running") return detail && h("span", { class: "specifics" }, detailOf(command));
+  if (now !== "running") return detail && h("span", { class: "specifics" }, causeOf(command, command.profile));
   if (kind === "goal") return h("span", { class: "hint" }, goalActivity(command));
   if (kind === "routine") {
     // Only a reading says more than the outline does. A report without a code is the step's name.

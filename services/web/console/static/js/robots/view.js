@@ -14,7 +14,7 @@ import { connectView } from "./connect.js";
 import { devicesView } from "./devices.js";
 import { knownRobots, selectRobot, showMore } from "./fleet.js";
 import { historyView } from "./history.js";
-import { isOutOfTouch, isPresent, presenceOf, progressView, robotName } from "./labels.js";
+import { isOutOfTouch, isPresent, presenceOf, progressView, robotName, titleOf } from "./labels.js";
 import { readingsView } from "./readings.js";
 import { settingsView } from "./settings.js";
 import { stoppedNote } from "./stop-view.js";
@@ -62,8 +62,9 @@ function fleetView() {
   );
 }
 
-function passage({ plan, title }) {
-  return plan.segments[state.onRobot.segment] ? passageView(plan, state.onRobot) : title;
+function passage(command) {
+  const { plan } = command;
+  return plan.segments[state.onRobot.segment]?.text ? passageView(plan, state.onRobot) : titleOf(command);
 }
 
 function clashView({ id, clash }) {
@@ -84,7 +85,7 @@ function nowView(robot) {
   const facts = [
     profileTitle(robot.profile),
     robot.announced && t(`protocol.${robot.announced.protocol}`),
-    robot.last_seen && t("fleet.lastSeen", { time: timeText(robot.last_seen) }),
+    !robot.online && robot.last_seen && t("fleet.lastSeen", { time: timeText(robot.last_seen) }),
   ];
   return h(
     "section",

@@ -3,6 +3,7 @@
 import { keepOwners, ownersOf, withOwners } from "../cast/owners.js";
 import { call, isAbort } from "../core/api.js";
 import { InputError } from "../core/notices.js";
+import { onReconnect } from "../core/outlived.js";
 import { profileNamed, restOf } from "../core/profiles.js";
 import { afterRender, state, update } from "../core/state.js";
 import { pause, play, rewind } from "../stage/player.js";
@@ -64,6 +65,8 @@ onChange((changes) => {
 });
 
 export const timeIfEdited = () => state.plan && !isTimed(state.plan) && timeAgain();
+
+onReconnect(() => state.timingError?.passing && timeAgain());
 
 export async function timeAgain() {
   timing?.abort();

@@ -131,6 +131,7 @@ export default {
   "history.cancel": ["Cancel", "取消"],
   "history.replay": ["Replay", "再演一次"],
   "history.replayed": ["Queued again.", "已重新加入队列。"],
+  "history.disabled": ["“{name}” is disabled for this robot.", "这台机器人已禁用“{name}”。"],
   "history.edit": ["Open in the studio", "在创作页打开"],
   "history.unconfirmed": [
     "The robot took this command, then fell silent. Look at it before you replay.",
