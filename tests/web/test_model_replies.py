@@ -1,10 +1,12 @@
 """Messages that only a model can answer, through the real service."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.support.model_standin import Failure, ModelStandin
+from tests.support.processes import wait_until
 from tests.support.school import TEACHERS_KEY, Pupil
 from tests.support.service import Service, agent
 
@@ -109,3 +111,17 @@ def test_a_made_up_story_is_told_as_a_story(web, say, robot_id, tmp_path, servic
 
     offline = service.post(f"/v1/robots/{robot_id}/messages", {"text": "make up a story"})
     assert "without a language model" in offline.json()["reply"]
+
+
+def test_a_stop_cancels_a_story_that_is_still_being_made_up(web, model, say, robot_id):
+    model.calls.clear()
+    model.hang = True
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            asked = pool.submit(say, "make up a story", {"story": "A cat ran. It sat. It slept."})
+            wait_until(lambda: model.calls)
+            web.post(f"/v1/robots/{robot_id}/messages", {"text": "stop"})
+        finally:
+            model.hang = False
+    assert (asked.result()["command_id"], "stopped" in asked.result()["reply"]) == (None, True)
+    assert web.get(f"/v1/robots/{robot_id}").json()["queued"] == 0

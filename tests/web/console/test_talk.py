@@ -7,10 +7,11 @@ from tests.support.model_standin import ModelStandin
 from tests.support.processes import wait_until
 from tests.support.room import RATE, People, recorded, to_wav, whisper_settings
 from tests.support.service import Service, agent
+from tests.support.talking import Talker
 from tests.web.console.conftest import FLAGS
 from tests.web.console.driving import LAN_NAME, PHONE, Console, expect
 from tests.web.console.inspecting import faults_of
-from tests.web.console.listening import BROWSER_VOICE, heard
+from tests.web.console.listening import BROWSER_VOICE, EARS, heard
 
 STORED = "JSON.stringify([localStorage, sessionStorage])"
 WATCH_MICROPHONE = """
@@ -33,7 +34,9 @@ def model():
 @pytest.fixture(scope="module")
 def web(tmp_path_factory, redis_server, model):
     settings = (
-        model.env() | whisper_settings() | {"REDIS_PREFIX": "talking", "ALLOWED_HOSTS": LAN_NAME}
+        model.env()
+        | whisper_settings()
+        | {"REDIS_PREFIX": "talking", "ALLOWED_HOSTS": LAN_NAME, "VOICE_PROVIDER": "espeak"}
     )
     with Service(tmp_path_factory.mktemp("talking"), redis_server.url, **settings) as running:
         yield running
@@ -98,10 +101,25 @@ def test_a_lost_reply_and_a_slow_model(open_console, web, model, robot_id):
     assert console.fits_its_screen()
 
 
-def test_without_a_secure_page_it_says_why(open_console, web, robot_id):
-    console = open_console(f"http://{LAN_NAME}:{web.port}", robot_id, path="/#talk")
+def test_over_plain_http_it_cannot_listen_and_speaks_only_if_the_robot_does_not(
+    open_console, web, robot_id
+):
+    console = open_console(f"http://{LAN_NAME}:{web.port}", robot_id, path="/#talk", script=EARS)
     expect(console("#talk-microphone")).to_contain_text("only to a secure page")
     expect(console("#talk-hold")).to_be_disabled()
+
+    def reply_to(text, **robot):
+        Talker(web, robot_id).poll(kinds="remark", **robot)
+        with console.page.expect_response("**/messages") as reply:
+            type_in(console, text)
+        return reply.value.json()
+
+    assert reply_to("hello", speaker=1)["spoken"]
+    unspoken = reply_to("what time is it", speaker=0)
+    assert len(heard(console, "seconds", 1)) == 1
+    assert [url for url in console.requested if "/audio/" in url] == [
+        console.url + unspoken["audio"]
+    ]
 
 
 def test_push_to_talk_moves_a_robot(browser, web, robot_id, tmp_path):
