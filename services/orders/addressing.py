@@ -14,6 +14,7 @@ from services.orders.tokens import PAUSE
 _QUOTED_SPEECH = re.compile(r"""^\s*["“‘'「『（(]|[,.!?:，。！？：]\s*["“”‘’'「」『』（(]""")
 # A Chinese clause that ends in what has happened, or in who spoke: 爬上山顶太阳出来了.
 _TOLD = re.compile(r"(?!.*[把将请帮麻,])(?:.*[^开关]了|.*[^小传]说|.*喊|.*[说喊叫问]道)")
+_DONE_BRIEFLY = re.compile(r"(\w)了一?\1")  # 挥了挥手, which no order says
 _WAITING = re.compile("wait|pause|等|暂停", re.IGNORECASE)
 _SPEAKER = re.compile(r"(?m)^[^\d\s:：][^:：\n]{0,15}(?<!\d)[:：]")
 # A sentence that the rules know nothing of is an order only up to this many tokens.
@@ -39,17 +40,36 @@ def addresses_robot(reader: Reader, phrases: Sequence[Order]) -> bool:
     labels = (found.start() for found in _SPEAKER.finditer(reader.text))
     if not unknown or {start for start, _ in unknown}.intersection(labels):
         return False
+    if _goes_on_from_narration(reader, phrases):
+        return False
     known = [one for one in phrases if one.kind in SUBSTANCE and "bare" not in one.captures]
     # "Two hours later" and 三分钟后 open narration as often as orders.
     known = [one for one in known if one.kind != "wait" or _WAITING.match(one.phrase)]
     size = sum(len(one.phrase) for one in phrases)
     if known and sum(end - start for start, end in unknown) <= (1 - _MOSTLY) * size:
         return True
+    # 先挥手，然后翻跟头 is a list of orders, whatever its second one means.
+    if len(phrases) == 2 and phrases[0] in known and "then" in phrases[1].links:
+        return not _TOLD.fullmatch(phrases[1].phrase)
     sentences = list(_sentences(reader))
     if len(sentences) > _MOST_SENTENCES + len(known):
         return False
     orders = [one for one in sentences if _is_order(reader, one, known)]
     return 2 * len(orders) >= len(sentences)
+
+
+def _goes_on_from_narration(reader: Reader, phrases: Sequence[Order]) -> bool:
+    """In 老师走进教室，然后鞠躬 the bow is the teacher's, though alone it would be an order."""
+    first, *others = [one for one in phrases if one.kind == UNKNOWN or one.kind in SUBSTANCE]
+    if first.kind != UNKNOWN or not others:
+        return False
+    if not all(one.kind == "move" or "then" in one.links for one in others):
+        return False
+    return bool(_DONE_BRIEFLY.search(first.phrase)) or any(
+        end < len(reader.words) and reader.words[end] != PAUSE
+        for end, _ in reader.matcher.find("doer", 0)
+        if not reader.matcher.find("no_doer", 0)
+    )
 
 
 def _sentences(reader: Reader) -> Iterator[range]:

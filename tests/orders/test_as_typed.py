@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.orders.routing import BOARD, DUOS, refused, routed, sketch
+from tests.orders.routing import BOARD, CATALOG, DUOS, refused, routed, sketch
 
 
 @pytest.mark.parametrize("mode", ["auto", "command"])
@@ -76,3 +76,15 @@ def test_a_cry_after_an_order_that_cannot_be_followed_stops(text):
 @pytest.mark.parametrize("text", ["go to the kitchen, then stop", "go to the bus stop"])
 def test_a_stop_that_is_no_cry_leaves_the_refusal(text):
     assert refused(text).code == "unsupported_command"
+
+
+@pytest.mark.parametrize("profile", ["duos", "bittle", "demo-board"])
+def test_what_follows_then_is_a_characters_doing_only_after_narration(profile):
+    robot = CATALOG.get(profile)
+    for story in (
+        *("小明挥了挥手，然后蹲下。", "乐乐点了点头，然后挥手。", "妈妈走进房间，然后打开灯。"),
+        *("大家笑着鼓掌，然后坐下。", "The children clap, then sit down."),
+    ):
+        assert routed(story, robot) is None, story
+    for order in ("先挥手，然后翻跟头", "妈妈，挥手，然后倒立", "wave then juggle"):
+        assert refused(order, robot).code == "unsupported_command"
