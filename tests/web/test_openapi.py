@@ -16,22 +16,27 @@ CHECKS = [
 ]
 
 
+# Covering every field of a body that can hold a plan takes many minutes, so those are only fuzzed.
+WITH_PLANS = r"/(plans|show-plans|shows|stories|stories/import|\{story_id\}|commands|schedules)$"
+
+
 @pytest.mark.timeout(900)
-def test_schemathesis_finds_no_5xx_and_no_reply_outside_the_document(start_service):
+@pytest.mark.parametrize(
+    "phases", [["examples,fuzzing"], ["coverage", "--exclude-path-regex", WITH_PLANS]]
+)
+def test_schemathesis_finds_no_5xx_and_no_reply_outside_the_document(start_service, phases):
     service = start_service(MAX_HELD_POLLS=0)
     command = [
         Path(sys.executable).with_name("schemathesis"),
         *("run", f"{service.url}/openapi.json", "--checks", ",".join(CHECKS)),
         *("--seed", "1", "--max-examples", "10", "--generation-database", "none"),
-        *("--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"),
+        *("--phases", *phases, "--suppress-health-check", "all"),
         # A stream never ends; test_robots.py covers it.
         *("--exclude-operation-id", "stream_events"),
-        # Each body with a plan takes long to cover, and create_show_plan has all of this one.
-        *("--exclude-operation-id", "start_show"),
     ]
     run = subprocess.run(command, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-6000:] + run.stderr[-2000:]
-    assert int(re.search(r"(\d+) generated", run.stdout)[1]) > 500
+    assert int(re.search(r"(\d+) generated", run.stdout)[1]) > 400
     assert "request failed" not in service.stderr
 
 
