@@ -109,7 +109,7 @@ function onRobotView() {
     { id: "on-robot", class: "card", "data-live": Boolean(live) },
     h("h2", null, robotName(robotId)),
     h("div", { class: "theatre" }, stage("robot-stage")),
-    h("p", { class: "words", tabindex: Boolean(live) && 0 }, live ? passage || live.title : t("library.idle")),
+    h("p", { class: "words" }, live ? passage || live.title : t("library.idle")),
     live && isOutOfTouch() && note("warn", t("fleet.lastHeard")),
     live && [h("div", { class: "row" }, progressView(live)), voiceNote(live.plan)],
   );

@@ -97,7 +97,7 @@ function nowView(robot) {
       h("div", { class: "heading" }, h("h2", null, robotName(robot.id)), presence(robot)),
       h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
       robot.clash && clashView(robot),
-      h("p", { class: "words", tabindex: Boolean(live) && 0 }, live ? passage(live) : idleText(robot)),
+      h("p", { class: "words" }, live ? passage(live) : idleText(robot)),
       live && isOutOfTouch() && note("warn", t("fleet.lastHeard")),
       live && live.kind !== "routine" && h("div", { class: "row" }, progressView(live)),
       live?.kind === "routine" && runningOutline(live),
