@@ -73,7 +73,7 @@ def test_a_routine_is_shown_as_a_tree_and_followed(open_console, service, robot_
     console.plan("读取电压，等待60秒")
     console.send()
     expect(console(".outline [aria-current]")).to_have_attribute("data-node", "body.1")
-    expect(console(".outline [aria-current] samp")).to_have_text("wait 60 s")
+    expect(console(".outline [aria-current] samp")).to_have_text("等待 60 秒")
     console.plan(ROUTINE)
     console.button("替换并立即表演").click()
     console.shows_state("done")

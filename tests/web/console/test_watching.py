@@ -69,6 +69,8 @@ def test_it_says_who_chose_what_was_repaired_and_why_a_plan_is_degraded(open_con
         expect(console(".repairs")).to_contain_text("前后动作要衔接顺畅")
         model.answer = lambda call: "I would rather not."
         plan = console.plan(STORY)
+        expect(console(".degraded")).to_contain_text("llama：它的回答无法使用：不是 JSON。")
+        console("#language").click()
         expect(console(".degraded")).to_contain_text(plan["degraded_cause"])
 
 
