@@ -86,6 +86,12 @@ def test_a_story_goes_from_a_pupils_phone_to_the_robot(
     assert [one for one in pupil.requested if key in one] == []
     assert key not in school.stderr
 
+    pupil("#text").fill(f"{STORY}。他笑了。")
+    pupil("#save").click()
+    teacher("#news").click()
+    expect(teacher(".story").first).to_contain_text("他笑了")
+    expect(teacher(".story [data-state=done]")).to_have_count(0)
+
 
 def test_a_pupil_stops_a_robot_and_loses_nothing_when_the_key_is_revoked(
     open_console, open_teacher, school, robot_id

@@ -130,6 +130,8 @@ def test_stop_ends_the_show_after_a_reload_and_it_can_run_again(open_teacher, sc
     expect(teacher("#show")).to_have_attribute("data-show", "running")
     teacher("#show-cancel").dblclick()
     expect(teacher("#show-ending")).to_contain_text("The show was cancelled.")
+    teacher.button("Remove dance").click()
+    expect(teacher("#show")).to_have_count(0)
 
 
 def test_it_names_who_is_missing_who_is_not_ready_and_who_failed(open_teacher, school):

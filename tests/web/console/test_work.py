@@ -180,3 +180,10 @@ def test_send_acts_once_and_its_result_stays_with_its_plan(
     expect(console("#sent")).to_be_empty()
     commands = service.get(f"/v1/robots/{robot_id}/commands").json()["commands"]
     assert [one["state"] in ("queued", "running") for one in commands] == [True, False, False]
+
+    console.go_to("robots")
+    console(".command:has([data-state=done]) button.title").last.click()
+    console.button("Open in the studio").click()
+    shows_work(console, "wave\nsquat", "wave", "squat")
+    console("#undo").click()
+    expect(console("#text")).to_have_value("wait 9 minutes")
