@@ -145,7 +145,7 @@ def test_no_sentence_is_taken_for_another(speaker):
             "heater 执行失败：打不开串口 /dev/ttyS0：“No such file”；请检查连接线和 --port；"
             "fan 已恢复到安全值；heater 已恢复到安全值",
         ),
-        ("agent", "a = 1.5 V, b = 2", "a = 1.5 V，b = 2"),
+        ("agent", "a = 1.5 V, b = 2", "a：1.5 V，b：2"),
         ("agent", "servo 3 overheated", "“servo 3 overheated”"),
         (
             "providers",
@@ -165,7 +165,7 @@ def test_params_nest_and_have_names_in_both_languages():
     assert message == (
         "That can take the robot 1,200 moves from its start; stage is 1. It can do: wave, hop."
     )
-    assert message.zh == "这样机器人最远会离开起点 1200 段，而舞台范围是 1 段。它会做：挥手、hop。"
+    assert message.zh == "这样机器人最远会离开起点 1200 格，而活动范围是 1 格。它会做：挥手、hop。"
     assert "1 move from" in Message("profiles.off_stage", moves=1, limit=0)
     assert message.without("orders.can_do").params == {"moves": 1200, "limit": 1}
     for same in (copy.deepcopy(message), unpacked(packed(message))):
