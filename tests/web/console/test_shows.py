@@ -157,7 +157,8 @@ def test_it_names_who_is_missing_who_is_not_ready_and_who_failed(open_teacher, s
     crow.poll(), crow.poll()
     fox.ack(fox.await_steps(1), "failed", step=1, detail="the servo is stuck")
     expect(teacher("#show-ending")).to_contain_text(f"{fox.id}（狐狸）出了故障")
-    assert english_in(teacher("#show")) == []
+    expect(teacher("#show-ending .outside")).to_have_text("the servo is stuck")
+    assert english_in(teacher("#show")) == ["the", "servo", "stuck"]
     assert teacher.fits_its_screen()
     [show] = shows_of(school, fox.id)
     assert read_show(school, show["show_id"])["ended_by"] == fox.id
