@@ -177,7 +177,7 @@ class Settings(BaseModel):
     )
     recognizer_model: str | None = Field(
         None,
-        description="For whisper: base (the default), small or another size, a name on Hugging "
+        description="For whisper: small (the default), base or another size, a name on Hugging "
         "Face, or a folder. For openai, the server's name for the model.",
     )
     recognizer_base_url: HttpUrl | None = Field(

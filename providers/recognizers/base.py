@@ -19,8 +19,11 @@ class Recognizer(ABC):
     name: str
 
     @abstractmethod
-    def transcribe(self, wav: bytes, hints: Hints, deadline: float) -> str:
-        """Empty without speech, or ProviderError. It may wait only in ways that gevent sees."""
+    def transcribe(self, wav: bytes, hints: Hints, deadline: float) -> list[str]:
+        """The likeliest text, then any that are nearly as likely; none without speech.
+
+        Raises ProviderError. It may wait only in ways that gevent sees.
+        """
 
     def wait_until_loaded(self) -> None:  # noqa: B027
         """Loads its model, if it has one. Raises ProviderError."""

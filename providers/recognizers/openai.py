@@ -31,7 +31,7 @@ class OpenAIRecognizer(Recognizer):
         if key := options.get("RECOGNIZER_API_KEY"):
             self._session.headers["Authorization"] = f"Bearer {key}"
 
-    def transcribe(self, wav: bytes, hints: Hints, deadline: float) -> str:
+    def transcribe(self, wav: bytes, hints: Hints, deadline: float) -> list[str]:
         # Only Whisper models have the longer form, which tells how sure each segment is.
         form = "verbose_json" if "whisper" in self._model.lower() else "json"
         try:
@@ -48,7 +48,7 @@ class OpenAIRecognizer(Recognizer):
             ) from None
         if response.status_code != 200:
             raise _refusal(response.status_code)
-        return _text(response)
+        return [_text(response)]
 
     def close(self) -> None:
         self._session.close()

@@ -14,7 +14,7 @@ from providers.process import ModelProcess
 from providers.recognizers.base import Hints, Recognizer
 from providers.registry import Options
 
-MODEL = "Systran/faster-whisper-base"
+MODEL = "Systran/faster-whisper-small"
 _FILES = ("model.bin", "config.json", "tokenizer.json")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _SIZE = re.compile(r"(tiny|base|small|medium|large-v[123])")
@@ -43,9 +43,9 @@ class WhisperRecognizer(Recognizer):
         self._folder = _find(options.get("RECOGNIZER_MODEL", MODEL))
         self._process: ModelProcess | None = None
 
-    def transcribe(self, wav: bytes, hints: Hints, deadline: float) -> str:
+    def transcribe(self, wav: bytes, hints: Hints, deadline: float) -> list[str]:
         question = ("transcribe", base64.b64encode(wav).decode(), *hints)
-        return str(self._started().ask(question, deadline))
+        return list(self._started().ask(question, deadline))
 
     def wait_until_loaded(self) -> None:
         self._started().ask(None)

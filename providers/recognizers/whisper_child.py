@@ -23,7 +23,8 @@ _MARGIN = round(0.3 * RATE)  # kept around the speech
 # Whisper was trained on 30 s. With less silence than this after the words, it repeats them.
 _WINDOWS = (10 * RATE, 15 * RATE, 30 * RATE)
 _VAD = VadOptions(speech_pad_ms=0, min_speech_duration_ms=90, min_silence_duration_ms=300)
-_BEAMS = 3
+_BEAMS = 6
+_NEARLY_AS_LIKELY = 3  # in log probability
 _TOKENS_A_SECOND = 10
 _LEAST_LOG_PROBABILITY = -1.2
 
@@ -42,12 +43,12 @@ class Whisper:
         _speech(np.zeros(RATE, np.float32))
         self._decode(np.zeros(RATE, np.float32), {"en": "", "zh": ""})
 
-    def transcribe(self, wav: str, english: str, chinese: str) -> str:
+    def transcribe(self, wav: str, english: str, chinese: str) -> list[str]:
         """`wav` is in Base64, and the others are the hints."""
         speech = _speech(from_wav(base64.b64decode(wav)))
-        return self._decode(speech, {"en": english, "zh": chinese}) if len(speech) else ""
+        return self._decode(speech, {"en": english, "zh": chinese}) if len(speech) else []
 
-    def _decode(self, speech: Samples, hints: dict[str, str]) -> str:
+    def _decode(self, speech: Samples, hints: dict[str, str]) -> list[str]:
         window = next((one for one in _WINDOWS if one >= 2 * len(speech)), _WINDOWS[-1])
         padded = np.pad(speech[:window], (0, max(0, window - len(speech))))
         extractor = self._model.feature_extractor
@@ -61,11 +62,18 @@ class Whisper:
             encoded,
             [prompt],
             beam_size=_BEAMS,
+            num_hypotheses=_BEAMS,
             max_length=min(2 * (len(prompt) + most), self._model.max_length),
             return_scores=True,
         )
-        text = str(tokenizer.decode(result.sequences_ids[0])).replace("\ufffd", "").strip()
-        return text if result.scores[0] >= _LEAST_LOG_PROBABILITY else ""
+        if result.scores[0] < _LEAST_LOG_PROBABILITY:
+            return []
+        # A score is the mean over the tokens.
+        totals = [
+            (score * len(tokens), tokenizer.decode(tokens).replace("\ufffd", "").strip())
+            for score, tokens in zip(result.scores, result.sequences_ids, strict=True)
+        ]
+        return [text for total, text in totals if total >= totals[0][0] - _NEARLY_AS_LIKELY]
 
     def _language(self, encoded: object) -> str:
         if len(self._tokenizers) == 1:

@@ -39,9 +39,10 @@ class Transcriber:
         with suppress(ProviderError):  # The first request meets it again, and tells of it.
             self.recognizer.wait_until_loaded()
 
-    def transcribe(self, wav: bytes, hints: Hints) -> str:
+    def transcribe(self, wav: bytes, hints: Hints) -> list[str]:
+        """The likeliest text first; none for silence and noise."""
         if not _has_sound(wav):
-            return ""
+            return []
         if self._waiting >= _MOST_WAITING:
             raise Refusal("overloaded", Message("listening.busy"), retry_after=1)
         seconds = self._call_seconds
@@ -51,13 +52,14 @@ class Transcriber:
         self._waiting += 1
         try:
             with gevent.Timeout(seconds, late):
-                text = self.recognizer.transcribe(wav, hints, time.monotonic() + seconds)
+                texts = self.recognizer.transcribe(wav, hints, time.monotonic() + seconds)
         except ProviderError as error:
             failure = Message("listening.failed", cause=heard(str(error), "providers"))
             raise Refusal("recognizer_unavailable", failure, retry_after=2) from None
         finally:
             self._waiting -= 1
-        return without_inventions(text, hints)
+        texts = [without_inventions(text, hints) for text in texts]
+        return list(filter(None, texts)) if any(texts[:1]) else []
 
 
 def hints_for(wake_name: str | None, profile: Profile) -> Hints:

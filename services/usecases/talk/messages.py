@@ -23,6 +23,7 @@ from services.delivery.records import Robot
 from services.delivery.stops import StoredStop
 from services.model import Message as Worded
 from services.model import Refusal
+from services.usecases.talk.likeliest import likeliest
 from services.usecases.talk.parts import Parts
 from services.usecases.talk.speaking import say
 from services.usecases.talk.stopping import is_only_a_stop, send_stop, stop_reply
@@ -43,6 +44,10 @@ class Messages:
         self._parts = parts
         self._talk = talk
         self._replays = Notes(parts.store, "reply", _REPLAYED_SECONDS)
+
+    def likeliest(self, robot: Robot, texts: list[str]) -> str:
+        """Of the texts that a recogniser offers for one sentence. Nothing is carried out."""
+        return likeliest(self._parts, robot, texts)
 
     def take(
         self, message: Message, admit: Callable[[], None], *, called: bool, speak: bool

@@ -31,7 +31,7 @@ def answer_misheard(parts: Parts, message: Message, robot: Robot) -> Reply | Non
     for guess in run_short_work(lambda: guesses(message.text, target.profile)):
         if any(one.cost < guess.cost for one in meanings.values()):
             break
-        if meaning := _meaning(parts, guess.text, target):
+        if meaning := meaning_of(parts, guess.text, target):
             meanings.setdefault(meaning, guess)
     found = list(meanings.values())
     if len(found) == 1 and found[0].is_sure:
@@ -49,7 +49,7 @@ def answer_misheard(parts: Parts, message: Message, robot: Robot) -> Reply | Non
     return Reply(said, "unclear", asks=True, offers=offers)
 
 
-def _meaning(parts: Parts, text: str, target: Target) -> object:
+def meaning_of(parts: Parts, text: str, target: Target) -> object:
     """Equal for texts that the robot would act on in the same way. None if it would not act."""
     order = order_in(parts, text, target)
     if isinstance(order, Plan):

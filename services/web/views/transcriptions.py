@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from flask import current_app, request
 from pydantic import BaseModel, Field
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from providers.recognizers.base import Hints
+from services.delivery.records import Robot
 from services.model import Message, Refusal
 from services.usecases.transcribe import MAX_WAV_BYTES, hints_for, too_long
 from services.web.context import EXTENSION, admit, fleet, planning, user
@@ -64,14 +67,18 @@ def transcribe(query: TranscriptionQuery) -> Transcription:
         raise too_long() from None
     if len(wav) > MAX_WAV_BYTES:  # A chunked body declares no length.
         raise too_long()
-    return Transcription(text=transcriber.transcribe(wav, _hints(query.robot_id)))
+    robot = _robot(query.robot_id)
+    hints = hints_for(robot.wake_name, planning().catalog.get(robot.profile)) if robot else Hints()
+    texts = transcriber.transcribe(wav, hints) or [""]
+    if robot:
+        with suppress(Refusal):
+            return Transcription(text=fleet().messages.likeliest(robot, texts))
+    return Transcription(text=texts[0])
 
 
-def _hints(robot_id: str | None) -> Hints:
-    if not robot_id:
-        return Hints()
-    try:
-        robot = fleet().store.robots.get(robot_id)
-        return hints_for(robot.wake_name, planning().catalog.get(robot.profile))
-    except Refusal:  # A stop is heard without Redis too, and without the robot's profile.
-        return Hints()
+def _robot(robot_id: str | None) -> Robot | None:
+    """A stop is heard without Redis too, and without the robot's profile."""
+    with suppress(Refusal):
+        if robot_id and (robot := fleet().store.robots.get(robot_id)).profile in planning().catalog:
+            return robot
+    return None
