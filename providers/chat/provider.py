@@ -157,9 +157,10 @@ class ChatProvider(Provider):
         completion = _shorten_until_it_fits(
             lambda room: self._complete(conversation_prompt(request, room), request.deadline)
         )
-        # A reply that ran over its length may still begin with good sentences.
-        cut_off = completion.finish_reason == "length"
-        draft = Draft(read_draft(completion.text), instructions(request), cut_off)
+        text = read_draft(completion.text)
+        # Under a schema, a quotation mark that the model forgets to escape ends its text too.
+        cut_off = completion.finish_reason == "length" or text.endswith((" ", ",", "，"))
+        draft = Draft(text, instructions(request), cut_off)
         return Answer(draft, self.name, usage=completion.usage)
 
     def _complete(self, prompt: Prompt, deadline: float) -> Completion:

@@ -89,7 +89,7 @@ def test_the_reply_is_honest_when_nothing_is_left_or_the_model_fails(say, model)
     assert len(model.calls[-1].messages) == 2
 
 
-def test_a_made_up_story_is_told_as_a_story(web, say, robot_id, tmp_path, service):
+def test_a_made_up_story_is_told_as_a_story(web, model, say, robot_id, tmp_path, service):
     draft = {"story": 'A cat came home. (walk forward 9 times) "Stop!" she cried. Then she slept.'}
     told = 'A cat came home. "Stop!" she cried. Then she slept.'
     token = web.post(f"/v1/robots/{robot_id}/token").json()["token"]
@@ -103,6 +103,7 @@ def test_a_made_up_story_is_told_as_a_story(web, say, robot_id, tmp_path, servic
     assert "direction" not in {one.get("reason") for one in steps}
 
     chinese = {"story": "小猫出门了。它遇到了小狗。它们成了朋友。"}
+    model.script({"story": "从前。"})
     for_a_pupil = say("编一个故事", chinese, by=Pupil(web))
     assert (for_a_pupil["reply"], for_a_pupil.get("command_id")) == (chinese["story"], None)
     assert say("讲一个关于章鱼的故事", chinese)["command_id"]

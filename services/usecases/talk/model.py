@@ -106,7 +106,11 @@ def _no_words(message: Message, said: str | None) -> Reply:
 
 
 def _make_up_a_story(parts: Parts, message: Message, robot: Robot) -> Reply:
-    if not (story := _ask(parts, replace(_request(parts, message, robot), wants_story=True))):
+    request = replace(_request(parts, message, robot), wants_story=True)
+    story = _ask(parts, request)
+    if story == "":  # Stories vary, so a second may be better. Both have one deadline.
+        story = _ask(parts, request) or ""
+    if not story:
         return _no_words(message, story)
     target = parts.target(robot).kept_to_stage()
     if message.role == "pupil" or not has_actions(target.profile):

@@ -69,6 +69,8 @@ def test_a_reply_that_is_cut_off_keeps_its_start(chat, model):
     model.script(Reply('{"reply": "Cats purr. They al', "length"))
     draft = chat.converse(asking()).value
     assert (draft.text, draft.cut_off) == ("Cats purr. They al", True)
+    model.script({"reply": "Cats purr. One is named "})
+    assert chat.converse(asking()).value.cut_off
 
 
 @pytest.mark.parametrize(

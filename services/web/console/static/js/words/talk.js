@@ -29,7 +29,7 @@ export default {
     "按住按钮说话（选中按钮后也可以按住空格键），松开即发送。录音不会保存。",
   ],
   "talk.opening": ["Opening the microphone…", "正在打开麦克风……"],
-  "talk.recording": ["Listening. Let go to send, or press Esc to cancel.", "正在听。松开即发送，按退出键取消。"],
+  "talk.recording": ["Listening. Let go to send, or press Esc to cancel.", "正在听。松开即发送，按 Esc 取消。"],
   "talk.hearing": ["Working out what you said…", "正在识别……"],
   "talk.noRecognizer": [
     "This service has no speech recogniser, so type for now. To talk, set RECOGNIZER_PROVIDER=whisper in .env and restart it.",
