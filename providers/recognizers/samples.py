@@ -55,9 +55,9 @@ def _blocks(file: IO[bytes], header: Header) -> Iterator[Samples]:
 def _values(data: bytes, header: Header) -> Samples:
     if header.is_float:
         floats = np.nan_to_num(np.frombuffer(data, f"<f{header.width}"))
-        return floats.clip(-1, 1).astype(np.float32)
+        return np.asarray(floats.clip(-1, 1), np.float32)
     if header.width == 1:
-        return np.frombuffer(data, np.uint8).astype(np.float32) / 128 - 1
+        return np.asarray(np.frombuffer(data, np.uint8) / 128 - 1, np.float32)
     wide = np.zeros((len(data) // header.width, 4), np.uint8)
     wide[:, 4 - header.width :] = np.frombuffer(data, np.uint8).reshape(-1, header.width)
-    return (wide.view("<i4")[:, 0] / 2**31).astype(np.float32)
+    return np.asarray(wide.view("<i4")[:, 0] / 2**31, np.float32)

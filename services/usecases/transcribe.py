@@ -64,11 +64,11 @@ class Transcriber:
 
 def hints_for(wake_name: str | None, profile: Profile) -> Hints:
     """Single words, and no whole order: what Whisper cannot hear, it copies from its hints."""
-    things = (*profile.actions, *profile.rooms, *profile.skills, *profile.sensors)
+    kinds = (profile.actions, profile.rooms, profile.skills, profile.sensors)
     words = [
         *(_FOR_ACTIONS if profile.actions else ()),
         *(_FOR_SKILLS if profile.skills else ()),
-        *((thing.name.replace("_", " "), thing.name_zh) for thing in things),
+        *((thing.name.replace("_", " "), thing.name_zh) for kind in kinds for thing in kind),
     ]
     english = _listed((one for one, _ in words), ", ") + "."
     chinese = _listed((one for _, one in words), "、") + "。"
