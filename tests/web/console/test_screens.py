@@ -96,6 +96,8 @@ def test_a_cast_and_its_show(open_teacher, school, inspect):
     cast(console, *(one.id for one in members))
     console("#correct-0").click()
     inspect(console, "cast")
+    for one in members:
+        one.poll()  # Else a slow run would find them away.
     console("#run-show").click()
     expect(console("#show .members li")).to_have_count(2)
     inspect(console, "show")
@@ -105,20 +107,23 @@ def test_a_cast_and_its_show(open_teacher, school, inspect):
 
 
 def test_a_robot_with_devices_history_and_settings(open_teacher, school, inspect):
-    robot = HandAgent(school, "shed", "shed")
+    robot = HandAgent(school, "the-garden-shed", "shed")
     robot.take(text=HEAT)
     robot.ack(progress=1, devices=setting("lamp", "confirmed", 1, on=True), readings=readings([3]))
     robot.ack(progress=2, devices=setting("brightness", "unknown", 2, level=40))
     robot.ack("failed", devices=setting("heater", "unsafe", 3, on=False), detail="No answer.")
     robot.take(text=HEAT)
     robot.ack(progress=1, readings=readings([1, 2, 3]))
-    school.submit("shed", text="turn on the lamp")
-    console = open_teacher("shed", path="/#robots")
+    school.submit(robot.robot_id, text="turn on the lamp")
+    console = open_teacher(robot.robot_id, path="/#robots")
     console(".command .title").last.click()
     console.button("Table of readings (1)").click()
     console("#settings > summary").click()
     console.button("Issue a token").click()
     inspect(console, "robots")
+    console.go_to("studio")
+    expect(console(".tag.live")).to_be_visible()
+    inspect(console, "studio-live")
 
 
 def test_a_goal(open_teacher, school, model, inspect):

@@ -35,7 +35,11 @@ function arc(plan, { passages, seconds }) {
     "div",
     { class: "arc" },
     points.map(({ emotion, width, y }) =>
-      h("div", { "data-emotion": emotion, vars: { width, y } }, wordFor("emotion", emotion)),
+      h(
+        "div",
+        { "data-emotion": emotion, vars: { width, y } },
+        h("span", null, wordFor("emotion", emotion)),
+      ),
     ),
     h(
       "svg",
