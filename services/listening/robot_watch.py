@@ -91,7 +91,7 @@ class RobotWatch:
             if self._steps[0] != command_id or event["index"] >= len(self._steps[1]):
                 self._read(command_id)
             self._cue(command_id, self._steps[1], Cue.of(event), now)
-        elif command_id == self._steps[0] and event["state"] not in ACTIVE_STATES:
+        elif command_id == self._steps[0] and event.get("state") not in (None, *ACTIVE_STATES):
             self.is_busy = False
             if event["state"] != "done":
                 self._cut_off(command_id, now)
