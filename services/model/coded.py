@@ -23,6 +23,11 @@ def packed(message: Message) -> str:
     return f"{message}{_MARK}{json.dumps([message.code, message.params], ensure_ascii=False)}"
 
 
+def unmarked(text: str) -> str:
+    """For others' words that are stored where a packed message may stand."""
+    return text.replace(_MARK[0], " ")
+
+
 def unpacked(stored: str, uncoded: Callable[[str], Message] = outside) -> Message:
     """`uncoded` is for a text that was stored without a code, as by an earlier release."""
     text, mark, rest = stored.rpartition(_MARK)

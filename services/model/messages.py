@@ -112,8 +112,14 @@ def _plain(value: object) -> Any:
 
 
 def _worded(code: str, params: Params, language: Language) -> str:
+    used: set[str] = set()
+
     def fill(match: re.Match[str]) -> str:
         before, name, form, after = match.groups()
+        # A client could otherwise nest a message in itself, and double its length at each level.
+        if name in used and isinstance(params[name], dict | list):
+            raise ValueError(name)
+        used.add(name)
         text = _shown(params[name], form, language)
         if language == "zh":  # Chinese sets a Latin name off with spaces, and not a Chinese one.
             before, after = before * text[:1].isascii(), after * text[-1:].isascii()

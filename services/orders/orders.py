@@ -42,7 +42,3 @@ class Order:
 
 def shortened(phrase: str) -> str:
     return phrase if len(phrase) <= 80 else f"{phrase[:80]}…"
-
-
-def quoted(phrase: str) -> str:
-    return f'"{shortened(phrase)}"'

@@ -14,6 +14,7 @@ from services.model.hearsay import heard
 from services.model.messages import PLACEHOLDER, all_templates, templates
 from tests.support.english import english_in
 from tests.support.processes import ROOT
+from tests.support.reporting import HandAgent
 
 SPEAKERS = ("agent", "providers", "pydantic")
 OWN = {code: one for code, one in all_templates().items() if code.split(".")[0] not in SPEAKERS}
@@ -53,6 +54,12 @@ def is_prose(node):
         return is_prose(node.body) or is_prose(node.orelse)
     is_text = isinstance(node, ast.Constant | ast.JoinedStr)
     return is_text and any(map(PROSE.search, texts_in(node)))
+
+
+def nested_in_itself(depth):
+    """Its template has its param twice."""
+    inner = nested_in_itself(depth - 1) if depth else "x"
+    return {"code": "web.preview", "params": {"program": inner}}
 
 
 def sources(folder, pattern):
@@ -187,6 +194,7 @@ def test_a_persons_words_stay_words():
         {"code": "/etc/other.name", "params": {}},
         {"code": "repairs.dropped", "params": {"action": {"en": 1}}},
         {"code": "repairs.dropped", "params": None},
+        nested_in_itself(60),
     ],
 )
 def test_a_text_without_a_code_that_is_known_keeps_its_english(stored):
@@ -194,6 +202,14 @@ def test_a_text_without_a_code_that_is_known_keeps_its_english(stored):
     repair = Repair.model_validate_json(json.dumps(fields | stored))
     quoted = {"code": "common.outside", "params": {"text": "Dropped wave."}}
     assert repair.model_dump() == fields | quoted
+
+
+def test_a_robots_words_cannot_pass_for_a_stored_message(service, robot_id):
+    robot = HandAgent(service, robot_id)
+    robot.take(text="wave")
+    robot.ack("failed", detail='jammed\x1e1["ends.stopped", {}]')
+    ended = robot.read()
+    assert (ended["code"], ended["detail"]) == ("common.outside", 'jammed 1["ends.stopped", {}]')
 
 
 def test_a_plan_keeps_its_codes_through_json():

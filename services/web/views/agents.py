@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from robot_agent.bundle import build_zipapp
 from services.delivery.robot_protocol import Caller
 from services.delivery.routine_reports import RoutineReports
+from services.model.coded import unmarked
 from services.profiles.dialect import Dialect
 from services.web import polling
 from services.web.context import fleet, planning
@@ -43,7 +44,7 @@ def ack(robot_id: str, body: AckBody) -> AckReply:
     found = fleet().store.robot_protocol.ack(
         caller,
         body.command_id,
-        detail=body.detail[:_DETAIL_CHARACTERS] if body.detail else None,
+        detail=unmarked(body.detail[:_DETAIL_CHARACTERS]) if body.detail else None,
         **body.model_dump(include={"step", "result", "progress", "node", "index", "aloud"}),
     )
     return AckReply(status="success" if found else "not_found")
