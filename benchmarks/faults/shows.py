@@ -111,11 +111,12 @@ class ShowRun(FaultRun):
 def show_violations(show, records, timelines):
     """What no one robot's record shows. `records` are the drivers' own, by robot."""
     states = {one["state"] for one in show["members"]}
+    who = show.get("ended_by") or show.get("code") == "ends.outage"
     if show["state"] in ("queued", "running"):
         yield "never ended"
     elif show["state"] == "done" and states != {"done"}:
         yield f"done, but its members are {sorted(states)}"
-    elif show["state"] not in ("done", "lost") and not (show["ended_by"] and show["detail"]):
+    elif show["state"] not in ("done", "lost") and not (who and show["detail"]):
         yield "ended without saying who and why"
     moves = list(_moves(show, records, timelines))
     for move in moves:

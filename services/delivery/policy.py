@@ -46,6 +46,8 @@ class Policy:
     show_lease: int = 3_000
     # A member that no leader has looked at for this long is let go.
     leader_patience: int = 60_000
+    # A leader's looks at a member are noted only this often.
+    leader_refresh: int = 4_000
     # A member that has not polled or reported for this long is gone. It polls every 5 s, and a lost
     # poll takes 9 s to time out.
     member_silence: int = 20_000

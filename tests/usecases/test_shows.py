@@ -1,5 +1,6 @@
 """Whole shows with real robots of every kind, and with workers that die."""
 
+import json
 import re
 import sys
 import time
@@ -82,6 +83,28 @@ def test_each_line_is_said_once_by_its_robot_or_else_left_to_followers(service, 
     assert cues == list(range(cues[0], heard[-1][1]["progress"]["steps"]))
 
 
+def test_a_robot_without_actions_is_a_member_only_if_it_speaks(start_service, tmp_path):
+    skill = '[[skills]]\nname = "blink"\nname_zh = "闪烁"\nsend = "BLINK"'
+    (tmp_path / "lamp.toml").write_text(f'format_version = 1\nname = "lamp"\n{skill}', "utf-8")
+    service = start_service(PROFILES_DIR=tmp_path)
+    mia, mute, tom = new_id("mia"), Puppet(service, "mute").id, new_id("tom")
+    for lamp in (mute, tom):
+        service.configure(lamp, profile="lamp")
+    text = "Mia: Hello. (waves)\nTom: Hi. (bows)"
+    speaking = agent(tmp_path / "tom", service.url, tom, *FAST, "--player", "true")
+    with speaking, agent(tmp_path / "mia", service.url, mia, *FAST):
+        await_online(service, mia, tom)
+        for lamp, narrate in ((mute, True), (tom, False)):
+            body = {"text": text, "cast": {"Mia": mia, "Tom": lamp}, "narrate": narrate}
+            reply = service.post("/v1/shows", body)
+            assert reply.status_code == 422
+            assert f"{lamp} cannot play Tom" in reply.text
+
+        show_id = start_show(service, {"Mia": mia, "Tom": tom}, text, narrate=True)
+        assert await_end(service, show_id)["state"] == "done"
+    assert re.findall("text=(.*)", speaking.stdout) == ["Hi."]
+
+
 def test_another_worker_goes_on_where_a_dead_one_was(start_service):
     first, second = start_service(), start_service()
     mia, tom = Puppet(second, "mia"), Puppet(second, "tom")
@@ -117,6 +140,30 @@ def test_a_stop_ends_the_show_although_its_leader_is_dead(start_service, redis_s
 
     assert await_end(second, show_id)["ended_by"] == tom.id
     assert mia.poll() is None
+
+
+def test_an_outage_is_no_robots_fault(start_service, redis_server):
+    first = start_service()
+    mia, tom, ann, bob = (Puppet(first, name) for name in ("mia", "tom", "ann", "bob"))
+    shows = [start_show(first, {"Mia": a.id, "Tom": b.id}) for a, b in ((mia, tom), (ann, bob))]
+    tom.poll()
+    mia.await_steps(1)
+
+    first.kill()
+    with redis_server.client() as redis:  # as if 45 s had passed
+        for key in redis.keys(f"*{first.env['REDIS_PREFIX']}*commands:*"):
+            for field, stored in redis.hgetall(key).items():
+                if ":" not in str(field):
+                    command = json.loads(stored)
+                    past = {k: v - 45_000 for k, v in command.items() if k.endswith("_at") and v}
+                    redis.hset(key, field, json.dumps(command | past))
+    second = start_service()
+
+    ends = [await_end(second, one) for one in shows]
+    assert [(one["state"], one["ended_by"], one["code"]) for one in ends] == [
+        ("unconfirmed", None, "ends.outage"),
+        ("expired", None, "ends.outage"),
+    ]
 
 
 def test_a_restore_ends_a_running_show(start_service, redis_server):

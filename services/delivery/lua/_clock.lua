@@ -2,7 +2,7 @@
 -- so that no deadline comes nearer. args.jumps lists the recent jumps, each as {before, by}.
 local ROBOT_TIMES = {'seen_at', 'worked_at', 'cleared_at', 'stopped_at', 'asked_at', 'clash_at'}
 local COMMAND_TIMES = {'created_at', 'planned_at', 'handed_at', 'reported_at', 'expires_at',
-                       'origin', 'words_end', 'given_at', 'heard_at', 'led_at'}
+                       'origin', 'words_end', 'given_at', 'heard_at', 'led_at', 'back_at'}
 
 local function moved(record, names, by)
   for _, name in ipairs(names) do

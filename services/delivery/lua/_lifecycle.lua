@@ -84,6 +84,16 @@ local function hand_out(robot, command, owner)
   return command
 end
 
+-- A leader that is there notes its looks, and a dead one is soon replaced.
+local function is_unled(command)
+  return now - (command.led_at or command.created_at) > policy.leader_refresh + 2 * policy.show_lease
+end
+
+-- Whether a member has had no chance to be heard, because the service or Redis was away.
+local function is_cut_off(command)
+  return command.show and (is_unled(command) or (command.back_at or 0) > (command.heard_at or 0))
+end
+
 -- A member of a show may wait for its cue for any time, as long as it and its leader are there.
 local function member_deadline(command)
   local silent = math.max(command.heard_at or command.handed_at, command.reported_at or 0)
@@ -96,6 +106,7 @@ local function member_deadline(command)
   local leaderless = (command.led_at or command.created_at) + policy.leader_patience
   local deadline = math.min(silent, late, leaderless)
   if deadline == leaderless then return deadline, 'failed', said('ends.leaderless') end
+  if is_cut_off(command) then return deadline, 'unconfirmed', said('ends.outage') end
   return deadline, 'unconfirmed',
     said(deadline == late and 'ends.step_unreported' or 'ends.silent')
 end
@@ -149,7 +160,7 @@ local function apply_deadlines(robot)
   for _, command in ipairs(active_commands(robot)) do
     local deadline = expiry(robot, command)
     if now >= deadline then
-      finish(robot, command, 'expired', said('ends.expired'))
+      finish(robot, command, 'expired', said(is_cut_off(command) and 'ends.outage' or 'ends.expired'))
     else
       soonest = math.min(soonest or deadline, deadline)
     end

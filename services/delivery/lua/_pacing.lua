@@ -17,6 +17,7 @@
 --   command.last_line   the number among them of its last line; `line` and `line_over`, of the
 --                       last that it has begun and finished; `aloud`, whether that one is heard
 --   command.heard_at    its latest new poll; led_at, about when its leader last looked
+--   command.back_at     when a leader first looked again after an outage
 --   command.dismissed   1 if the show ended it
 
 local function moves_done(command)

@@ -10,6 +10,7 @@ return with_robot(function(robot)
   local command = load_command(args.id)
   if not command then return {} end
   if is_active(command) then
+    if is_unled(command) then save(command, {led_at = now, back_at = now}) end
     if args.dismiss then
       save(command, {dismissed = 1})
       finish(robot, command, 'cancelled', args.dismiss)
@@ -19,7 +20,7 @@ return with_robot(function(robot)
       -- An agent is handed its moves here, so that its poll need not wait for the disk.
       pace(robot, command, command.owner ~= 'classic')
       publish(robot, {type = 'passage', command_id = command.id})
-    elseif now - (command.led_at or command.created_at) > policy.leader_patience / 4 then
+    elseif now - (command.led_at or command.created_at) > policy.leader_refresh then
       save(command, {led_at = now})
     end
   end

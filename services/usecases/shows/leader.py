@@ -26,6 +26,7 @@ from services.usecases.shows.prompter import Prompter
 
 _LOOK_SECONDS = 1  # between two renewals of the lease, and two readings of a quiet member
 _WORDS = {"expired": Message("shows.no_answer")}
+_NO_ROBOTS_FAULT = ("ends.outage", "ends.leaderless")
 
 
 class Leader:
@@ -135,6 +136,9 @@ class Leader:
             robot_id, report = culprit
             if report.dismissed and len(self._reports) < len(self._members):
                 return False  # The cause may be among those not read yet.
+            if report.detail and report.detail.code in _NO_ROBOTS_FAULT:
+                self._end(report.state, report.detail, None)
+                return True
             roles = [role_named(one) for one in self._members[robot_id].roles]
             words = report.detail if report.ready else _WORDS.get(report.state, report.detail)
             detail = Message("shows.ended_by", robot=robot_id, roles=roles, cause=words or "")

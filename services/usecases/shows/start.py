@@ -19,8 +19,9 @@ from services.delivery.shows import Shows, new_show_id
 from services.delivery.store import Store
 from services.delivery.together import together
 from services.model import Limits, Message, Plan, Refusal
-from services.model.show import Part, ShowPlan
+from services.model.show import Part, ShowPlan, role_named
 from services.model.titles import text_of
+from services.orders.advice import has_actions
 from services.orders.stops import is_stop
 from services.profiles import Catalog
 from services.usecases.preview import Previewer
@@ -187,7 +188,14 @@ def _member(part: Part) -> ShowMember:
 
 
 def _content(plan: ShowPlan, part: Part, target: Target, speaks: bool) -> Content:
+    """Raises Refusal for a robot that would neither move nor speak."""
     content = content_of(part.plan, target.profile)
     if speaks and (performance := lines_and_moves(plan, part)):
         content["performance"] = performance
+    elif not has_actions(target.profile):
+        robot_id, roles = part.robot_id, [role_named(one) for one in part.roles]
+        why = Message("shows.no_actions", robot=robot_id, roles=roles, profile=target.profile.name)
+        refusal = Refusal("unsupported_command", why)
+        refusal.extra["robot_id"] = robot_id
+        raise refusal
     return content

@@ -16,5 +16,5 @@ _NEW_WORK: Codes = (
 TEXT: Codes = (*_NEW_WORK, "text_too_long", "unsupported_command", "invalid_routine")
 SEQUENCE: Codes = (*_NEW_WORK, "unknown_action")
 SHOW_PLAN: Codes = (*SEQUENCE, "text_too_long", "unknown_character", "invalid_plan")
-CASTING: Codes = ("cast_unavailable", "command_cancelled")
+CASTING: Codes = ("cast_unavailable", "command_cancelled", "unsupported_command")
 QUEUEING: Codes = ("robot_stopped", "queue_full")

@@ -89,9 +89,9 @@ export default {
   "show.moving": ["Moving: {action}", "正在做：{action}"],
   "show.moves": ["{done} of {steps} moves", "已完成 {done} 个动作，共 {steps} 个"],
   "show.ended.cancelled": ["The show was cancelled.", "演出已被取消。"],
-  "show.ended.expired": ["Its robots were not all ready in time.", "机器人没能按时全部就绪。"],
+  "show.ended.expired": ["The show could not start in time.", "演出没能按时开始。"],
   "show.ended.failed": ["The service could not go on with it.", "服务无法继续这场演出。"],
-  "show.ended.unconfirmed": ["Its robots stopped reporting.", "机器人不再回报状态。"],
+  "show.ended.unconfirmed": ["The service lost touch with the show.", "服务与这场演出失去了联系。"],
   "show.endedBy.cancelled": [
     "{name} ({roles}) was stopped, or its part was cancelled. That ended the show for all.",
     "{name}（{roles}）被停止，或它的戏份被取消，整场演出随之结束。",
