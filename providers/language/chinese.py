@@ -26,17 +26,29 @@ _A_THING_MOVES = re.compile(
 )
 # After one of these and 的, a verb is a noun: 妈妈的拥抱. After other words 的 may stand for 地.
 _OWNERS = frozenset("我你他她它们妈爸爷奶师友王")
-_DEALINGS = frozenset(
-    ("greeting", "calling", "telling", "ordering", "blocking", "quarrel", "refusal", "agreement")
-)
+_DEALINGS = frozenset((
+    "greeting", "parting", "calling", "telling", "ordering", "blocking", "quarrel", "refusal",
+    "agreement", "apology", "respect", "kindness", "affection",
+))  # fmt: skip
 # A phrase that opens with one of these has its own subject: 她的眼泪流了下来.
 _BODY = frozenset("眼泪心脸腿手脚头身鼻嘴翅肚")
 # These make a noun of the word before them: 观察员, 示意图, 欢呼声.
 _NOUN_ENDINGS = frozenset("者员剂率性室业权期声")
 _OPEN_ENDS = _DIRECTIONS | frozenset("了着在向往")  # after which a noun of its own starts
 # After a verb, these make it a time that has not come, a kind of thing or a likeness.
-_NO_EVENT = re.compile("之前|以前|的时间|的地方|的方法|的办法|的样子|的声音|似的|似地")
+_NO_EVENT = re.compile("之前|以前|的时间|的地方|的方法|的办法|的样子|的声音|似的|似地|之[情心意]")
+# A verb before one of these is its clause's subject: 哭是没有用的, 走路比坐车慢.
+_PREDICATES = ("是", "比", "很重要", "很难", "很容易")
+# By itself, 去 is a going after who goes or before where to. Else it says what for: 花钱去修.
+_BEFORE_A_GOING = frozenset("他她它我们佢哋就便也都又起齐先再常天后前")
+_DESTINATION = re.compile(
+    r"(?!上)\w{0,6}[家里边上外场园校院店城村山林河湖海田地市镇街屋房室馆站宫庙岛井洞度方处儿]"
+)
+_A_WAY_THERE = re.compile(r"\w{1,4}的[路车票船](?![上边])")  # 去市场的路
+# Who someone is, and not how they feel just then: 她是一个快乐的女孩.
+_INTRODUCES = re.compile(r"(?:[是有]|住着)一?[个只位条头名群对][^\W了着]{0,5}$")
 _LONGEST_CLAUSE = 12
+_LONGEST_PLACE = 7
 _LONGEST_OBJECT = 2  # that may stand before one of those: 吃晚饭之前
 
 
@@ -48,7 +60,11 @@ def is_no_event(written: list[str], start: int, end: int, topic: str) -> bool:
     if owned and written[start] not in _BODY:
         return True
     following = "".join(takewhile(str.isalnum, written[end : end + _LONGEST_OBJECT + 3]))
-    if end - start == 2 and _is_a_noun(written[max(start - 3, 0) : start], following, topic):
+    is_bare = end - start == 2 and written[end - 1] not in _OWNERS  # 求我 has its object
+    if is_bare and _is_a_noun(written[max(start - 3, 0) : start], following, topic):
+        return True
+    opens = not start or not written[start - 1].isalnum()
+    if opens and following.startswith(_PREDICATES) and written[end - 1] not in _OPEN_ENDS:
         return True
     if following[:1] in _NOUN_ENDINGS and end - start > 1 and written[end - 1] not in _OPEN_ENDS:
         return True
@@ -62,7 +78,19 @@ def is_no_event(written: list[str], start: int, end: int, topic: str) -> bool:
     clause = "".join(takewhile(str.isalnum, earlier))[::-1]
     if _A_THING_MOVES.match(clause + written[start]):
         return True
+    if written[end - 1] in "去回往":
+        place = "".join(written[end : end + _LONGEST_PLACE])
+        is_alone = written[start:end] == ["去"] and clause[-1:] not in _BEFORE_A_GOING
+        if _A_WAY_THERE.match(place) or (is_alone and not _DESTINATION.match(place)):
+            return True
     return topic in _TRAVEL and written[start] in _DIRECTIONS and _is_sent(clause, written[start])
+
+
+def is_a_trait(written: list[str], start: int, end: int) -> bool:
+    """Whether the feeling between these tokens only describes someone who is being introduced."""
+    return "的" in written[end : end + 4] and bool(
+        _INTRODUCES.search("".join(written[max(start - _LONGEST_CLAUSE, 0) : start]))
+    )
 
 
 def _is_a_noun(before: list[str], following: str, topic: str) -> bool:

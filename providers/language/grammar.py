@@ -6,7 +6,7 @@ from bisect import bisect_left, insort
 from collections.abc import Iterator
 from typing import Literal
 
-from providers.language.chinese import is_no_event
+from providers.language.chinese import is_a_trait, is_no_event
 from providers.language.nouns import AMBIGUOUS, describes_a_noun, is_noun, is_subject
 from providers.language.phrases import Found, Sense
 from providers.language.words import LexiconTokens, key_of
@@ -96,6 +96,7 @@ class Grammar:
                 verb in self._unreal
                 or (is_verb and describes_a_noun(written, end))
                 or (is_verb and is_no_event(written, verb, end, senses[0].topic))
+                or (not is_verb and is_a_trait(written, start, end))
             ):
                 mentions[index] = (verb, senses, "wished", 0, end)
             elif verb > start:

@@ -36,6 +36,8 @@ _BEFORE_AN_OBJECT = (_PREPOSITIONS - {"of"}) | _words(
 _BEFORE_A_MAIN_ING = _words("am is are was were i he she we they began started kept came went")
 _SUBORDINATORS = _words("when as after while who which that where whom had")
 _OWNERS = _words("他 她 它 我 你 佢 住 入 出 回")  # 找他的帽子 is a search
+_AFTER_A_MANNER = frozenset("说问答叫喊嚷看望走跑去来笑哭坐站")
+_OF = frozenset("的嘅")
 _WHILE = ("时候", "路上", "途中", "那天")
 
 
@@ -85,6 +87,8 @@ def is_aside(written: list[str], position: int) -> bool:
 
 def describes_a_noun(written: list[str], end: int) -> bool:
     """Whether the Chinese verb that ends here only says which one is meant: 跳舞的女孩."""
+    if _OF.isdisjoint(written[end : end + 2]):
+        return False
     for position in (end, end + 1):
         before, rest = (
             "".join(written[position - 1 : position]),
@@ -93,8 +97,14 @@ def describes_a_noun(written: list[str], end: int) -> bool:
         if not before.isalnum() or before in _BEFORE_AN_OBJECT or before in _OWNERS:
             return False
         if rest.startswith(("的", "嘅")):
-            return not rest.endswith(_WHILE)
+            return not (rest.endswith(_WHILE) or _is_a_verb(written[position + 1 : position + 3]))
     return False
+
+
+def _is_a_verb(following: list[str]) -> bool:
+    """Older prose, and much that is typed, writes 的 for 地: 笑嘻嘻的说, 吃惊的看着."""
+    word = "".join(following)
+    return word[:1] in _AFTER_A_MANNER and (not word[1:].isalnum() or word[1:] in "了着道起过出进")
 
 
 def _description(written: list[str], position: int) -> list[str]:

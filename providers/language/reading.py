@@ -12,8 +12,8 @@ from functools import lru_cache
 from providers.base import ActionCard
 from providers.language.feelings import Feeling, feeling_of
 from providers.language.lexicon import concepts, hint_words
-from providers.language.nouns import is_aside, is_background
 from providers.language.phrases import Phrases, Sense
+from providers.language.prominence import prominence
 from providers.language.scan import Scan
 from providers.language.sentences import Sentences
 from providers.language.words import lexicon_tokens, size_of
@@ -25,8 +25,6 @@ IMPLIED = 1.0  # a loose sign of such an event: "the train pulled out"
 HINTED = 0.5  # better than nothing: "she said"
 _OWN = "own"
 _STRENGTHS = {_OWN: NAMED, "feels": FELT, "suggests": IMPLIED, "hints": HINTED}
-_ASIDE, _BACKGROUND, _AFTERTHOUGHT = 0.4, 0.65, 0.75  # what is left of a prominence
-_LONG_PREAMBLE = 24  # English words and marks
 _SPEAKER = frozenset(("i", "we", "me", "my", "我"))
 _REACH_OF_SPEAKER = 4
 
@@ -82,22 +80,12 @@ def read(text: str, cards: tuple[ActionCard, ...] = (), *, hints: bool = False) 
             cue = Cue(actions, strength_of(sense), start / len(written), sense.topic)
             cue.sentence = sentences.number(start)
             if happens:
-                cue.prominence = _prominence(written, start, sentences)
+                cue.prominence = prominence(written, start, sense.topic, sentences)
                 cue.span = scanned.tokens.span(start, end)
             (cues if happens else objections).append(cue)
     cues.sort(key=lambda cue: cue.position)
     cues = list(_without_objections(cues, objections))
     return Reading(tuple(cues), _ruled_out(objections, cues), scanned)
-
-
-def _prominence(written: list[str], start: int, sentences: Sentences) -> float:
-    """A long English sentence tells its event early, and goes on with reasons and asides."""
-    if not written[start].isascii():
-        return 1.0
-    if is_aside(written, start):
-        return _ASIDE
-    is_late = start - sentences.start(start) > _LONG_PREAMBLE
-    return (_BACKGROUND if is_background(written, start) else 1) * (_AFTERTHOUGHT if is_late else 1)
 
 
 @lru_cache(maxsize=1024)

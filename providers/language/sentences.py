@@ -48,10 +48,12 @@ class Sentences:
         """Of the sentence that holds this token, counted from 0."""
         return bisect_left(self._ends, position)
 
-    def start(self, position: int) -> int:
-        """Of the sentence that holds this token."""
-        number = self.number(position)
-        return self._ends[number - 1] + 1 if number else 0
+    def bounds(self, position: int) -> tuple[int, int]:
+        """The start and end of the sentence that holds this token."""
+        ends = self._ends
+        number = bisect_left(ends, position)
+        end = ends[number] if number < len(ends) else len(self._written)
+        return ends[number - 1] + 1 if number else 0, end
 
     def is_spoken(self, position: int) -> bool:
         return bisect_right(self._turns, position) % 2 == 1

@@ -11,7 +11,7 @@ from providers.base import EMOTIONS, MAX_INTENSITY, Emotion, ProposedSegment
 from services.choreography.candidates import Candidate
 from services.choreography.clauses import Clause
 
-_MOST_JOINED = 3
+_MOST_JOINED = 4
 
 
 class DraftSegment(NamedTuple):
@@ -42,14 +42,26 @@ def with_lead_ins(
     """
     joined: list[tuple[DraftSegment, Sequence[Candidate]]] = []
     for draft, own in zip(drafts, gestures, strict=True):
-        acted = [number for number, (_, earlier) in enumerate(joined) if earlier]
-        if own and own[0].is_intense and acted and acted[-1] >= len(joined) - _MOST_JOINED:
-            earlier = joined[acted[-1]][1]
-            if not any(one.is_intense for one in earlier):
-                del joined[acted[-1] :]
-                own = [*earlier, *own]
+        # A walk is no sure lead-in, since the stage may have no room for it.
+        first = next((one for one in own if not one.moves), None)
+        if first and first.is_intense and (start := _lead_in([one for _, one in joined])) >= 0:
+            own = [*(one for _, earlier in joined[start:] for one in earlier), *own]
+            del joined[start:]
         joined.append((draft, own))
     return tuple(draft for draft, _ in joined)
+
+
+def _lead_in(earlier: Sequence[Sequence[Candidate]]) -> int:
+    """The nearest segment with a gesture on the spot, or else with a walk. -1 if none is near."""
+    walk = -1
+    for number in reversed(range(len(earlier))[-_MOST_JOINED:]):
+        if any(one.is_intense for one in earlier[number]):
+            break
+        if not all(one.moves for one in earlier[number]):
+            return number
+        if earlier[number] and walk < 0:
+            walk = number
+    return walk
 
 
 def drafts_from(

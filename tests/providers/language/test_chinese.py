@@ -3,7 +3,7 @@ import pytest
 from providers.base import SegmentRequest
 from providers.language.reading import read
 from providers.mock import MockProvider
-from tests.providers.language.planning import cards, performed
+from tests.providers.language.planning import cards, performed, plan
 from tests.providers.requests_for import clause_texts
 
 
@@ -148,3 +148,63 @@ def test_a_speech_that_opens_again_with_each_paragraph_does_not_hide_later_seams
     speech = "“我要讲一件很久很久以前的事情。“那年冬天山里下了很大很大的雪。”"
     passage = "第二天，小熊在河边的大树下搭了一间又高又大的小木屋。"
     assert openings(speech + passage * 8, 24).count("第二天，") == 8
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "她很喜欢唱歌。",
+        "他用这些钱去上大学。",
+        "去市场的路很长。",
+        "哭是没有用的。",
+        "她是一个快乐的小女孩。",
+        "那是一个令人害怕的地方。",
+        "村里的老人乃至孩子都知道这件事。",
+        "她的头发垂到了地上。",
+        "他心里满是惜别之情。",
+    ],
+)
+def test_purposes_traits_nouns_and_parts_of_words_are_not_acted(text):
+    assert events(text) == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("他朝他们大声喊。", {"calling"}),
+        ("佢坐喺度不停喊。", {"sitting", "grief"}),
+        ("兔子去河边。", {"going"}),
+        ("他笑嘻嘻的说。", {"cheering"}),
+        ("大家都吃惊的看着。", {"fright"}),
+        ("他恳切的求我。", {"respect"}),
+        ("这个消息让全村人兴奋不已。", {"cheering"}),
+        ("他们用石头砸它。", {"quarrel"}),
+        ("他还是够不着。", {"disappointment"}),
+        ("他一条鱼也没有钓到。", {"disappointment"}),
+        ("他连看也不看。", {"refusal"}),
+        ("他看了看门后面。", {"searching"}),
+        ("“孩子，把门关上！”", {"pointing"}),
+        ("“你们两个去砍柴。”", {"pointing"}),
+        ("“不要跟陌生人说话。”", {"blocking"}),
+        ("“我累了，把门关上了。”", {"resting"}),
+    ],
+)
+def test_everyday_wordings_and_orders_are_read_for_what_they_mean(text, expected):
+    assert events(text) == expected
+
+
+def test_a_small_stage_goes_to_the_plots_walks_before_habits_and_settings():
+    setting = "小鹿挥挥手。它每天走到河边。它走到桥上的时候，天很蓝。"
+    text = setting + "狐狸走过来。小鹿摇摇头。小鹿跑进树林。狐狸追了上去。"
+    walks = [move.span[0] for move in plan(text).performance.moves if move.name == "forward"]
+    assert walks == [text.rindex(verb) for verb in "走跑追"]
+
+
+@pytest.mark.parametrize(
+    "between",
+    ["天很蓝。云很白。风很轻。", "它走到门口。它走到树下。它走到河边。它走到桥上。"],
+)
+def test_a_flight_takes_its_lead_in_from_the_story(between):
+    moves = plan(f"小鸟摇了摇头。{between}小鸟飞了起来。").performance.moves
+    assert "fly" in [move.name for move in moves]
+    assert "bridge" not in [move.reason for move in moves]
