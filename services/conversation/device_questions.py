@@ -74,6 +74,7 @@ _FEELS = {
     ),
     "brightness": either(r"how bright (?:is|are) (.+)", "(.+?)有?多亮"),
 }
+_ONE_WORD = either(r"(?:the )?([a-z]+)", r"(\w\w)")
 _NOW = re.compile(r" (?:right now|now|today|at the moment|yet)$|现在|目前|当前|今天|这会儿")
 _FILLERS = re.compile(
     r"(?<= )(?:the|my|our|your|this|that|current|in|of|here|inside|indoors?|room|house|setting"
@@ -104,6 +105,8 @@ def device_question(text: str) -> DeviceQuestion | None:
         if found := pattern.fullmatch(said):
             return DeviceQuestion(captured(found), quantity=quantity)
     about = captured(_LEVEL.fullmatch(said))
+    if not about and text.rstrip().endswith(("?", "？", "呢")):
+        about = captured(_ONE_WORD.fullmatch(said))  # "Temperature?"
     return DeviceQuestion(about) if about else None
 
 

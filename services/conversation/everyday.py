@@ -18,7 +18,8 @@ _ASKING = "(?:(?:tell|show) (?:me|us)|do you know|say|check) |告诉我|知道|�
 _TELL_ME = f"(?:{POLITELY}(?:{_ASKING}))?"
 _TIMER = r"(?:timer|schedule|alarm|reminder)"
 _TIMER_ZH = "(?:定时器?|定时任务|计时器?|闹钟|日程|提醒)"
-_CANCEL = rf"{POLITELY}(?:cancel|delete|remove|clear|forget|turn off|stop)"
+_ON_SECOND_THOUGHTS = "(?:(?:never ?mind|no|wait|oops|forget it) |算了|不用了|不对|等等|还是)*"
+_CANCEL = rf"{_ON_SECOND_THOUGHTS}{POLITELY}(?:cancel|delete|remove|clear|forget|turn off|stop)"
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "time": either(
         rf"{_TELL_ME}(?:what time (?:is it|it is)|(?:whats |what is |what )?(?:the )?"
@@ -79,12 +80,14 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     ),
     "cancel_timers": either(
         rf"{_CANCEL} (?:all(?: of)?(?: the| my| your)?|the|my) {_TIMER}s",
-        f"{POLITELY}(?:(?:取消|删除|删掉|清除)(?:所有|全部)的?{_TIMER_ZH}|把?(?:所有"
+        f"{_ON_SECOND_THOUGHTS}{POLITELY}"
+        f"(?:(?:取消|删除|删掉|清除)(?:所有|全部)的?{_TIMER_ZH}|把?(?:所有"
         f"|全部)?的?{_TIMER_ZH}(?:都|全部)(?:取消|删除|删)[掉了]*)",
     ),
     "cancel_timer": either(
         rf"{_CANCEL} (?:(?:the|my|that) )?{_TIMER}",
-        f"{POLITELY}(?:(?:取消|删除|删掉|关掉)(?:那个|这个|刚才的)?{_TIMER_ZH}|把?(?:那个|这个"
+        f"{_ON_SECOND_THOUGHTS}{POLITELY}"
+        f"(?:(?:取消|删除|删掉|关掉)(?:那个|这个|刚才的)?{_TIMER_ZH}|把?(?:那个|这个"
         f"|刚才的)?{_TIMER_ZH}(?:取消|删除|删|关)[掉了]*)",
     ),
     "bare_timer": either(

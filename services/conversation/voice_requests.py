@@ -118,7 +118,8 @@ def voice_request(text: str) -> VoiceRequest | None:
         if pattern.fullmatch(said) or pattern.fullmatch(whole):
             return VoiceRequest(setting, direction, value)  # type: ignore[arg-type]
     # A complaint may come with the wish: "I can't hear you, speak up".
-    said = re.sub(f"^(?:{_FIXED[0][0].pattern}) ?{POLITELY}", "", said)
+    unheard = _FIXED[0][0].pattern
+    said = re.sub(f"^(?:{unheard}) ?{POLITELY}| ?(?:{unheard})$", "", said)
     said = re.sub("能不能|可不可以|可以|能", "", said)
     said = re.sub(r"^stop (?=\w+ing (?:so|too) )", "dont ", said)
     if not (_ENGLISH.fullmatch(said) or _CHINESE.fullmatch(said)):

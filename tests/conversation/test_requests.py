@@ -61,7 +61,8 @@ def test_the_language(text, language):
     each(
         {
             ("volume", 85): "Speak up!|louder please|I can't hear you|you're too quiet|"
-            "turn your volume up a bit|大声点|聲音太小了|能不能把音量调高一点？|我听不清",
+            "turn your volume up a bit|大声点|聲音太小了|能不能把音量调高一点？|我听不清|"
+            "声音太小了听不见",
             ("volume", 55): "not so loud|you're a bit loud|声音能不能再小一点|"
             "lower your voice|too loud, turn it down|小点声|别那么大声",
             (
@@ -101,10 +102,10 @@ def test_a_wish_for_the_voice(text, change):
             "bedroom_air": "is it cold in the bedroom|卧室热不热",
             "bedroom_air lounge_air": "这屋是不是很热|现在屋里热不热|"
             "is it hot in here|what's the temperature",
-            "humidity": "what does the humidity sensor say|屋里潮不潮",
+            "humidity": "what does the humidity sensor say|屋里潮不潮|Humidity?|湿度呢",
             "": "is the TV on|is it hot in the garage|加湿器开着吗",
             None: "what is the speed of light|is the shop open|is the sun hot|what is love|"
-            "你冷吗|能把灯关了吗|turn the fan on?|你今年多大",
+            "你冷吗|能把灯关了吗|turn the fan on?|你今年多大|why?|你呢|kitchen?",
         }
     ),
 )
@@ -143,7 +144,8 @@ def test_a_wish_for_a_story(text, wish):
             "date": "what day is it today|今天星期几|今天几月几号",
             "name": "who are you|and what's your name then|你叫什么名字呀",
             "abilities": "so what can you actually do|help|你都会些什么|你有什么功能",
-            "cancel_timer": "cancel the timer|把定时取消了",
+            "cancel_timer": "cancel the timer|把定时取消了|never mind cancel that timer|"
+            "算了，取消定时",
             None: "what time is it in Paris|what is your favourite name|你好吗|几点吃饭",
         }
     ),

@@ -35,6 +35,8 @@ def test_a_home_order_is_carried_out(text, outline, mode):
         ("往后退一点", [10, 0]),
         ("go forward a bit", [9, 0]),
         ("跟我来跳舞", [6, 0]),
+        ("can u wave at me", [1, 0]),
+        ("do a little dance for the class", [6, 0]),
     ],
 )
 def test_a_move_is_carried_out(text, actions):

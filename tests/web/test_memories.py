@@ -17,7 +17,9 @@ from services.usecases.restore import restore
 from services.wiring import build_store
 from tests.support.memories import PASSWORD, Owner
 from tests.support.processes import ROOT, STORYMOTION
+from tests.support.redis_groups import RedisCluster
 from tests.support.school import refusal
+from tests.support.service import Service
 
 
 @pytest.fixture
@@ -35,6 +37,11 @@ def test_the_robot_says_what_it_keeps_recalls_and_forgets(owner):
     assert owner.say("When is my birthday?") == "You have not told me that yet."
     assert owner.say("forget that I like dogs") == "I have forgotten: you like dogs."
     assert owner.texts() == ["我最喜欢的颜色是蓝色", "I like cats", "My name is Ann"]
+    owner.say("My favourite food is pizza")
+    assert owner.say("what food do I like") == "Your favourite food is pizza."
+    assert owner.say("别再记我的名字了") == "我已经忘掉了：your name is Ann。"
+    owner.say("stop remembering my favourite food")
+    owner.say("My name is Ann")
     assert Owner(owner.service, f"{owner.robot_id}-2").texts() == []
     assert "If you are sure" in owner.say("Forget everything.", heard=True)
     assert len(owner.texts()) == 3
@@ -177,6 +184,26 @@ def test_the_command_lists_edits_exports_and_erases(owner, tmp_path):
     assert (tmp_path / "all.json").stat().st_mode & 0o077 == 0
     assert run("erase", "--private", "--yes").returncode == 0
     assert (owner.texts(), owner.listed()["private_count"]) == (["I like owls"], 0)
+
+
+def test_a_conversation_works_on_a_cluster_and_after_a_restore(tmp_path):
+    with RedisCluster(tmp_path / "redis") as cluster, Service(tmp_path / "web", cluster.url) as web:
+        owner = Owner(web, "r1").with_phone()
+        owner.say("I like cats")
+        assert [owner.send(one)["intent"] for one in ("wave", "stop", "louder", "讲个故事")] == [
+            "order", "stop", "voice", "story",
+        ]  # fmt: skip
+        assert "open" in owner.say(PASSWORD)
+        with closing(build_store(Settings.model_validate({"REDIS_URL": cluster.url}))) as store:
+            backup = backups.take_backup(store)
+            assert "555 0142" not in repr(backup)
+            owner.say("forget everything")
+            assert owner.call("DELETE", "private-memories").ok
+            restore(store, cluster.url, backup)
+        later = Owner(web, "r1")
+        assert later.say("what do I like") == "You like cats."
+        assert later.send("what is my phone number")["asks_password"]
+        assert later.say(PASSWORD) == "Your phone number is 555 0142 887."
 
 
 def test_memories_are_bounded_never_expire_and_outlive_a_restore(redis_server, robot_id):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from services.conversation.memory import chinese, english
+from services.conversation.memory import chinese, english_facts
 from services.conversation.memory.persons import about_them
 from services.conversation.memory.replacing import subject
 from services.conversation.memory.statements import NOT, topic_of
@@ -91,7 +91,7 @@ class Known:
         """Whether an order names a preference that has not been told."""
         named = {
             topic_of(topic, found)
-            for topic, source in (*english.STAND_INS, *chinese.STAND_INS)
+            for topic, source in (*english_facts.STAND_INS, *chinese.STAND_INS)
             if (found := pattern(source).search(plain(text))) and pattern("my|我").match(found[0])
         }
         return any(not self.value(one) for one in named & {_TEMPERATURE, _story()})
@@ -99,7 +99,7 @@ class Known:
     def filled_in(self, text: str) -> str:
         """With the value in place of "my usual temperature" or "my favourite story"."""
         filled = spelled = plain(text)
-        for topic, source in (*english.STAND_INS, *chinese.STAND_INS):
+        for topic, source in (*english_facts.STAND_INS, *chinese.STAND_INS):
             filled = pattern(source).sub(partial(self._fill, topic), filled)
         return text if filled == spelled else filled
 

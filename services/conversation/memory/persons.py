@@ -17,6 +17,7 @@ _TO_THEM = {
     "we": "you",
     "our": "your",
     "us": "you",
+    "can not": "cannot",
     "you are": "I am",
     "your": "my",
     "you": "me",
@@ -35,7 +36,8 @@ _ADVERBS = (
 _IRREGULAR = {"am": "is", "have": "has", "do": "does", "go": "goes", "study": "studies"}
 _REGULAR = (
     "like|love|enjoy|adore|prefer|hate|dislike|detest|live|come|work|play|speak|eat|drink|wear|set|"
-    "keep|own|get|wake|take|walk|read|want|need|collect|sleep|ride|drive|attend|park|leave|swim|run"
+    "keep|own|get|wake|take|walk|read|want|need|collect|sleep|ride|drive|attend|park|leave|swim|run|"
+    "use|build|make|volunteer|cycle|grow|know|code|program|bake|paint|draw"
 )
 
 

@@ -7,19 +7,32 @@ from services.model.memories import PrivateKind
 
 _NUMBER = r"(?:numbers?|no\b\.?|#)"
 _LOCKS = "door gate alarm lock safe garage security access entry locker secret unlock wifi"
+_PASSWORD = "pas+(?:w[oe]?r?d|wrod|code|phrase)|pwd?"
+_APPS = (
+    "wechat|qq|paypal|venmo|instagram|discord|snapchat|tiktok|telegram|skype|gamer ?tag|apple id|"
+    "抖音|快手|微博|小红书|淘宝|钉钉|游戏 ?id"
+)
 _AFTER_A_LOCK = "|".join(f"(?<={one} )" for one in _LOCKS.split())
+_ISSUED = "student|pupil|staff|employee|member(?:ship)?|patient|nhs|medicare|tax|exam|policy"
 # In this order, so that an "email address" is no address and a "card number" no phone.
 _KINDS: dict[PrivateKind, str] = {
-    "password": r"pass(?:word|code|phrase)s?|pin(?: (?:code|number))?|combination|"
+    "password": rf"(?:{_PASSWORD})s?|pin(?: (?:code|number))?|combination|"
+    rf"(?:{_AFTER_A_LOCK})combo|"
+    r"(?:(?:pad)?lock|safe|alarm)(?= (?:is|opens with) \d(?:[ -]?\d){3})|"
+    r"(?:secret|code) word|magic word(?= to (?:unlock|open))|token|"
+    "(?:ssh|access|secret|private|licen[cs]e|network) key|"
     rf"(?:{_AFTER_A_LOCK})code|code(?= (?:for|to) (?:the|my|our) )|(?<=wifi )key|api key|"
-    "密码|口令|暗号|验证码|门禁码",
-    "email": r"email(?: address(?:es)?)?|电子邮箱|电子邮件|邮箱(?:地址|号)?|邮件地址",
+    "[密蜜秘][码马]|[密秘]钥|令牌|口令|暗号|验证码|(?:门禁|解锁|取件|开机)码|"
+    r"(?:解锁|门禁|门锁|车锁|保险[柜箱])(?=是?\d{3})",
+    "email": r"email(?: address(?:es)?)?|you can (?:reach|write to) me (?:at|on)(?= \S+@)|"
+    "电子邮箱|电子邮件|邮箱(?:地址|号)?|邮件地址",
     "account": rf"(?:account|card)s?(?: {_NUMBER}| name| details)?|iban|sort code|user ?name|login|"
-    rf"(?:wechat|qq|paypal|venmo|instagram|discord)(?: id| handle| {_NUMBER})?|cvv|"
-    "[账帐][号户]|卡号|(?<=银行)卡|(?<=信用)卡|用户名|(?:微信|qq|支付宝)号?码?",
+    rf"(?:微信|qq|支付宝|{_APPS})号码?|(?:{_APPS})(?: id| handle| name| {_NUMBER})?|cvv|"
+    "[账帐][号户]|卡号|(?<=银行)卡|(?<=信用)卡|用户名|微信|支付宝",
     "identity": r"(?:passport|social security|national insurance|insurance|id(?:entity)?(?: card)?|"
     rf"(?:driver'?s |driving )?licen[cs]e(?! plate))(?: {_NUMBER})?|ssn|"
-    "(?:licen[cs]e|number) plate|(?:身份证|护照|驾照|驾驶证|车牌|社保)(?:号码?)?|学号|工号",
+    rf"(?:{_ISSUED}) (?:id|{_NUMBER})|(?:licen[cs]e|number) plate|"
+    "(?:身份证|护照|驾照|驾驶证|车牌|社保|医保|准考证|学生证|学籍)(?:号码?)?|学号|工号",
     "phone": r"(?:(?:tele|cell ?|mobile )?phone|mobile|cell|contact|whatsapp|landline)"
     rf"(?: {_NUMBER})?|(?:(?<=my )|(?<='s )|(?<=new )|(?<=work )|(?<=home )|(?<=office ))numbers?|"
     "you can (?:reach|call|text) me (?:at|on)|(?:电话|手机|座机)(?:号码?)?|联系方式|号码",
@@ -31,14 +44,15 @@ _EDGE = "(?!(?<=[a-z])[a-z])"  # not within an English word
 CUE = "|".join(rf"(?P<{kind}>{_EDGE}(?:{words}){_EDGE})" for kind, words in _KINDS.items())
 # After these cues, anything is the value. After "phone" or "card", it must look like one.
 TAKES_ANY_VALUE = (
-    "pass(?:word|code|phrase)|code|key|number|name|login|address|plate|handle| id$|^secret|"
-    "[码号址令密名]"
+    f"{_PASSWORD}|word|code|key|number|name|login|address|plate|handle|tag| id$|^secret|"
+    "[码号址令密名钥]"
 )
 # A passport and an ID card are two facts of one kind.
 SORT = (
     "passport|social|ssn|insurance|plate|licen[cs]e|(?<!id )(?<!identity )card|iban|sort|user|"
-    "login|wechat|qq|paypal|venmo|instagram|discord|cvv|pin|combination|post ?code|zip|"
-    "护照|驾|车牌|社保|学号|工号|用户名|微信|支付宝|邮[编政]"
+    f"login|{_APPS}|{_ISSUED}|cvv|pin|combination|token|post ?code|zip|"
+    "lock|safe|alarm|key|(?<= )word|钥|令牌|解锁|门禁|门锁|车锁|保险|取件|开机|"
+    "医保|准考证|学生证|学籍|护照|驾|车牌|社保|学号|工号|用户名|微信|支付宝|邮[编政]"
 )
 
 # Before a cue: the last of what is no part of "my mum's".
@@ -60,7 +74,8 @@ POINTS = r"\b(?:wh\w+|here|this|that|it)\b|[这那哪什啥多不]"
 # After a cue.
 WHAT_FOR = r" (?:for|of|to|at) (?P<label>(?:[a-z']+ ){0,3}?[a-z']+?)(?= is\b|:| \d|[?.,]|$)"
 IS = (
-    r"(?: (?:is|are|was|has changed to|(?:will|might|may|could|should|must|used to) be)(?: now)?\b|"
+    r"(?: (?:is|are|was|has changed to|ends (?:in|with)|opens with|"
+    r"(?:will|might|may|could|should|must|used to) be)(?: now)?\b|"
     r" ?[:=]| ?(?:就|现在|好像|可能|应该|大概|也许|以前)?(?:是|为|[改换][成为]了?))"
 )
 ASKS = r"[ ,:]*(?:$|\?|what\b|多少|什么|啥|哪|几|怎么|不是|吗|否)"
@@ -71,7 +86,7 @@ REMARK = (
 )
 ALSO_A_VERB = "email|phone|contact|whatsapp"
 NEXT_TO_CUE = r"[ ,:]*(?:it is )?\S{0,20}(?: \d+)?"
-CODE = r"[ ,:]*(?:[a-z]+\d|\d+[a-z])"
+CODE = r"[ ,:]*(?:[a-z][a-z_.-]*\d|\d+[a-z]|[a-z]+_[a-z])"
 NEXT_CLAUSE = (
     r"(?:,| and| but| so|[.;!?])(?: and)? (?=I\b|my |please|then |now |can you|what|remember|"
     r"turn )|"
@@ -84,21 +99,35 @@ EMAIL = (
     r"[a-z0-9._+-]{1,64} ?(?:@|艾特) ?[\w-]{1,63}(?:\.|点| dot )\w+|"
     r"\b[\w.]{1,64} at [\w-]{1,63}(?:\.| dot )(?:com|org|net|edu|cn|co|io)\b"
 )
+# A key that a machine made, and a word with digits where there is talk of getting in.
+_MIXED = r"(?-i:(?=[\w-]*?[A-Z])(?=[\w-]*?[a-z])|(?=[\w-]{20}))"
+_RANDOM = rf"(?=[\w-]{{10}})(?=[\w-]{{0,60}}?\d[a-z_-]{{1,60}}\d){_MIXED}"
+KEY = rf"(?a:(?<![\w-]){_RANDOM}[\w-]+)"
+GETTING_IN = (
+    r"\b(?:(?:log|sign)(?:s|ged|ed)? ?(?:in|on)|ssh|(?<!have )(?<!has )wifi|key|pass|unlocks?)\b|"
+    "登[录陆]|解锁|(?<=连)wifi"
+)
+WORD_WITH_DIGITS = r"(?a:\b(?=\w{7})[a-z_]{4,}\d\w*|(?<!\w)\d{4,5}(?!\w))"
+_ROAD = "Street|Road|Avenue|Lane|Drive|Close|Way|Place|Court|Gardens|Grove|Square|Row"
 _COUNT = r" ?[\d零一二两三四五六七八九十百幺]{1,6} ?"
 STREET = (
     r"\b\d{1,5}[a-z]?,? (?:(?!(?:the|an?|to|on|in|of|and|down|up|steps?|times)\b)[\w']+ ){1,3}"
     r"(?:street|st|road|rd|avenue|ave|lane|drive|boulevard|blvd|terrace|crescent|court)\b|"
+    rf"(?-i:\b\d{{1,5}}[a-z]?,? (?:[A-Z][a-z']+ ){{1,2}}(?:{_ROAD})\b)|"
+    rf"\w (?:{_ROAD}),? (?:number|no\.?) \d|家在.{{1,6}}[路街巷][^,.]{{0,10}}?(?<!\d)\d{{3,4}}室?$|"
     rf"\b(?:apartment|apt|flat|unit) #?\d|[路街道巷弄村]{_COUNT}[号弄]|"
     rf"{_COUNT}(?:号楼|[栋幢]|单元){_COUNT}|(?:小区|花园|公寓|大厦|[苑园城]){_COUNT}(?:号|[栋幢]|"
     rf"单元)"
 )
 LIVES = (
     r"(?P<owner>(?:\b(?:I|we|my \w+|our)(?: have| now| just)* |我[^,我]{0,4}?))?"
-    r"(?:\b(?:lives?|living|moved|stay|house is|home is) (?:at|on|in|to)\b|住在?|家在|搬家?到)"
+    r"(?:\b(?:lives?|living|moved|stay|house is|home is) (?:at|on|in|to)\b|"
+    r"\b(?:house|home) is(?= the )|住在?|家[在是]|搬家?到)"
 )
 PLACE = (
     r"^ ?(?:number )?\d+[a-z]?\b(?! ?(?:[ap]m|o'clock|degrees|:))|\b(?:street|road|avenue|lane|"
-    rf"drive|boulevard|close)\b|.[路街巷](?![上边])|小区|公寓|号楼|单元|\d+[号室]|{STREET}"
+    r"drive|boulevard|close|court|crescent|terrace|(?:flat|apartment) \w)\b|.[路街巷](?![上边])|"
+    rf"小区|公寓|号楼|单元|\d+[号室栋幢]|{STREET}"
 )
 TOLD_PRIVATELY = (
     r"\b(?:(?:remember|keep)(?: this| it| a)? (?:privately|private|secretly|(?:a |in )?secret)|"
@@ -138,7 +167,8 @@ _YES_OR_NO = r"^(?:is|does|did|has)\b|^(?!.*(?:记得|知道|告诉|说|报)).*�
 NOT_THE_VALUE = rf"\b(?:where|why|how)\b|(?<!址[是在])哪|为什么|怎么|{_YES_OR_NO}"
 # "What is a password?" and "what is your number?" ask for nothing of the owner's.
 NOBODYS = (
-    r"\b(?:an?|your) (?:\w+ )?(?:phone|pass|secret|address|email|account|card|pin|id)|"
+    r"\b(?:an?|your) (?:\w+ )?(?:phone|pass|secret|address|email|account|card|pin|id|"
+    r"token|api|ssh|code)|"
     r"你的|什么是|个秘密"
 )
 SOMEBODYS = r"\b(?:my|our)\b|'s\b|我(?<!告诉我)"

@@ -149,7 +149,7 @@ def _is_value(cue: re.Match[str], value: str, *, after_verb: bool) -> bool:
 
 
 def _without_a_name(text: str) -> list[Mention]:
-    """An address, an email address or a secret, where no such word is said."""
+    """An address, an email address, a key or a secret, where no such word is said."""
     found = []
     for lives in pattern(words.LIVES).finditer(text):
         if pattern(words.PLACE).search(place := _clause(text[lives.end() :]).rstrip()):
@@ -159,6 +159,9 @@ def _without_a_name(text: str) -> list[Mention]:
         found.append(Mention("address", UNOWNED, street[0]))
     if email := pattern(words.EMAIL).search(text):
         found.append(Mention("email", UNOWNED, email[0]))
+    shape = words.KEY + f"|{words.WORD_WITH_DIGITS}" * bool(pattern(words.GETTING_IN).search(text))
+    if not found and (code := pattern(shape).search(text)):
+        found.append(Mention("password", UNOWNED, code[0]))
     if not found and pattern(words.TOLD_PRIVATELY).search(text):
         secret = max((bare(one) for one in pattern(words.TOLD_PRIVATELY).split(text)), key=len)
         if len(secret) > (3 if is_chinese(secret) else 10) and not secret.endswith(("吗", "?")):

@@ -29,7 +29,7 @@ class Remember:
     """Facts to keep, or the reason why what was asked for is not kept."""
 
     facts: list[Fact] = field(default_factory=list)
-    refused: Literal["passing", "unsure", "too_long"] | None = None
+    refused: Literal["passing", "unsure", "too_long", "only_named"] | None = None
     is_asked_for: bool = True  # by "remember that…"
     rest: str = ""  # what else the message says
 
@@ -63,10 +63,19 @@ def read_request(text: str) -> Remember | Forget | Recall | None:
     recall = _recall(said)
     if recall and (recall.topic or not recall.words):
         return recall
+    if _only_names_it(said):
+        return Remember(refused="only_named")
     if fact := _asked_to_keep(said):
         return _remember(fact)
     facts, rest = split_facts(spelled)
     return Remember(facts, is_asked_for=False, rest=rest) if facts else recall
+
+
+def _only_names_it(said: str) -> bool:
+    """Such as "make a note of our plan", which does not say what the plan is."""
+    found = whole("REMEMBER", said)
+    fact = bare(group(found, "fact")) if found and not is_question(said) else ""
+    return bool(either("ONLY_NAMED").search(fact)) and not facts_in(fact)
 
 
 def _asked_to_keep(said: str) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from providers.language.numerals import read_number
-from services.conversation.memory import chinese, english
+from services.conversation.memory import chinese, english, english_facts
 from services.conversation.memory.wording import bare, group, is_chinese, key, pattern
 from services.model.memories import MAX_MEMORY_CHARACTERS, Fact
 
@@ -50,6 +50,8 @@ def facts_in(text: str) -> list[Fact]:
 
 def split_facts(text: str) -> tuple[list[Fact], str]:
     """The facts of a text as `plain` spells it, and what else it says."""
+    if turned := whole("TURNED_ROUND", text):
+        text = turned["me"] + turned["liking"] + turned["thing"]
     sentences = pattern(_SENTENCE).findall(text)
     if len(text) > 2 * MAX_MEMORY_CHARACTERS or len(sentences) > _MOST_SENTENCES or is_unreal(text):
         return [], text
@@ -114,7 +116,7 @@ def _fact(clause: str) -> Fact | None:
 def matches(table: str, clause: str) -> Iterator[tuple[str, re.Match[str]]]:
     """Each rule that fits, with its topic in full: "not:sister/likes:cat"."""
     rules = getattr(chinese, table) if is_chinese(clause) else ()
-    for topic, source in (*rules, *getattr(english, table)):
+    for topic, source in (*rules, *getattr(english_facts, table)):
         if found := pattern(source).fullmatch(clause):
             yield topic_of(topic, found), found
 

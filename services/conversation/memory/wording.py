@@ -46,6 +46,8 @@ _SPELLED_OUT = {
     r"\b(you|we|they)'re\b": r"\1 are",
     r"\b(name|number|address|password|email|birthday|code|colou?r|food|story)'s\b": r"\1 is",
     r"(?<=\w)'s(?= (?:called|named|an?|allergic|afraid|scared|from)\b)": " is",
+    r"\b(m[ou]m|mother|dad|father|sister|brother|grand[mp]a|teacher|friend|wife|husband|son|"
+    r"daughter|cat|dog)s(?= (?:name|number|phone|mobile|email|address|birthday|fav))": r"\1's",
     r"\bany more\b": "anymore",
     r"\bwi[- ]fi\b": "wifi",
     r"\be-mail\b": "email",

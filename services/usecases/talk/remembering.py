@@ -32,6 +32,10 @@ _NOT_KEPT = {
         "That does not sound certain, so I have not kept it.",
         "这件事听起来还不确定，我没有记下来。",
     ),
+    "only_named": (
+        'I have kept nothing yet. Say "Remember that", and then the thing itself.',
+        "我还没有记下。请说“记住”，后面接着说具体的内容。",
+    ),
     "too_long": (
         f"That is too long to keep. Say it in at most {MAX_MEMORY_CHARACTERS} characters.",
         f"这句话太长了，我没有记下来。请不要超过 {MAX_MEMORY_CHARACTERS} 个字。",
@@ -151,7 +155,9 @@ def _read(message: Message) -> Remember | Forget | Recall | None:
 
 def _answers(question: Recall, known: Known) -> list[Memory]:
     if question.topic and (found := known.on_topic(question.topic)):
-        return found
+        # "What food do I like?" asks for the favourite food, and not for every liking.
+        sorts = {f"favourite:{one}" for one in content(question.words)}
+        return [one for one in found if one.topic in sorts] or found
     # "Do cats like dogs?" shares its words with "I like cats and dogs", and asks something else.
     is_personal = question.is_broad or pattern(r"\b(?:I|my)\b|我").search(question.words)
     is_exact = len(content(question.words)) > 1 or pattern(_WHERE_OR_WHEN).search(question.words)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 
 from services.conversation.everyday import topic_of
@@ -22,6 +23,7 @@ from services.usecases.talk.parts import Parts
 
 # What a recogniser makes of 停 alone. Typed, they mean something else.
 _SOUNDS_LIKE_STOP = frozenset("听挺亭婷廷庭厅")
+_TO_FORGET = re.compile("stop remembering .|你?(?:别|不要)再?记住?..")
 _LONGEST_READ = 200  # characters
 
 
@@ -38,8 +40,8 @@ def is_only_a_stop(message: Message, stop: StoredStop) -> bool:
     topic = topic_of(text)
     is_an_answer = topic == "no" and not stop.cancelled
     is_about_voice = " so " in bare(text) and voice_request(text)
-    asks_more = topic in ("cancel_timer", "cancel_timers") or is_an_answer or is_about_voice
-    return is_stop(_cry_in(message)) and not asks_more
+    asks_more = topic in ("cancel_timer", "cancel_timers") or _TO_FORGET.match(bare(text))
+    return is_stop(_cry_in(message)) and not (asks_more or is_an_answer or is_about_voice)
 
 
 def _cry_in(message: Message) -> str:
