@@ -17,7 +17,8 @@ def browser_tab():
 @pytest.fixture
 def tab(browser_tab, service, robot_id):
     browser_tab.open(f"{service.url}/docs")
-    script = "localStorage.clear(); sessionStorage['storymotion.v1.robot'] = arguments[0]"
+    browser_tab.driver.execute_script("localStorage.clear(); sessionStorage.clear()")
+    script = "sessionStorage['storymotion.v1.robot'] = arguments[0]"
     browser_tab.driver.execute_script(script, f'"{robot_id}"')
     browser_tab.open(service.url)
     yield browser_tab
@@ -70,9 +71,8 @@ def test_the_page_is_a_robot_that_performs_and_stops(tab, service):
     robot_id = tab("#robot").get_property("value")
     tab.plan("read the voltage, then nod")
     tab("#send:enabled").click()
-    assert (
-        "voltage = " in service.wait_for(robot_id, latest(service, robot_id, 1), "done")["detail"]
-    )
+    routine = service.wait_for(robot_id, latest(service, robot_id, 1), "done")
+    assert "voltage = " in routine["detail"]
 
     long = service.submit(robot_id, action_sequence=[1] * 50)
     tab(".scene[data-action=wave]")
