@@ -51,7 +51,7 @@ class Grammar:
         self._moods_of_feelings: dict[int, Mood] = {}
         self._emphasis: dict[int, int] = {}
         self._follows: dict[int, str] = {}
-        self._ends: dict[int, str] = {}
+        self._ends: dict[int, tuple[str, ...]] = {}
         self._replies: dict[str, list[int]] = {"declined": [], "doubted": [], "done": []}
         self._after_thing: set[int] = set()
         self._unreal: set[int] = set()
@@ -68,7 +68,7 @@ class Grammar:
                         self._replies["doubted"].append(start)
                 elif topic == "ends":
                     if role != "denial" or _PREPOSITIONS.isdisjoint(self._keys[start - 1 : start]):
-                        self._ends[end] = role
+                        self._ends[end] = (*self._ends.get(end, ()), role)
                 elif topic == "reply":
                     self._replies[role].append(start)
                 elif role in _EMPHASIS:
@@ -187,9 +187,9 @@ class Grammar:
         tokens = (_REACH if english else _CHINESE_REACH)[reach]
         one_verb = topic == "thing" or (english and topic in ("request", "start"))
         one_verb |= topic == "unreal" and reach in ("next", "near")
-        enders = ("all", reach, "denial" if one_verb else topic)
+        enders = {"all", reach, "denial" if one_verb else topic}
         for position in range(end, min(end + tokens + 1, len(keys))):
-            if position > end and position in ends and ends[position] in enders:
+            if position > end and position in ends and not enders.isdisjoint(ends[position]):
                 return
             is_mark = not keys[position][0].isalnum()
             goes_on = reach == "sentence" and keys[position] == ","

@@ -208,3 +208,21 @@ def test_a_flight_takes_its_lead_in_from_the_story(between):
     moves = plan(f"小鸟摇了摇头。{between}小鸟飞了起来。").performance.moves
     assert "fly" in [move.name for move in moves]
     assert "bridge" not in [move.reason for move in moves]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("她想起妈妈就哭了。", {"grief"}),
+        ("她知道妈妈回来了非常高兴。", {"cheering"}),
+        ("他为能帮上忙而高兴。", {"cheering"}),
+        ("没有人跟他玩他很难过。", {"disappointment"}),
+        ("他没抓稳掉了下去。", {"falling"}),
+        ("他怎么找也找不到。", {"searching"}),
+        ("她没有很开心。", set()),
+        ("如果下雨他就跑。", set()),
+        ("他以为妈妈很生气。", set()),
+    ],
+)
+def test_a_thought_or_denial_ends_where_its_outcome_starts(text, expected):
+    assert events(text) == expected
