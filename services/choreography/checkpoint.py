@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import ConfigDict
 
@@ -30,7 +30,7 @@ class Checkpoint(Coded):
     """Stored with each release. The field names are those of format 1."""
 
     model_config = ConfigDict(frozen=True)
-    message_fields: ClassVar = DEGRADED
+    message_fields: ClassVar[Any] = DEGRADED
 
     format_version: Literal[1, 2] = 2
     scenes: tuple[DraftSegment, ...]  # the story's draft segments

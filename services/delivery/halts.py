@@ -29,7 +29,7 @@ class Halt(Coded):
     code: Code = None
     params: CodeParams = None
 
-    message_fields: ClassVar = {"message": ("code", "params")}
+    message_fields: ClassVar[Any] = {"message": ("code", "params")}
 
 
 def halt_from(reply: dict[str, Any]) -> Halt | None:

@@ -76,7 +76,9 @@ class OutlineLine(BaseModel):
 class Plan(Coded):
     """A performance for one profile, with who made it. The other fields are views of it."""
 
-    message_fields: ClassVar = DEGRADED | {"classic_refusal": ("classic_code", "classic_params")}
+    message_fields: ClassVar[Any] = DEGRADED | {
+        "classic_refusal": ("classic_code", "classic_params")
+    }
 
     format_version: Literal[1, 2] = Field(
         1, description="2 for a story with words or pauses, which only its performance holds."

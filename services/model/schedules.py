@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, Field
 
@@ -39,7 +39,7 @@ class Job(BaseModel):
 class StoredOutcome(Coded):
     """What came of one of a schedule's times."""
 
-    message_fields: ClassVar = {"detail": ("message_code", "params")}
+    message_fields: ClassVar[Any] = {"detail": ("message_code", "params")}
 
     due: int
     result: Result

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, Field
 
@@ -37,7 +37,7 @@ class ShowPlan(Coded):
     degraded_code: Code = None
     degraded_params: CodeParams = None
 
-    message_fields: ClassVar = DEGRADED
+    message_fields: ClassVar[Any] = DEGRADED
     seconds: float = Field(description="The time that it takes, if no robot is slow.")
     characters: list[Character] = Field(description="Everyone in the story, cast or not.")
     lines: list[Line] = Field(description="What they say, in the order of the text.")
