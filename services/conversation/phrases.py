@@ -34,6 +34,7 @@ _YES_OR_NO_QUESTION = re.compile(
     r"|(?!.*(?:能|可以|可否|请|帮|麻烦|给我|好吗|行吗)).*(?:吗|[^什怎]么|没|没有)"
     r"|.*(?:是不是|有没有|会不会).*"
 )
+_BACK_SOON = re.compile(r"(?:be )?(?:right )?back (?:in|at|by|after|on|around|tomorrow|tonight)\b")
 
 
 @lru_cache(maxsize=1)  # Each rule asks for it.
@@ -59,6 +60,11 @@ def language_of(text: str) -> Language:
     """An English sentence may name something in Chinese, and a Chinese one in English."""
     is_chinese = _CHINESE.search(text[:_LONGEST])
     return "zh" if is_chinese and not _ENGLISH_ABOUT_CHINESE.fullmatch(text[:_LONGEST]) else "en"
+
+
+def takes_leave(text: str) -> bool:
+    """Whether it is the speaker who will be "back in a minute"."""
+    return bool(_BACK_SOON.match(bare(text)))
 
 
 def only_asks(text: str) -> bool:

@@ -8,6 +8,7 @@ from services.orders import stops
 from services.orders.stops import is_stop, opens_with_stop
 
 CRIES = [
+    *["I don't want to hear this story", "我不想听了", "安静一会儿"],
     *["小多，停下", "快停下，前面有台阶", "快停下，要掉下去了", "Maya, stop", "Um, stop."],
     *["Bittle, stop!", "can you stop?", "能停一下吗", "STOOOP", "ＳＴＯＰ", "stpo", "別動！"],
     *["唔好郁", "hold it", "freeze", "cut it out", "that's enough", "no more", "别走了", "住手"],

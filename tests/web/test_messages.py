@@ -300,6 +300,8 @@ def test_stories_scenes_and_timers(home, say):
     made = say("每天早上七点挥手", timezone="Asia/Shanghai")
     assert home.get(f"/v1/schedules/{made['schedule_id']}").json()["cron"] == "0 7 * * *"
     timer = say("dance in ten minutes")["schedule_id"]
+    assert say("back in a minute")["schedule_id"] is None
+    assert "A timer is still set" in say("stop")["reply"]
     assert 'Cancelled: "dance"' in say("cancel the timer")["reply"]
     assert home.get(f"/v1/schedules/{timer}").status_code == 404
     assert "挥手" in say("有哪些定时")["reply"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from services.conversation.device_questions import device_question
-from services.conversation.phrases import only_asks
+from services.conversation.phrases import only_asks, takes_leave
 from services.model import Plan, Refusal
 from services.model.schedules import Job
 from services.model.steps import Read, Wait
@@ -23,6 +23,8 @@ _SHORTEST_TIMER_SECONDS = 60
 
 def read_order(parts: Parts, text: str, target: Target) -> Order | None:
     """None for whatever is no order. Raises Refusal for one that the robot cannot follow."""
+    if takes_leave(text):
+        return None
     request = PlanRequest(text, target.profile, target.limits)
     asked = device_question(text)
     if (asked and asked.is_on_or_off) or only_asks(text):

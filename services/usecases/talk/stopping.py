@@ -54,7 +54,7 @@ def stop_reply(parts: Parts, message: Message, stop: StoredStop) -> Reply:
     store, robot_id = parts.store, message.robot_id
     options = QueueOptions(robot_id, 1, idempotency_key=message.idempotency_key)
     command_id, _ = record_stop(store, parts.catalog, options, message.choose("Stop", "停"))
-    halt, advice = stop.halt, ""
+    halt, advice, timers = stop.halt, "", ""
     with suppress(Refusal):  # The stop is stored, which the person must learn.
         if halt and halt.state == "sent":
             halt = watch_until(
@@ -70,5 +70,17 @@ def stop_reply(parts: Parts, message: Message, stop: StoredStop) -> Reply:
                 'To switch a device off, say "turn off" and its name.',
                 "要关掉设备，请说“关掉”和它的名字。",
             )
-    said = sentences(message, halt_in_words(message, halt, stop.cancelled), advice)
+        timers = _timers_left(parts, message)
+    said = sentences(message, halt_in_words(message, halt, stop.cancelled), advice, timers)
     return Reply(said, "stop", command_id, aloud=False, halt=halt)
+
+
+def _timers_left(parts: Parts, message: Message) -> str:
+    """A stop cancels no timer, though "never mind" may have been meant for one."""
+    schedules = parts.scheduling.keeper.all(message.robot_id) if message.role == "teacher" else []
+    if not any(one.state == "active" and not one.cron for one in schedules):
+        return ""
+    return message.choose(
+        'A timer is still set. To end it, say "cancel the timer".',
+        "定时还在。要取消它，请说“取消定时”。",
+    )
