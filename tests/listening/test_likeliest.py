@@ -10,7 +10,8 @@ from services.wiring import build_service
 def likeliest(redis_server):
     _, fleet = build_service(Settings(redis_url=redis_server.url, redis_prefix="likeliest"))
     fleet.store.robots.configure("r1", {"wake_name": "Maya", "misheard_as": ["小多"]})
-    yield lambda texts: fleet.messages.likeliest(fleet.store.robots.get("r1"), texts)
+    robot = fleet.store.robots.get("r1")
+    yield lambda texts, **state: fleet.messages.likeliest(robot.model_copy(update=state), texts)
     fleet.store.close()
 
 
@@ -31,3 +32,10 @@ def likeliest(redis_server):
 )
 def test_a_runner_up_counts_only_as_the_one_order_that_sounds_alike(likeliest, texts, chosen):
     assert likeliest(texts) == texts[chosen]
+
+
+def test_a_runner_up_that_is_a_stop_counts_for_a_busy_robot(likeliest):
+    assert likeliest(["Stone.", "Stop!"], running="cmd_1") == "Stop!"
+    assert likeliest(["Stone.", "Stop!"]) == "Stone."
+    assert likeliest(["Good morning.", "Stop!"], running="cmd_1") == "Good morning."
+    assert likeliest(["Now.", "No."], running="cmd_1") == "Now."

@@ -19,17 +19,24 @@ from services.usecases.target import Target
 
 _LONGEST_ORDER = 80  # characters
 _MOST_LETTERS_APART = 3  # Chinese counts in pinyin
+_PLAIN_STOP = re.compile(r"(?:(?:please|stop|停下来?|停止|别动)\W*)*(?:stop|停下来?|停止|别动)\W*")
 _NEGATION = re.compile(r"\b(?:no|not|never)\b|n['’]t\b|[不别没勿]")
 
 
 def likeliest(parts: Parts, robot: Robot, texts: Sequence[str]) -> str:
     """The first, unless it calls the robot and means nothing, while the others mean one thing.
 
-    So a runner-up never wakes the robot, and never replaces an order or a stop.
+    So a runner-up never wakes the robot, and never replaces an order or a stop. One that
+    is a plain stop also counts while the robot is busy, whose own noise blurs the word.
     """
     best, *others = texts
     names = [robot.wake_name or "", *robot.misheard_as, *COMMON_NAMES]
     said = [without_name(simplified(text), filter(None, names), heard=True) for text in texts]
+    if robot.is_busy and said[0] is None and not opens_with_stop(best):
+        cries = (text for text in others if _PLAIN_STOP.fullmatch(fold(text)))
+        return next(
+            (one for one in cries if _letters_apart(best, one) <= _MOST_LETTERS_APART), best
+        )
     if not (others and said[0]) or len(best) > _LONGEST_ORDER or _must_stand(best):
         return best
     target = parts.target(robot)
