@@ -124,7 +124,8 @@ def test_a_question_about_a_device(text, names):
                 False,
             ): "Tell me a story!|can we have another bedtime story|给我讲个故事吧|我想听故事",
             ("the fox", True): "tell the one about the fox|I'd like to hear the story of the fox",
-            ("狐狸", True): "讲狐狸的故事|给我讲讲关于狐狸的那个故事|我要听狐狸那个",
+            ("狐狸", True): "讲狐狸的故事|给我讲讲关于狐狸的那个故事|我要听狐狸那个|"
+            "再给我讲一遍狐狸的故事",
             ("dragons", False): "tell me a story about dragons",
             ("恐龙", False): "讲一个恐龙的故事",
             None: "make up a story|I like stories|tell me about foxes|编个故事",

@@ -186,7 +186,8 @@ STATEMENTS = (
     ),
     *(
         (f"{no}has", rf"{start} (?:have|has|own|keep)s? (?P<value>(?:an? |any |{_NUMBER} )?"
-         rf"(?:(?!no )\w+ )??(?P<of>{_KIN})(?: (?:called|named|and) .+?)?){_TAIL}")
+         rf"(?:(?!no )\w+ )??(?P<of>{_KIN})"
+         rf"(?:,? (?:called|named|and|(?:his|her|its|whose) name is) .+?)?){_TAIL}")
         for no, start in (("", f"(?:{_I}|we)"), ("not:", _NOT))
     ),
     ("not:has", rf"{_I} (?:have|has) no (?P<of>{_KIN}){_TAIL}"),

@@ -120,4 +120,4 @@ def _story() -> str:
 
 
 def _names(text: str) -> bool:
-    return bool(pattern("called|named|叫").search(text))
+    return bool(pattern("called|named|name is|叫").search(text))

@@ -76,7 +76,7 @@ WHAT_FOR = r" (?:for|of|to|at) (?P<label>(?:[a-z']+ ){0,3}?[a-z']+?)(?= is\b|:| 
 IS = (
     r"(?: (?:is|are|was|has changed to|ends (?:in|with)|opens with|"
     r"(?:will|might|may|could|should|must|used to) be)(?: now)?\b|"
-    r" ?[:=]| ?(?:就|现在|好像|可能|应该|大概|也许|以前)?(?:是|为|[改换][成为]了?))"
+    r" ?[:=]| ?(?:就|现在|好像|可能|应该|大概|也许|以前)?(?:是|为|叫做?|[改换][成为]了?))"
 )
 ASKS = r"[ ,:]*(?:$|\?|what\b|多少|什么|啥|哪|几|怎么|不是|吗|否)"
 REMARK = (

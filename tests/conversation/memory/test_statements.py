@@ -185,6 +185,7 @@ def test_states_questions_orders_guesses_and_stories_are_never_kept(text):
         (["My dog is called Max", "I don't have a dog"], ["I do not have a dog"]),
         (["I'm in the chess club", "I'm not in the chess club"], ["I am not in the chess club"]),
         (["My bedtime is eight", "my bedtime is nine now"], ["my bedtime is nine now"]),
+        (["I have a cat, her name's Bo"], ["I have a cat, her name is Bo"]),
         (["I like kale", "kale is gross, I hate it"], ["I hate kale"]),
         (["我们班有四十个学生", "我们班有42个人"], ["我们班有42个人"]),
         (["我喜欢吃苹果", "我不再喜欢苹果了"], ["我不再喜欢苹果了"]),
