@@ -29,7 +29,26 @@ _GOVERNS = re.compile(
 )
 _PREPOSITION = re.compile("[在喺从往到]")
 _NAMING = re.compile(r",?(?:[他她它]的?)?(?:名叫|叫做|叫作|名字叫|名字是|叫)")
-_PLACES = ("身", "旁", "面前", "家里", "那儿", "那里", "背上", "头上", "上面", "下面", "后面")
+_CALLED = re.compile(r"(?:名字?)?叫[做作]?$")
+# What follows is the subject, though it comes last: 走在最前面的是一头大象.
+_CLEFT = re.compile(r"[的嘅][就正却]?[是系](?:一?[个只位头条群名匹]\w{0,12})?$")
+# After 看见 and its object, these go on about whoever sees: 他一见老虎就跑.
+_SEES = tuple("见到着住现")
+_THEN = ("就", "便", "后", "之后", "以后", "时", "才", "却")
+_PLACES = (
+    "屋企",
+    "身",
+    "旁",
+    "面前",
+    "家里",
+    "那儿",
+    "那里",
+    "背上",
+    "头上",
+    "上面",
+    "下面",
+    "后面",
+)
 _OWN_MIND = ("觉得", "知道", "以为", "发现")
 _AFTER_SUBJECT = tuple("都也却又还正")
 _LEADS = tuple("把将被给俾对向朝跟和同与像象是系让叫请问找帮替为比了着到见在喺从往")
@@ -38,6 +57,7 @@ _TO = ("对", "问", "向", "跟", "同", "朝", "冲", "谓", "告诉", "求", 
 _SOUNDS = re.compile(r"[的嘅]\w{0,2}?(?:声音?|回答)[:,]")
 _TO_A_LINE = re.compile(rf"[^。!?\n]{{0,12}}{SPOKEN}")
 _COUNTED = re.compile(r"了?[一两几那这][个只位头条群名匹些]\w{0,6}$")
+_NEW_PARAGRAPH = re.compile(r"[。!?]\s*\n\s*$")
 _STIRRED = ("吓坏了", "吓到了", "吓了", "激怒了", "惹恼了", "感动了", "逗乐了")
 _AFTER_TIME = re.compile(r"(?:[天日晚夜年次会]|[早晚路]上|[上中下]午|那阵|地)$")
 
@@ -67,6 +87,7 @@ class _Reader:
             for name in ("predicates", "causing", "stirring", "hearing")
         )
         self._main: Mention | None = None
+        self._teller: Mention | None = None  # the latest "I" who acted
 
     def read(self, clauses: list[Clause]) -> Narration:
         text, found, number = self._text, self._found, 0
@@ -74,13 +95,16 @@ class _Reader:
         if SPOKEN in text:
             found.speech_verbs = [one.start() for one in patterns().speech.finditer(text)]
         for earlier, later in pairwise(mentions):
-            if later.start - earlier.end < 7:
+            if later.start - earlier.end < 7 and "。" not in text[earlier.end : later.start]:
                 self._link(earlier, later)
         starts = [*(one.start for one in mentions), len(text)]
         unclaimed: int | None = None  # where a sentence that has no subject yet starts
         for clause in clauses:
             if clause.starts_sentence:
                 unclaimed = clause.start
+                if self._teller and self._starts_paragraph(unclaimed):
+                    self._main = self._teller  # unless it has a subject of its own
+                    found.doers.append((unclaimed, self._teller))
             first = number
             while starts[number] < clause.end:
                 number += 1
@@ -90,10 +114,20 @@ class _Reader:
         found.mentions = [one for one in mentions if one.key != "人" or one.part != "object"]
         return found
 
+    def _starts_paragraph(self, at: int) -> bool:
+        text = self._text
+        return text[at - 1].isspace() and bool(_NEW_PARAGRAPH.search(text, max(at - 6, 0), at))
+
     def _link(self, earlier: Mention, later: Mention) -> None:
         between = self._text[earlier.end : later.start]
         if later.kind == "name" and earlier.kind != "name" and _NAMING.fullmatch(between):
             later.same_as = earlier
+        elif (
+            (earlier.kind, later.kind) == ("name", "noun")
+            and between[:1] in _OF[:2]
+            and _CALLED.search(self._text, max(earlier.start - 4, 0), earlier.start)
+        ):  # 一只名叫波波的小象
+            later.same_as, earlier.part = earlier, "owner"
         elif later.kind == "name" and earlier.kind == "noun" and not between:  # 哥哥拉希姆
             later.same_as, earlier.part = earlier, "owner"
         elif between in _OF or (not between and self._text[later.start] == "个"):
@@ -152,7 +186,9 @@ class _Reader:
 
     def _lead(self, subject: Mention, position: int) -> None:
         subject.part, self._main = "subject", subject
-        if subject.kind == "pronoun":
+        if subject.kind == "self":
+            self._teller = subject
+        elif subject.kind == "pronoun":
             subject.is_reply = bool(
                 patterns().reply.search(self._text, subject.end, subject.end + 5)
             )
@@ -163,6 +199,7 @@ class _Reader:
         """`first` is where its phrase starts."""
         text, end = self._text, clause.end
         before = text[clause.opening : first]
+        before = _CALLED.sub("", before) if mention.same_as else before
         if text.startswith(_PLACES, mention.end + (text[mention.end : mention.end + 1] in _OF)):
             return not before and mention.kind == "pronoun"
         if before in ("", "一"):
@@ -175,7 +212,8 @@ class _Reader:
         if before[1:] == "着" and first < mention.start and text[mention.start - 1] in _OF:
             return text.startswith(_AFTER_SUBJECT, mention.end)  # 带着孩子的妈妈也来了
         if mention.end >= end or before.endswith(_LEADS):
-            return False
+            is_cleft = mention.end == end and clause.is_first and _CLEFT.search(before)
+            return bool(is_cleft) and not patterns().word.search(before)
         if before.endswith(("时", "时候", "后", "前")):
             return True
         has_predicate = text.startswith(self._predicates, mention.end)
@@ -232,4 +270,9 @@ class _Reader:
             return mention.start if after.startswith(self._stirring) else None
         if before.endswith("被"):
             return None if any(one in after for one in self._stirring) else mention.start
-        return mention.start if before.endswith(self._causing) else None
+        if not before.endswith(self._causing):
+            return None
+        is_seers = after.startswith(_THEN) or (
+            before[-1] in "着住" and after.startswith(("说", "问", "笑", "话"))
+        )
+        return None if is_seers and before.endswith(_SEES) else mention.start

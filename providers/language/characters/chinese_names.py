@@ -47,6 +47,8 @@ _TITLED = re.compile(r"[^\W之其而有与于]{1,2}[王公子君侯生翁叟]")
 _BROUGHT_IN = re.compile(
     rf"(?:有|住着|来了)一?[{COUNTERS}](?:\w{{1,10}}的)?([^\W的叫]{{1,5}})[,。]\s*([他她它佢])?"
 )
+# Only people are counted with 位.
+_A_PERSON = re.compile(r"位(?<=[一那这]位)(?:\w{1,10}的)?([^\W的]{2,3})[,。]")
 # A subject also starts after the 和 of 茶壶和杯子, and after the 的 of 八岁的珠玛说.
 _SECOND = re.compile(rf"和|与|、|的(?=[\w,]{{1,24}}[:{SPOKEN}])")
 _AFTER_A_VERB = (*"过了着起进出得下",)
@@ -128,8 +130,14 @@ class _Search:
             new.add(brought[1])
             if brought[2] and brought.start() < _OPENING and self._is_plain(brought[1]):
                 guesses.add(brought[1])
+        guesses.update(one for one in _A_PERSON.findall(text) if self._is_plain(one))
         found = {one for one in {*self._tried, *new} if self._is_someone(one, is_new=one in new)}
         names = found | {one for one in guesses - found if not is_outweighed(whole, one, found)}
+        names.update(  # only people are counted with 们
+            text[at : at + 2]
+            for at in starts
+            if text[at + 2 : at + 3] == "们" and self._is_plain(text[at : at + 2])
+        )
         if self._is_classical or "者" in text:
             names.update(one or other for one, other in _OF_OLD.findall(text))
             # One who is called 刿 was brought in as 曹刿.

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from providers.language.characters.chinese_clauses import COUNTERS, letters, patterns
 from providers.language.characters.chinese_spelling import gender_of
 from providers.language.characters.lexicon import Gender, lexicon
-from providers.language.characters.mentions import Mention
+from providers.language.characters.mentions import SPOKEN, Mention
 
 _PRONOUNS: dict[str, Gender | None] = {
     "他": "male",
@@ -19,10 +19,12 @@ _PRONOUNS: dict[str, Gender | None] = {
     "佢": None,
     "伊": "female",
 }
+_POLITE = ("叔叔", "阿姨", "伯伯", "爷爷", "奶奶", "先生", "太太", "小姐")
 _PLURAL = ("们", "哋", "俩")
 _NEW = re.compile(rf"一[{COUNTERS}]\w{{0,10}}$")
 _POINTED_AT = re.compile("[那这嗰呢][个位]?[小老]?$")
 _WHICH_PEOPLE = re.compile("(?:[那这嗰一两三几每有]个|[那这一有]些|[很许好]多|所有|[那这]|的)$")
+_SOMEONE_SAYS = re.compile(rf"(?<![没所只冇])有人\w{{0,6}}[说问喊叫道话](?:[:,]\s*{SPOKEN}|。)")
 _ONE_PERSON = ("那", "这", "那个", "这个", "嗰个", "一个", "有个")
 _SEVERAL = re.compile(
     r"(?:(?<!第)[两三四五六七八九十几][个只位头条名匹]|一[群些]|[很许好]多|其他)(?:\w{0,6}的)?\w?$"
@@ -82,6 +84,8 @@ class NounFinder:
             return Mention(
                 start, end, "pronoun", gender=gender, is_plural=is_plural, is_animal=word in "它牠"
             )
+        if start > reached and _SOMEONE_SAYS.match(self._text, start - 1):
+            return Mention(start - 1, end, "noun", "有人")
         if not (which := _WHICH_PEOPLE.search(self._text, max(start - 3, reached), start)):
             return None
         is_one, is_known = which[0] in _ONE_PERSON, which[0][0] in "那这嗰"
@@ -122,6 +126,8 @@ class NounFinder:
                 text, end + 1
             ):
                 key, end = key + text[end], end + 1
+        elif not (first.gender or first.is_plural) and self._word_at(end) in _POLITE:  # 警察叔叔
+            last, end = self._beings[self._word_at(end)], end + 2
         mention = Mention(start, end, "noun", key, gender=last.gender)
         mention.is_animal, mention.is_plural = first.is_animal, last.is_plural
         mention.is_general = last.is_general

@@ -16,7 +16,8 @@ NEARLY_ALWAYS = 0.75
 
 
 def places(word: str, text: str, most: int = 10_000) -> list[int]:
-    found, at = list[int](), text.find(word) if word else -1
+    found: list[int] = []
+    at = text.find(word) if word else -1
     while at >= 0 and len(found) < most:
         found.append(at)
         at = text.find(word, at + len(word))

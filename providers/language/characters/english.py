@@ -23,6 +23,9 @@ _LEADS_UP = frozenset(("when", "while", "as", "after", "before", "if"))
 _TIMES = frozenset(("then", "now", "later", "time", "day", "moment"))
 # A verb after one of these comes before its subject: "up came a fox".
 _FRONTED = frozenset(("there", "up", "down", "in", "out", "along", "then", "here", "next", "so"))
+# Before one of these, "it" is nobody.
+_IMPERSONAL = frozenset(("seemed", "seems", "happened", "happens", "chanced", "rained", "snowed"))
+_LIKE = ("as", "than", "like")
 # These words belong to the verb before them: "was bowed to by the fox".
 _PARTICLES = frozenset(("to", "at", "up", "off", "away", "on", "for", "back"))
 
@@ -88,6 +91,10 @@ class _Reader:
                 self._resume(at)
             self._open(at, is_subordinate=False)
         elif word in self._lists["conjunctions"]:
+            following = self._words[tokens.past_adverbs(at + 1)]
+            goes_on = following.endswith("ing") and following not in tokens.grammar
+            if word == "and" and self._inner and goes_on:
+                return  # "saw a girl sitting and spinning"
             if word == "but" or (self._inner and not self._is_subordinate):
                 self._resume(at)
             self._open(at, is_subordinate=self._is_subordinate and word != "but")
@@ -109,7 +116,6 @@ class _Reader:
     def _phrase(self, number: int) -> None:
         phrase, words = self._phrases[number], self._words
         mention, word = phrase.mention, words[phrase.after - 1]
-        following = self._phrases[number + 1] if number + 1 < len(self._phrases) else None
         if mention.part != "object" or self._is_partner(mention):
             return
         is_owner = word in _OWNERS or words[phrase.after] in ("'s", "'")
@@ -119,17 +125,20 @@ class _Reader:
             )
         if is_owner:
             mention.part = "owner"
+            following = self._phrases[number + 1] if number + 1 < len(self._phrases) else None
             owns_a_being = following is not None and following.first <= phrase.after
             if following and owns_a_being:
                 following.mention.owner = mention
             if not owns_a_being and self._opens_clause(phrase.first) and not self._has_subject:
                 self._lend(mention, mention.start)  # "her eyes filled with tears"
                 if mention.kind != "pronoun" and self._unclaimed is not None:
-                    mention.part = "subject"
+                    mention.part, self._main = "subject", mention
             return
-        if words[phrase.first] == "no" or words[phrase.first - 1] == "not":
+        before = words[phrase.first - 1]
+        if words[phrase.first] == "no" or before == "not":
             mention.part = "predicate" if mention.kind == "noun" else "object"
-        if mention.part == "predicate":
+        if mention.part == "predicate" or (before in _LIKE and self._is_likeness(phrase)):
+            mention.part = "predicate"
             return
         if mention.same_as and self._main is mention.same_as:
             self._has_subject = True
@@ -142,9 +151,23 @@ class _Reader:
             self._object(phrase)
         self._latest = mention if not mention.is_place else self._latest
 
+    def _is_likeness(self, phrase: Phrase) -> bool:
+        """Nobody is there in "as high as a child" or "like mice"."""
+        words, first, mention = self._words, phrase.first, phrase.mention
+        is_any = words[first] in ("a", "an", "any") or (
+            mention.is_plural and words[first] not in self._tokens.grammar
+        )
+        if mention.kind != "noun" or not is_any:
+            return False
+        if words[first - 1] == "as":
+            is_time = words[first - 2] == "soon"
+            return not is_time and (words[first - 3] in ("as", "so") or words[first - 2] == "way")
+        return words[first - 1] == "like" or "sooner" not in words[max(first - 20, 0) : first]
+
     def _is_predicate(self, phrase: Phrase) -> bool:
         """As the friends in "they were friends"."""
-        is_noun = phrase.mention.kind == "noun" and self._words[phrase.first] != "the"
+        mention = phrase.mention
+        is_noun = mention.is_new or (mention.kind == "noun" and self._words[phrase.first] != "the")
         is_after_copula = self._words[phrase.first - 1] in self._lists["copulas"]
         return is_noun and is_after_copula and self._has_subject
 
@@ -175,7 +198,8 @@ class _Reader:
         follows_verb = tokens.is_verb(first - 1) and words[first - 2] not in _BEFORE_NOUNS
         if word == "it":
             after = tokens.past_adverbs(after)
-            return acts and words[after] not in self._lists["auxiliaries"] and not self._has_verb
+            is_nobody = words[after] in self._lists["auxiliaries"] or words[after] in _IMPERSONAL
+            return acts and not (is_nobody or self._has_verb)
         if word in _SUBJECTS or (before in ("out", "back") and words[first - 3] == SPOKEN):
             is_subject = True
         elif before in self._lists["prepositions"]:
@@ -212,11 +236,12 @@ class _Reader:
 
     def _partners(self, number: int) -> tuple[list[Mention], int]:
         """The others of a list that ends with "and", and the number of the token after it."""
-        after, partners = self._phrases[number].after, list[Mention]()
+        after = self._phrases[number].after
         if self._has_verb or self._words[after] not in ("and", ","):
             return [], after
         if self._words[self._start(number) - 1] == "and" and self._has_subject:
             return [], after
+        partners: list[Mention] = []
         for later in self._phrases[number + 1 : number + 7]:
             if later.mention.kind != "noun" and self._words[later.after - 1] in (
                 "his",
@@ -239,7 +264,13 @@ class _Reader:
         if mention.kind == "pronoun" and not self._lists["replies"].isdisjoint(verbs):
             mention.is_reply = True
         mention.is_listener = verbs[1] in ("heard", "listened", "overheard")
-        is_reported = self._has_subject and self._has_verb and self._unclaimed is None
+        # In "and thought he was lost", the first verb is that of the subject before.
+        is_second = self._has_subject or (
+            self._has_verb and verbs[1] in tokens.verbs and words[self._clause - 1] == "and"
+        )
+        if mention.is_listener and words[phrase.after + 1] in ("this", "these"):
+            mention.is_reply = True
+        is_reported = is_second and self._has_verb and self._unclaimed is None
         opener = words[self._clause - 1]
         if opener in _LEADS_UP and not tokens.is_verb(phrase.first - 1):
             is_reported = False
@@ -252,7 +283,7 @@ class _Reader:
             mention.part, self._main, self._inner = "subject", mention, None
             self._sets_scene = verbs[1] in ("was", "were", "had")
             # What comes before it in its clause, or in a sentence with no subject yet, is its own.
-            opening = phrase.first if self._has_subject else min(self._clause, phrase.first)
+            opening = phrase.first if is_second else min(self._clause, phrase.first)
             starts = (self._unclaimed, tokens.starts[opening], mention.start)
             self._found.doers += [(one, mention) for one in starts if one is not None]
         self._unclaimed, self._has_subject, self._has_verb = None, True, False
@@ -275,7 +306,10 @@ class _Reader:
         elif (
             (after.endswith("ing") and after not in ("during", "something", "nothing"))
             or (
-                before in lists["causing"] and after.isalpha() and after not in self._tokens.grammar
+                before in lists["causing"]
+                and after.isalpha()
+                and after not in self._tokens.grammar
+                and not (after.endswith("ed") and self._tokens.is_speech(phrase.after))
             )
             or (after == "to" and self._tokens.is_speech(phrase.first - 1))
         ):

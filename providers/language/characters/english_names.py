@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from functools import lru_cache
 from itertools import compress
@@ -13,6 +14,10 @@ from providers.language.characters.mentions import SPOKEN
 ARTICLES = frozenset(("a", "an", "the"))
 _HE_OR_SHE = frozenset(("he", "she", "his", "her", "himself", "herself"))
 _MOST_ADJECTIVES = 3
+_OPENING = 40  # tokens
+_COMPOUND = re.compile(
+    r"(?!otto|talis)[a-z]{4,}?(woman|man|boy|girl|maid|wife|master|mother|smith|keeper|maker|bird)"
+)
 
 
 @lru_cache(20_000)
@@ -23,6 +28,8 @@ def listed_being(word: str) -> Being | None:
         return None
     if being := beings.get(head):
         return being
+    if compound := _COMPOUND.fullmatch(head):
+        return beings[compound[1]]._replace(word=head, is_general=False)
     if head.endswith("s"):
         for stem in (head[:-1], head[:-2] if head[-2:] == "es" else "", head[:-3] + "y"):
             if being := beings.get(stem):
@@ -58,7 +65,9 @@ def find_talkers(tokens: Tokens) -> set[str]:
 
 
 def _ends_noun(word: str, tokens: Tokens) -> bool:
-    return word in tokens.verbs or word in tokens.lists["doings"] or word.endswith(("ly", "ing"))
+    if word in tokens.verbs or word in tokens.lists["doings"]:
+        return True
+    return word.endswith(("ly", "ing")) and not listed_being(word)
 
 
 def _signs(tokens: Tokens, article: int, after: int) -> int:
@@ -77,11 +86,28 @@ def _signs(tokens: Tokens, article: int, after: int) -> int:
     if words[verb] in tokens.lists["doings"]:
         return 2
     opens = not before.isalpha() or before in tokens.grammar
+    if opens and tokens.is_verb(verb) and _is_first_one(tokens, article, verb):
+        return 2
     if not (opens and tokens.is_verb(verb)) or words[verb] in tokens.lists["auxiliaries"]:
         return 0
-    if words[verb + 1] in ("himself", "herself") or SPOKEN in words[verb + 1 : verb + 3]:
+    if words[verb + 1] in ("himself", "herself", "itself") or SPOKEN in words[verb + 1 : verb + 3]:
         return 2
     return words[verb + 1] in ("his", "her") or words[verb] in tokens.lists["motions"]
+
+
+def _is_first_one(tokens: Tokens, article: int, verb: int) -> bool:
+    """In "a cooper was on his way", nobody has appeared whom "his" could mean instead."""
+    if article > _OPENING:
+        return False
+    for at in range(verb + 6):
+        word = tokens.words[at]
+        if word in _HE_OR_SHE:
+            return at > verb and STOPS.isdisjoint(tokens.words[verb:at])
+        if listed_being(word) or at >= len(tokens.typed) or gender_of(word, tokens):
+            return False
+        if tokens.typed[at] in tokens.capitals and word not in tokens.grammar:
+            return False
+    return False
 
 
 def find_names(tokens: Tokens) -> set[str]:
@@ -108,7 +134,7 @@ def _opens_as_name(tokens: Tokens, at: int) -> bool:
     if gender_of(word, tokens):
         return True
     if word.endswith(("ing", "ed", "ly")):
-        if word not in ("ming", "ling", "jing", "ying", "ping"):
+        if len(word) > 4:  # but Ned and Ming are names
             return False
     elif tokens.is_verb(at) and not tokens.is_verb(at + 1):
         return False

@@ -30,8 +30,10 @@ _TITLES: dict[str, Gender | None] = {
 }
 _OWNERS = frozenset(("his", "her", "their", "my", "our", "its", "your", "'s", "'"))
 _SEVERAL = ("all", "both", "others", "some")
+_RANKS = ("first", "second", "third", "eldest", "oldest", "youngest", "elder", "younger")
+_UNKNOWN = ("voice", "someone", "somebody")
 _MAY_MEAN_SOMEONE = frozenset(
-    (*_PRONOUNS, *_SEVERAL, "i", "me", "we", "my", "other", "one", "another")
+    (*_PRONOUNS, *_SEVERAL, *_RANKS, *_UNKNOWN, "i", "me", "we", "my", "other", "one", "another")
 )
 _NEW = ("a", "an", "another", "one")
 _VERB_CUES = frozenset(
@@ -66,7 +68,9 @@ class NounFinder:
             if at < reached:
                 continue
             is_noun = tokens.words[at] in nouns
-            if phrase := self._noun(at) if is_noun else self._pronoun(at):
+            phrase = None if is_noun else self._pronoun(at)
+            is_noun = is_noun or (not phrase and tokens.words[at] in _RANKS and self._is_name(at))
+            if phrase := self._noun(at) if is_noun else phrase:
                 if is_noun and found:
                     earlier = found[-2 if found[-1].mention.is_place and len(found) > 1 else -1]
                     if not earlier.mention.is_place and self._renames(earlier, phrase):
@@ -109,10 +113,30 @@ class NounFinder:
         stands_alone = tokens.is_verb(at + 1) or not words[at + 1].isalpha()
         if word in ("other", "latter") and words[at - 1] == "the" and stands_alone:
             return Phrase(at - 1, at + 1, Mention(start, end, "pronoun", is_other=True))
+        if word in _UNKNOWN:
+            return self._unknown(at)
+        if word in _RANKS and words[at - 1] == "the":  # "the youngest said"
+            acts = tokens.is_verb(at + 1) and words[at + 1] not in ("was", "is")
+            if acts or (stands_alone and tokens.is_speech(at - 2)):
+                return Phrase(at - 1, at + 1, Mention(start, end, "noun", word))
+        if word == "one" and words[at - 1] in tokens.lists["marks"] and words[at - 2] == "the":
+            mention = Mention(tokens.starts[at - 1], end, "noun", words[at - 1])  # "the poor one"
+            return Phrase(at - 2, at + 1, mention)
         is_some = word in _SEVERAL and words[at - 1] in (*STOPS, ",", "the")
         if stands_alone and (is_some or (word in ("one", "another") and tokens.is_speech(at - 1))):
             return Phrase(at, at + 1, Mention(start, end, "pronoun", is_plural=True))
         return None
+
+    def _unknown(self, at: int) -> Phrase | None:
+        """ "A voice" that speaks is a character until a person says whose it is."""
+        tokens, words = self._tokens, self._tokens.words
+        start, is_voice = tokens.starts[at], words[at] == "voice"
+        first, end = self._opening(at) if is_voice else at, start + len(words[at])
+        if is_voice and (words[first] not in ARTICLES or words[first - 1] in ("in", "with")):
+            return None
+        if not (tokens.is_speech(at + 1) or tokens.is_speech(first - 1)):
+            return None
+        return Phrase(first, at + 1, Mention(start, end, "noun", words[at]))
 
     def _noun(self, at: int) -> Phrase | None:
         tokens, words, after = self._tokens, self._tokens.words, at
@@ -195,6 +219,8 @@ class NounFinder:
     def _is_place(self, first: int) -> bool:
         words = self._tokens.words
         before, goings = words[first - 1], self._tokens.lists["goings"]
+        if before in ("to", "for", "over", "into") and words[first] == "the":
+            return not self._tokens.is_speech(first - 2)
         return before in ("in", "of", "from", "at", "on", "near", "across", "reached") or (
             before == "to" and words[first - 2] in goings
         )

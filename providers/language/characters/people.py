@@ -5,17 +5,21 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import islice
 
 from providers.language.characters.lexicon import Gender
-from providers.language.characters.mentions import Mention
+from providers.language.characters.mentions import (
+    Mention,
+    genders_shown,
+    keys_beside,
+    objects_of_pronouns,
+)
 from providers.language.characters.person import Group, Person, calls_in, is_short_form
 
 _REMEMBERED = 12  # how many of those mentioned last a pronoun can mean
 _MOST_MEANT = 6  # and how many of those who fit it are weighed
 _MOST_NAMES_TRIED = 40
 _SENTENCE_END = re.compile("[.!?;。！？；]")
-_PAUSE = re.compile(r"[^\w ]+")
 _GROUP_LASTS = 2  # subjects, after which "they" may be others
 
 
@@ -28,6 +32,7 @@ class People:
         self._text = text
         self._by_key: dict[str, dict[str, Person]] = defaultdict(dict)  # and then by mark
         self._by_name: dict[str, Person] = {}  # as written, in small letters
+        self._by_mark: dict[str, Person] = {}
         self._named: dict[str, Person] = {}
         self._recent: list[Person] = []  # the one mentioned last comes last
         self._subjects: list[Person] = []
@@ -39,26 +44,19 @@ class People:
         self.addressee: Person | None = None  # whom its tag says that it is said to
         self.called_to: Group = ()  # whom the line in hand calls by name
         self._subject_end = 0  # where the latest subject's words end
-        self._owner: Person | None = None  # of the latest subject, if a pronoun said so
+        self._owner: Person | None = None  # of the latest subject
         self._object: Person | None = None  # the latest since a name or a noun was the subject
         self.is_new_turn = False  # the mentions in hand are the tag of a line that answers it
         self._marks: dict[str, set[str]] = defaultdict(set)
         self._times = Counter(one.key for one in mentions if one.part != "predicate")
-        # "He bowed to Tom" is not about Tom, and nor is "he saw that Tom bowed".
-        self._objects = {
-            one: later.key
-            for one, later in pairwise(mentions)
-            if one.kind == "pronoun"
-            and later.key
-            and one.part == "subject"
-            and later.part in ("object", "inner")
-            and not _PAUSE.search(text, one.end, later.start)
-        }
+        self._objects = objects_of_pronouns(text, mentions)
         for mention in mentions:
             if mention.mark or (mention.is_new and self._marks[mention.key]):
                 self._marks[mention.key].add(mention.mark)
             if mention.title:
                 self._marks[mention.title].add("")
+        self._genders = genders_shown(text, mentions)
+        self._mentions = mentions
 
     def add(self, mention: Mention, text: str = "", *, is_distinct: bool = False) -> Person:
         """The one whom a name or a noun means, who may be new. `text` has it, if the story has not.
@@ -79,7 +77,12 @@ class People:
             self.everyone.append(person)
         if mark not in self._by_key[mention.key]:
             self._by_key[mention.key][mark] = person
+            if mark.isascii() and mark:
+                self._by_mark[mark] = person
             person.share += self._times[mention.key]
+            if len(self._marks[mention.key]) < 2:
+                for gender in self._genders.get(mention.key, ()):
+                    person.call(gender)
         if mention.kind == "name":
             self._named[mention.key] = person
         if mention.title:
@@ -89,6 +92,8 @@ class People:
 
     def _name(self, person: Person, mention: Mention, text: str) -> None:
         written = text[mention.start : mention.end]
+        if mention.kind == "noun" and not mention.gender and written in person.names:
+            return  # nothing new, as for most
         if not written.isalpha():
             written = " ".join(written.split())
         if mention.kind == "self":
@@ -107,6 +112,8 @@ class People:
     def meet(self, mention: Mention) -> None:
         if mention in self.meant:
             return
+        if mention.same_as and mention.same_as not in self.meant:
+            self.meet(mention.same_as)
         if mention.part == "predicate":  # "Mia was a clever girl" brings in nobody new
             if (
                 self._subjects
@@ -134,8 +141,9 @@ class People:
         """Remembers who acts, who is spoken to, and whom "they" would now mean."""
         acts = mention.part in ("subject", "inner")
         if mention.part == "subject":
+            self._group_age += 1
             self._subject_end, owner = mention.end, mention.owner
-            owners = self.meant.get(owner, ()) if owner and owner.kind == "pronoun" else ()
+            owners = self.meant.get(owner, ()) if owner else ()
             self._owner = owners[0] if owners else None
         elif mention.is_addressed and group:
             self.addressee = group[0]
@@ -143,8 +151,7 @@ class People:
             self._object = None
         elif mention.kind != "pronoun" and mention.part == "object" and not mention.is_place:
             self._object = group[0]
-        self._group_age += mention.part == "subject"
-        is_several = len(group) > 1 or (bool(group) and group[0].is_plural)
+        is_several = group and (group[0].is_plural or len(group) > 1)
         if is_several and (
             acts or (mention.part == "object" and self._group_age > 1) or not self._group
         ):
@@ -189,24 +196,33 @@ class People:
         for one in earlier if len(earlier) == 1 else ():
             if not (one.is_teller or one.is_plural or (one.is_named and mention.kind == "name")):
                 return one
+        if mention.key in self._by_mark:  # "the youngest" after "the youngest son"
+            return self._by_mark[mention.key]
         if mention.kind == "name":  # "Moppet" after "Miss Moppet"
             for key, person in islice(reversed(self._named.items()), _MOST_NAMES_TRIED):
                 if (key in mention.key or mention.key in key) and is_short_form(key, mention.key):
                     return person
-        if mention.is_general and not (mention.is_new or mark):
-            alike = [
-                one
-                for one in self._subjects[-3:]
-                if one.is_animal == mention.is_animal
-                and not (one.is_plural or one.is_teller or one.gender)
-                and one.likely_gender == mention.gender
-            ]
-            is_one_of_them = self._group_age < _GROUP_LASTS and any(
-                one.is_plural for one in self._group
-            )
-            if not is_one_of_them:
-                return max(reversed(alike), key=lambda one: one.acts, default=None)
-        return None
+        is_known = mention.is_general and not (mention.is_new or mark)
+        return self._alike(mention) if is_known else None
+
+    def _alike(self, mention: Mention) -> Person | None:
+        """Whom "the boy" means, if the story has had no such word yet."""
+        alike = [
+            one
+            for one in self._subjects[-3:]
+            if one.is_animal == mention.is_animal
+            and not (one.is_plural or one.is_teller or one.gender)
+            and one.likely_gender == mention.gender
+        ]
+        is_one_of_them = self._group_age < _GROUP_LASTS and any(
+            one.is_plural for one in self._group
+        )
+        if is_one_of_them or not alike:
+            return None
+        keys = keys_beside(self._text, self._mentions, mention.key)
+        others = {one for key in keys for one in self._by_key.get(key, {}).values()}
+        alike = [one for one in alike if one not in others]
+        return max(reversed(alike), key=lambda one: one.acts, default=None)
 
     def _which(self, mention: Mention, kind: list[Person]) -> Person:
         """Which of several frogs "the frog" is: the latest, unless it answers that one."""
@@ -217,7 +233,10 @@ class People:
     def _pronoun(self, mention: Mention) -> Group:
         if mention.is_plural:
             return self._they()
-        if best := self._fittest(mention):
+        candidates = self._candidates(mention)
+        if len(candidates) == 1:
+            return (candidates[0][1],)
+        if best := self._fittest(mention, candidates):
             return (best,)
         if mention.part != "subject" or mention.is_animal or mention.is_other:
             return ()
@@ -250,7 +269,7 @@ class People:
             if (one.is_animal or one.is_named) and not one.likely_gender
         ]
 
-    def _fittest(self, mention: Mention) -> Person | None:
+    def _fittest(self, mention: Mention, candidates: list[tuple[int, Person]]) -> Person | None:
         """Pronouns mean whoever acted last, was mentioned lately, and matters to the story."""
         gender, subjects, is_subject = mention.gender, self._subjects, mention.part == "subject"
         last = subjects[-1] if subjects else None
@@ -266,9 +285,15 @@ class People:
         is_near = not _SENTENCE_END.search(self._text, self._subject_end, mention.start)
         is_near = is_near or (last is self.speaker and not answers)
         is_one_of_several = self._group_age == 0 and len(self._group) > 1
-        is_last_unfit = last and gender and last.likely_gender not in (None, gender)
+        is_last_many = bool(last and last.is_plural)
+        is_last_unfit = (last and gender and last.likely_gender not in (None, gender)) or (
+            is_last_many and before and before.key and before.part == "object"
+        )
+        # "The bear and the hare looked at him."
+        partners = self._group if is_not_last and is_one_of_several else ()
+        ruled_out = (*partners, *(self.called_to if is_subject else ()))
         best, most = None, -100.0
-        for rank, (age, one) in enumerate(self._candidates(mention)):
+        for rank, (age, one) in enumerate(candidates):
             score = min(one.acts, 6) / 3 - 0.3 * age
             if one is last:
                 score += 4 + is_near - 8 * is_not_last - 3 * is_one_of_several
@@ -282,10 +307,11 @@ class People:
                 score += 1 if one.likely_gender == gender else -min(4 + 2 * abs(one.lean), 9)
             if answers:
                 score += 2 * (one is self.addressee) - 6 * (one is self.speaker)
-            if one is acted_on or (is_subject and one in self.called_to):
+            if one is acted_on or (one in ruled_out and (is_subject or one is not last)):
                 score -= 6
-            if one is called and one is self._owner and not is_not_last:
-                score += 3  # "Her mother came in. She got up."
+            if one is self._owner and not mention.is_other:
+                # "Tom's mother called him." "Her mother came in. She got up."
+                score += 4 if is_not_last or is_last_unfit or is_last_many else 3 * (one is called)
             if last and gender and last.likely_gender != gender and is_repeated:
                 score += 2.5 * (age == 0)  # "The teacher waved at her. She smiled."
             elif last and one is called and one is not last:

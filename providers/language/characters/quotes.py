@@ -8,7 +8,11 @@ from collections.abc import Iterator
 
 _CLOSERS = {"“": '”"', '"': '"”', "「": "」", "『": "』", "‘": "’'", "'": "'’", "＂": "＂"}
 _MARKS = {mark: re.compile(f"[{closers}{mark}]") for mark, closers in _CLOSERS.items()}
-_OPENER = re.compile(r"[“\"「『＂‘'](?:(?<![‘'])|(?<![A-Za-z0-9.,!?].)(?=[^\s\da-z]))")
+# A single mark before a small letter is an apostrophe, unless a line goes on after its tag.
+_OPENER = re.compile(
+    r"[“\"「『＂‘'](?:(?<![‘'])|(?<![A-Za-z0-9.,!?].)(?=[^\s\da-z])"
+    r"|(?<=[,;:]\s.)(?!(?:tis|twas|em|cause|til)\b)(?=[a-z]))"
+)
 _PARAGRAPH = re.compile(r"\n[^\S\n]*\n")
 _ENDS_AS_SPEECH = re.compile(r"[.,!?;:。，！？；…—~～-][\s’'』]*$")
 _LEADS_IN = re.compile(
@@ -61,7 +65,7 @@ def _end(text: str, start: int) -> int | None:
         before, after = text[at - 1], text[at + 1 : at + 2]
         if is_single and found[0] == "‘" and before != "\n":
             break
-        if is_single:
+        if is_single and not (before == "\n" and found[0] == mark and after.isupper()):
             if before.isspace() and after.isupper():
                 break  # the next one opens
             if found[0] != "‘" and not (after.isascii() and after.isalpha()) and before != "s":

@@ -155,7 +155,9 @@ class Speakers:
         """Whom that one spoke to, or with."""
         people = self._people
         spoken_to = self._answerer if self._said and self._said[-1] is last else None
-        others = (spoken_to, *reversed(self._said[-4:]), people.other_than(last))
+        nearest = people.other_than(last)
+        joins_in = last not in self._said[-4:-1]  # so those who spoke before may be long gone
+        others = (spoken_to, nearest if joins_in else None, *reversed(self._said[-4:]), nearest)
         fitting = (one for one in others if one and one is not last and one not in people.called_to)
         return (next(fitting, last),)
 
