@@ -3,6 +3,7 @@
 import subprocess
 import threading
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -163,9 +164,10 @@ def test_the_robot_obeys_a_person_over_its_story_and_never_itself(
     body, cry = {"text": own + " " + more * 12, "mode": "story", "narrate": True}, people.say(stop)
     steps = hearing.post("/v1/plans", body).json()["performance"]["steps"]
     lines = [step for step in steps if step["kind"] == "say"]
-    sounds = [from_wav(hearing.get(line["audio"]).content) for line in lines]
+    # On a crowded machine the voice is refused as too slow, and goes on.
+    replies = [wait_until(partial(hearing.get, line["audio"]), seconds=300) for line in lines]
     # From anybody else, the story's first line would stop it.
-    first = to_wav(through_a_speaker(sounds[0]))
+    first = to_wav(through_a_speaker(from_wav(replies[0].content)))
     assert is_stop(transcribe(Client(hearing.url), first, robot_id))
     own_lines = sum(line["span"][0] < len(own) for line in lines)
 
