@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from services.conversation.reply import Message
+from services.conversation.reply import Utterance
 from services.conversation.wording import sentences, span_in_words
 from services.delivery.halts import Halt
 from services.delivery.records import Command, Robot
@@ -50,7 +50,7 @@ def has_started(command: Command, robot: Robot) -> bool:
     return command.state == "running" and (is_classic or is_reported)
 
 
-def bad_end(message: Message, command: Command) -> str | None:
+def bad_end(message: Utterance, command: Command) -> str | None:
     if command.state not in _ENDS:
         return None
     cause = command.detail if command.state == "failed" else None
@@ -61,7 +61,7 @@ def bad_end(message: Message, command: Command) -> str | None:
     )
 
 
-def why_waiting(message: Message, robot: Robot, ttl_seconds: float) -> str:
+def why_waiting(message: Utterance, robot: Robot, ttl_seconds: float) -> str:
     """For a command that has not started. `robot` is as it was before that was queued."""
     if not (robot.online or robot.running):
         span = span_in_words(message, ttl_seconds)
@@ -80,7 +80,7 @@ def why_waiting(message: Message, robot: Robot, ttl_seconds: float) -> str:
     )
 
 
-def halt_in_words(message: Message, halt: Halt | None, cancelled: int) -> str:
+def halt_in_words(message: Utterance, halt: Halt | None, cancelled: int) -> str:
     if halt is None or halt.state == "sent":
         return message.choose(
             "The stop is sent, but the robot has not confirmed it, and may still be moving.",
@@ -104,7 +104,7 @@ def halt_in_words(message: Message, halt: Halt | None, cancelled: int) -> str:
     return message.choose("OK. I was not moving.", "好的，我没有在动。")
 
 
-def refusal_in_words(message: Message, refusal: Refusal) -> str:
+def refusal_in_words(message: Utterance, refusal: Refusal) -> str:
     if refusal.code in _REFUSALS:
         return message.choose(*_REFUSALS[refusal.code])
     cause = refusal.message.without(*_NOT_SAID)

@@ -35,7 +35,7 @@ Gesture = Literal["greet", "agree", "refuse", "happy", "sad", "think"]
 
 
 @dataclass(frozen=True)
-class Message:
+class Utterance:
     """What a person has typed or said to a robot."""
 
     robot_id: str

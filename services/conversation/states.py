@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from services.conversation.phrases import bare, either
-from services.conversation.reply import Message
+from services.conversation.reply import Utterance
 from services.conversation.wording import name_of, setting_in_words, span_in_words, the
 from services.delivery.records import Reading
 from services.orders.targets import Target
@@ -42,7 +42,7 @@ class StateSensor(NamedTuple):
     skill: Skill
     parameter: Parameter
 
-    def in_words(self, message: Message, profile: Profile, reading: float) -> str:
+    def in_words(self, message: Utterance, profile: Profile, reading: float) -> str:
         parameter = self.parameter
         value: object = reading / parameter.scale
         if parameter.type == "boolean":
@@ -72,7 +72,7 @@ def state_sensor(skill: Skill, target: Target) -> StateSensor | None:
     return StateSensor(sensor, skill, parameter)
 
 
-def new_setting(message: Message, profile: Profile, skill: Skill, known: Setting) -> str:
+def new_setting(message: Utterance, profile: Profile, skill: Skill, known: Setting) -> str:
     """Only a device that confirms its state is said to be in it."""
     name, state = setting_in_words(message, profile, skill, known.arguments)
     if known.state in ("unknown", "unsafe"):
@@ -94,7 +94,7 @@ def new_setting(message: Message, profile: Profile, skill: Skill, known: Setting
 
 
 def last_setting(
-    message: Message, profile: Profile, skill: Skill, target: Target, known: Setting | None
+    message: Utterance, profile: Profile, skill: Skill, target: Target, known: Setting | None
 ) -> str:
     if not known or not target.fixed.items() <= known.arguments.items():
         name = name_of(message, profile, skill, *target.fixed.values())
@@ -112,7 +112,7 @@ def last_setting(
     )
 
 
-def last_reading(message: Message, reading: str, age_seconds: float) -> str:
+def last_reading(message: Utterance, reading: str, age_seconds: float) -> str:
     span = span_in_words(message, age_seconds)
     then = (
         reading.replace("The ", "the ", 1).replace(" is ", " was ", 1).replace(" are ", " were ", 1)
@@ -120,7 +120,7 @@ def last_reading(message: Message, reading: str, age_seconds: float) -> str:
     return message.choose(f"{span} ago, {then}", f"{span}前，{reading}")
 
 
-def feel_of(message: Message, readings: Sequence[Reading]) -> str:
+def feel_of(message: Utterance, readings: Sequence[Reading]) -> str:
     """For "is it hot?", which a number alone does not answer."""
     if len(readings) != 1 or not _ASKS_HOW_IT_FEELS.search(bare(message.text)):
         return ""
@@ -142,7 +142,7 @@ def _lasting(state: str) -> str:
     return f"{state}着" if state in ("开", "关") else state.strip()
 
 
-def _unknown(message: Message, name: str) -> str:
+def _unknown(message: Utterance, name: str) -> str:
     return message.choose(
         f"I do not know what state the {name} is in.", f"我不确定{name}现在是什么状态。"
     )

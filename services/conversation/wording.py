@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from itertools import groupby
 from typing import Any
 
-from services.conversation.reply import Message
+from services.conversation.reply import Utterance
 from services.model import Plan
 from services.model.steps import Step, plain, spoken
 from services.orders.targets import home_of
@@ -34,11 +34,11 @@ _DAYS = {
 _DAY_PARTS_ZH = ((6, "凌晨"), (9, "早上"), (12, "上午"), (13, "中午"), (18, "下午"), (24, "晚上"))
 
 
-def sentences(message: Message, *said: str) -> str:
+def sentences(message: Utterance, *said: str) -> str:
     return message.choose(" ", "").join(filter(None, said))
 
 
-def listed(message: Message, items: Sequence[str], last: tuple[str, str] = ("and", "和")) -> str:
+def listed(message: Utterance, items: Sequence[str], last: tuple[str, str] = ("and", "和")) -> str:
     *others, final = items
     if not others:
         return final
@@ -47,7 +47,7 @@ def listed(message: Message, items: Sequence[str], last: tuple[str, str] = ("and
     )
 
 
-def steps_in_words(message: Message, steps: Sequence[Step]) -> str:
+def steps_in_words(message: Utterance, steps: Sequence[Step]) -> str:
     """Such as "wave twice, then nod". The blocks of a routine are only named."""
     runs = [(words, len(list(run))) for words, run in groupby(_step(message, one) for one in steps)]
     said = [
@@ -62,14 +62,14 @@ def steps_in_words(message: Message, steps: Sequence[Step]) -> str:
     return message.choose(", then ", "，然后").join(said) + more
 
 
-def plan_in_words(message: Message, plan: Plan) -> str:
+def plan_in_words(message: Utterance, plan: Plan) -> str:
     performance = plan.performance
     return (
         steps_in_words(message, performance.before_rest or performance.steps) if performance else ""
     )
 
 
-def _step(message: Message, step: Step) -> str:
+def _step(message: Utterance, step: Step) -> str:
     inner = next(iter(step.blocks().values()), None)
     words = message.choose(*step.words())
     return (
@@ -77,7 +77,7 @@ def _step(message: Message, step: Step) -> str:
     )
 
 
-def name_of(message: Message, profile: Profile, device: Skill | Sensor, place: str = "") -> str:
+def name_of(message: Utterance, profile: Profile, device: Skill | Sensor, place: str = "") -> str:
     """`place` is the room that a tool was given. Many devices may share a Chinese name."""
     if message.language == "en":
         return f"{spoken(device.name)} in the {spoken(place)}" if place else spoken(device.name)
@@ -94,12 +94,12 @@ def the(name: str) -> str:
     return f"The {name} {'are' if re.search('[^sua]s$', name) else 'is'}"
 
 
-def amount(message: Message, value: float, unit: str) -> str:
+def amount(message: Utterance, value: float, unit: str) -> str:
     unit = message.choose(unit, _UNITS_ZH.get(unit, unit))
     return f"{plain(round(value, 2))}{' ' * (unit not in ('', '%'))}{unit}"
 
 
-def reading_in_words(message: Message, profile: Profile, name: str, value: float) -> str:
+def reading_in_words(message: Utterance, profile: Profile, name: str, value: float) -> str:
     sensor = sensor_named(name, profile)
     name = name_of(message, profile, sensor)
     word = next((word.lower() for word, number in sensor.values.items() if number == value), None)
@@ -111,7 +111,7 @@ def reading_in_words(message: Message, profile: Profile, name: str, value: float
 
 
 def setting_in_words(
-    message: Message, profile: Profile, skill: Skill, arguments: Mapping[str, Any]
+    message: Utterance, profile: Profile, skill: Skill, arguments: Mapping[str, Any]
 ) -> tuple[str, str]:
     """The device's name, and what it is: "on", "at 40%", 开着. That is empty for a button."""
     targets = [one for one in home_of(profile).targets if one.name == skill.name]
@@ -133,13 +133,13 @@ def setting_in_words(
     return name, message.choose(f"set to {said}", f"设为 {said}")
 
 
-def span_in_words(message: Message, seconds: float) -> str:
+def span_in_words(message: Utterance, seconds: float) -> str:
     size, unit, unit_zh = next((one for one in _SPANS if seconds >= one[0]), _SPANS[-1])
     count = max(1, round(seconds / size))
     return message.choose(f"{count} {unit}{'s' * (count != 1)}", f"{count} {unit_zh}")
 
 
-def time_in_words(message: Message, now: datetime) -> str:
+def time_in_words(message: Utterance, now: datetime) -> str:
     hour = now.hour % 12 or 12
     part = next(word for end, word in _DAY_PARTS_ZH if now.hour < end)
     return message.choose(
@@ -148,7 +148,7 @@ def time_in_words(message: Message, now: datetime) -> str:
     )
 
 
-def date_in_words(message: Message, today: datetime, days_ahead: int) -> str:
+def date_in_words(message: Utterance, today: datetime, days_ahead: int) -> str:
     now, (which, which_zh) = today + timedelta(days_ahead), _DAYS[days_ahead]
     day, month = WEEKDAYS[now.weekday()].title(), f"{now:%B}"
     return message.choose(

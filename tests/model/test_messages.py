@@ -82,7 +82,9 @@ def test_every_code_is_used_and_every_used_one_is_worded():
 
 
 def test_every_message_is_given_its_params_and_no_english():
-    for path, call in [one for one in calls_in("services", "Message", "Worded") if one[1].args]:
+    for path, call in calls_in("services", "Message"):
+        if not call.args:  # a line of a chat model's prompt
+            continue
         given = {one.arg for one in call.keywords} - {"more"}
         for code in {text for text in texts_in(call.args[0]) if "." in text or " " in text}:
             assert code in OWN, (path, code)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import datetime
 
 from services.conversation.everyday import ability_asked, days_ahead, topic_of
-from services.conversation.reply import Gesture, Message, Reply
+from services.conversation.reply import Gesture, Reply, Utterance
 from services.conversation.wording import (
     date_in_words,
     listed,
@@ -30,7 +30,7 @@ _COURTESIES: dict[str, tuple[str, str, Gesture]] = {
 }
 
 
-def answer_about(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def answer_about(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     topic = topic_of(message.text)
     if topic in ("time", "date"):
         now = datetime.now(parts.scheduling.maker.zone(message.timezone))
@@ -60,19 +60,19 @@ def answer_about(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     return Reply(said, "abilities", asks=True, offers=(asked,))
 
 
-def answer_courtesy(message: Message, robot: Robot) -> Reply | None:
+def answer_courtesy(message: Utterance, robot: Robot) -> Reply | None:
     if not (found := _COURTESIES.get(topic_of(message.text) or "")):
         return None
     return Reply(message.choose(*found[:2]), "chat", gesture=found[2])
 
 
-def acknowledge(message: Message, robot: Robot) -> Reply | None:
+def acknowledge(message: Utterance, robot: Robot) -> Reply | None:
     """A yes or a no that answers nothing, where there is no model to make sense of it."""
     is_answer = topic_of(message.text) in ("yes", "no")
     return Reply(message.choose("OK.", "好的。"), "chat") if is_answer else None
 
 
-def _name(message: Message, robot: Robot) -> str:
+def _name(message: Utterance, robot: Robot) -> str:
     if name := robot.wake_name:
         return message.choose(f"My name is {name}. I am a robot.", f"我叫{name}，是一个机器人。")
     return message.choose(
@@ -81,7 +81,7 @@ def _name(message: Message, robot: Robot) -> str:
     )
 
 
-def _abilities(message: Message, target: Target) -> str:
+def _abilities(message: Utterance, target: Target) -> str:
     profile = target.profile
     actions = [
         message.choose(spoken(one.name), one.name_zh)
@@ -112,7 +112,7 @@ def _abilities(message: Message, target: Target) -> str:
     return sentences(message, *said, rest)
 
 
-def _some(message: Message, names: list[str]) -> str:
+def _some(message: Utterance, names: list[str]) -> str:
     if len(names) <= _MOST_NAMED + 1:
         return listed(message, names)
     others = len(names) - _MOST_NAMED
@@ -121,7 +121,7 @@ def _some(message: Message, names: list[str]) -> str:
     )
 
 
-def _doing(message: Message, robot: Robot) -> str:
+def _doing(message: Utterance, robot: Robot) -> str:
     if robot.stopped:
         return message.choose("Nothing. I have been stopped.", "什么也没做，我被急停了。")
     if not robot.online:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.conversation.wake_name import COMMON_NAMES, without_asides
 from services.delivery.records import Robot
 from services.usecases.talk.talk import Answerer
 
 
 def answer_without_asides(
-    answerers: Sequence[Answerer], message: Message, robot: Robot
+    answerers: Sequence[Answerer], message: Utterance, robot: Robot
 ) -> Reply | None:
     """A model gets the whole text, since the name may be its point: "my friend is Maya"."""
     names = filter(None, (robot.wake_name, *robot.misheard_as, *COMMON_NAMES))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from services.conversation.device_questions import asked_about, device_question
 from services.conversation.outcomes import bad_end
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.conversation.states import (
     StateSensor,
     feel_of,
@@ -34,7 +34,7 @@ _MOST_DEVICES = 8
 _TTL_SECONDS = 2 * END_SECONDS
 
 
-def answer_device_question(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def answer_device_question(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     if not (question := device_question(message.text)):
         return None
     target = parts.target(robot)
@@ -79,7 +79,7 @@ def answer_device_question(parts: Parts, message: Message, robot: Robot) -> Repl
 
 
 def read_now(
-    parts: Parts, message: Message, target: Target, plan: Plan, states: Sequence[StateSensor] = ()
+    parts: Parts, message: Utterance, target: Target, plan: Plan, states: Sequence[StateSensor] = ()
 ) -> Reply:
     """Has the robot take the plan's readings. An old one is given only with its age."""
     robot, store, reports = target.robot, parts.store, RoutineReports(parts.store)
@@ -120,7 +120,7 @@ def read_now(
     return Reply(sentences(message, cause, *old), "device", command_id)
 
 
-def changes_made(parts: Parts, message: Message, profile: Profile, command: Command) -> str:
+def changes_made(parts: Parts, message: Utterance, profile: Profile, command: Command) -> str:
     """What the robot has reported that this command read and set."""
     steps = command.plan.performance.steps if command.plan.performance else []
     if not any(isinstance(step, Read | UseSkill) for _, step in walk(steps)):
@@ -152,7 +152,7 @@ def one_device(skills: Iterable[Skill]) -> str:
     return spoken(names.pop()) if len(names) == 1 else ""
 
 
-def _why_unread(message: Message, robot: Robot, command: Command) -> str:
+def _why_unread(message: Utterance, robot: Robot, command: Command) -> str:
     if command.state == "queued" and robot.is_busy:
         return message.choose("I am busy, so I cannot check now.", "我正忙着，现在查不了。")
     if command.state in (*ACTIVE_STATES, "done"):

@@ -15,14 +15,13 @@ from services.conversation.hearing import simplified
 from services.conversation.memory.private_words import is_private
 from services.conversation.outcomes import halt_in_words
 from services.conversation.phrases import language_of
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.conversation.wake_name import COMMON_NAMES, without_name
 from services.conversation.wording import sentences
 from services.delivery.notes import Notes
 from services.delivery.records import Robot
 from services.delivery.stops import StoredStop
-from services.model import Message as Worded
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.usecases.talk.likeliest import likeliest
 from services.usecases.talk.parts import Parts
 from services.usecases.talk.speaking import say
@@ -50,7 +49,7 @@ class Messages:
         return likeliest(self._parts, robot, texts)
 
     def take(
-        self, message: Message, admit: Callable[[], None], *, called: bool, speak: bool
+        self, message: Utterance, admit: Callable[[], None], *, called: bool, speak: bool
     ) -> Turn:
         """`message` is as it was sent. `admit` may refuse it, unless it is a stop."""
         parts = self._parts
@@ -84,16 +83,16 @@ class Messages:
 
 def _check_text(text: str) -> None:
     if not text.strip():
-        raise Refusal("invalid_request", Worded("talk.empty"))
+        raise Refusal("invalid_request", Message("talk.empty"))
     if len(text) > MAX_MESSAGE_CHARACTERS:
-        cause = Worded("talk.too_long", count=len(text), most=MAX_MESSAGE_CHARACTERS)
+        cause = Message("talk.too_long", count=len(text), most=MAX_MESSAGE_CHARACTERS)
         raise Refusal("text_too_long", cause)
 
 
 def _checked_conversation(given: str) -> str:
     """A client's own id could be guessed, or shared with another client by chance."""
     if given and not _CONVERSATION.fullmatch(given):
-        raise Refusal("invalid_request", Worded("talk.unknown_conversation"))
+        raise Refusal("invalid_request", Message("talk.unknown_conversation"))
     return given or _new_id()
 
 
@@ -101,18 +100,18 @@ def _new_id() -> str:
     return f"conv_{secrets.token_hex(16)}"
 
 
-def _as_meant(message: Message, robot: Robot) -> Message:
+def _as_meant(message: Utterance, robot: Robot) -> Utterance:
     text = (simplified(message.text) if message.heard else message.text).strip()
     names = filter(None, (robot.wake_name, *robot.misheard_as, *COMMON_NAMES))
     rest = without_name(text, names, heard=message.heard)
     return replace(message, text=text if rest is None else rest, language=language_of(rest or text))
 
 
-def _listening(message: Message) -> Reply:
+def _listening(message: Utterance) -> Reply:
     return Reply(message.choose("I'm listening.", "我在听。"), "listening", asks=True)
 
 
-def _after(stop: StoredStop | None, message: Message, reply: Reply) -> Reply:
+def _after(stop: StoredStop | None, message: Utterance, reply: Reply) -> Reply:
     """For a message that opens with a stop, and goes on."""
     if not stop or reply.intent == "stop":
         return reply
@@ -121,12 +120,12 @@ def _after(stop: StoredStop | None, message: Message, reply: Reply) -> Reply:
     return replace(reply, text=sentences(message, halted, reply.text), halt=stop.halt)
 
 
-def _turn(message: Message, reply: Reply) -> Turn:
+def _turn(message: Utterance, reply: Reply) -> Turn:
     fields = {name: getattr(reply, name) for name in _SHOWN}
     halt = reply.halt and reply.halt.model_dump()
     language = language_of(reply.text) if reply.private else message.language  # Digits have none.
     return fields | {"reply": reply.text, "language": language, "halt": halt}
 
 
-def _conversation(message: Message) -> Turn:
+def _conversation(message: Utterance) -> Turn:
     return {"conversation": message.conversation}

@@ -7,7 +7,7 @@ from dataclasses import replace
 from providers.threadpool import run_short_work
 from services.conversation.device_questions import asked_about, device_question
 from services.conversation.hearing import Guess, guesses
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.conversation.voice_requests import voice_request
 from services.conversation.wording import listed
 from services.delivery.records import Robot
@@ -23,7 +23,7 @@ from services.usecases.target import Target
 _MOST_OFFERED = 2
 
 
-def answer_misheard(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def answer_misheard(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     if not message.heard or robot.profile not in parts.catalog:
         return None
     target = parts.target(robot)

@@ -12,7 +12,7 @@ from services.conversation.drafts.layers import held_in
 from services.conversation.memory.private_words import is_private
 from services.conversation.new_story import asks_to_make_up_a_story
 from services.conversation.outcomes import bad_end, has_started, why_waiting
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.conversation.story_requests import story_request
 from services.conversation.wording import sentences
 from services.delivery.outage import Outage
@@ -29,7 +29,7 @@ _log = logging.getLogger(__name__)
 _KEPT_INTENTS = ("chat", "made_up_story", "time", "name")
 
 
-def answer_new_story(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def answer_new_story(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     """Comes before the orders, since what a story is to be about may hold an order's words."""
     if not asks_to_make_up_a_story(message.text):
         return None
@@ -42,7 +42,7 @@ def answer_new_story(parts: Parts, message: Message, robot: Robot) -> Reply | No
     return Reply(said, "unanswered")
 
 
-def answer_with_model(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def answer_with_model(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     if not parts.text_planner.provider.converses:
         return None
     if (wish := story_request(message.text)) and not wish.is_title:
@@ -57,7 +57,7 @@ def answer_with_model(parts: Parts, message: Message, robot: Robot) -> Reply | N
     return Reply(said, "chat", gesture="think") if said else _no_words(message, said)
 
 
-def keep_turn(parts: Parts, message: Message, reply: Reply) -> None:
+def keep_turn(parts: Parts, message: Utterance, reply: Reply) -> None:
     if not parts.text_planner.provider.converses:
         return
     with suppress(Outage):  # The reply matters more than the next prompt.
@@ -67,11 +67,11 @@ def keep_turn(parts: Parts, message: Message, reply: Reply) -> None:
             _turns(parts, message).add(message.text, reply.text)
 
 
-def _turns(parts: Parts, message: Message) -> Turns:
+def _turns(parts: Parts, message: Utterance) -> Turns:
     return Turns(parts.store, message.robot_id, f"{message.role} {message.conversation}")
 
 
-def _request(parts: Parts, message: Message, robot: Robot) -> ConverseRequest:
+def _request(parts: Parts, message: Utterance, robot: Robot) -> ConverseRequest:
     return ConverseRequest(
         text=message.text,
         language=message.language,
@@ -91,7 +91,7 @@ def _ask(parts: Parts, request: ConverseRequest) -> str | None:
     return run_in_thread(len(draft.text), lambda: held_in(draft, request))
 
 
-def _no_words(message: Message, said: str | None) -> Reply:
+def _no_words(message: Utterance, said: str | None) -> Reply:
     if said is None:
         text = message.choose(
             "My language model is not answering just now. I can still follow orders.",
@@ -105,7 +105,7 @@ def _no_words(message: Message, said: str | None) -> Reply:
     return Reply(text, "unanswered")
 
 
-def _make_up_a_story(parts: Parts, message: Message, robot: Robot) -> Reply:
+def _make_up_a_story(parts: Parts, message: Utterance, robot: Robot) -> Reply:
     request = replace(_request(parts, message, robot), wants_story=True)
     story = _ask(parts, request)
     if story == "":  # Stories vary, so a second may be better. Both have one deadline.

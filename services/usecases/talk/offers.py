@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from services.conversation.everyday import chosen_among, topic_of
 from services.conversation.follow_ups import asks_again, with_device, with_story
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.delivery.notes import Notes
 from services.delivery.records import Robot
 from services.delivery.store import Store
@@ -26,7 +26,7 @@ class Offers:
         self._subjects = Notes(store, "subject", _SUBJECT_SECONDS)
         self._answerers = answerers
 
-    def answer(self, message: Message, robot: Robot) -> Reply | None:
+    def answer(self, message: Utterance, robot: Robot) -> Reply | None:
         text = None
         if offers := self._offers.take(_name(message)):
             if topic_of(message.text) == "no":
@@ -39,7 +39,7 @@ class Offers:
         meant = replace(message, text=text)
         return next(filter(None, (one(meant, robot) for one in self._answerers)), None)
 
-    def note(self, message: Message, reply: Reply) -> None:
+    def note(self, message: Utterance, reply: Reply) -> None:
         if reply.intent == "stop":
             self._offers.take(_name(message))
         elif reply.offers:
@@ -48,7 +48,7 @@ class Offers:
             about = {"intent": reply.intent, "name": reply.subject, "command_id": reply.command_id}
             self._subjects.put(_name(message), about)
 
-    def _filled_in(self, message: Message, intent: str, name: str, command_id: str) -> str | None:
+    def _filled_in(self, message: Utterance, intent: str, name: str, command_id: str) -> str | None:
         if intent == "story":
             return with_story(message.text, name)
         if intent == "order" and asks_again(message.text):
@@ -57,5 +57,5 @@ class Offers:
         return with_device(message.text, name) if name else None
 
 
-def _name(message: Message) -> str:
+def _name(message: Utterance) -> str:
     return f"{message.robot_id} {message.conversation}"

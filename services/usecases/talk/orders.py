@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from services.conversation.everyday import asks_for_words, bare_temperature
 from services.conversation.outcomes import bad_end, has_started, why_waiting
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.conversation.wording import (
     listed,
     plan_in_words,
@@ -33,7 +33,7 @@ _MOST_ROOMS = 12
 _SOON_SECONDS = 3_500  # From about an hour on, the time of day says more than the delay.
 
 
-def answer_order(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def answer_order(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     """An order that is refused may be something else, so `refuse_order` comes after the rules."""
     if robot.profile not in parts.catalog:
         return None
@@ -64,7 +64,7 @@ def answer_order(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     return _report(parts, message, target, command_id)
 
 
-def refuse_order(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def refuse_order(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     """Keeps an order that the robot cannot follow from a model, which might claim to follow it."""
     try:
         read_order(parts, message.text, parts.target(robot))
@@ -79,14 +79,14 @@ def refuse_order(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     return None
 
 
-def _offer_temperature(parts: Parts, message: Message, target: Target) -> Reply | None:
+def _offer_temperature(parts: Parts, message: Utterance, target: Target) -> Reply | None:
     if not ((order := bare_temperature(message.text)) and order_in(parts, order, target)):
         return None
     said = message.choose(f"Shall I {order}?", f"要我{order}吗？")
     return Reply(said, "unclear", asks=True, offers=(order,))
 
 
-def _which_room(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def _which_room(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     """For an order that only lacks its room."""
     target = parts.target(robot)
     home, text = home_of(target.profile), message.text.rstrip(".!?。！？ ")
@@ -114,7 +114,7 @@ def _only_forbids(plan: Plan) -> bool:
     return bool(plan.performance and not plan.performance.before_rest and not plan.segments)
 
 
-def _schedule(parts: Parts, message: Message, robot: Robot, draft: Draft) -> Reply:
+def _schedule(parts: Parts, message: Utterance, robot: Robot, draft: Draft) -> Reply:
     made = parts.scheduling.maker.save(draft, message.timezone, message.idempotency_key)
     warning = message.choose(
         f"The robot is {'stopped' if robot.stopped else 'not connected'} now, and has to be ready "
@@ -130,7 +130,7 @@ def _schedule(parts: Parts, message: Message, robot: Robot, draft: Draft) -> Rep
     return Reply(said, "schedule", schedule_id=made.schedule.id)
 
 
-def _report(parts: Parts, message: Message, target: Target, command_id: str) -> Reply:
+def _report(parts: Parts, message: Utterance, target: Target, command_id: str) -> Reply:
     robot, store = target.robot, parts.store
     plan = store.commands.get(robot.id, command_id).plan
     command = follow(store, robot, command_id, to_its_end=_is_quick(plan))
@@ -153,7 +153,7 @@ def _report(parts: Parts, message: Message, target: Target, command_id: str) -> 
     return Reply(said, "order", command_id, subject=one_device(used))
 
 
-def _done(parts: Parts, message: Message, target: Target, command: Command) -> str:
+def _done(parts: Parts, message: Utterance, target: Target, command: Command) -> str:
     steps = command.plan.performance.before_rest if command.plan.performance else []
     if changes := changes_made(parts, message, target.profile, command):
         return changes

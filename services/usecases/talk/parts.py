@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from services.conversation.reply import Message
+from services.conversation.reply import Utterance
 from services.delivery.commands import QueueOptions
 from services.delivery.records import Robot
 from services.delivery.store import Store
-from services.model import Limits, Refusal
-from services.model import Message as Worded
+from services.model import Limits, Message, Refusal
 from services.profiles import Catalog
 from services.usecases.library.library import Library
 from services.usecases.library.perform import StoryPerformer
@@ -37,7 +36,7 @@ class Parts:
     def target(self, robot: Robot) -> Target:
         return target_for(robot, self.catalog, None, Limits())
 
-    def options(self, message: Message) -> QueueOptions:
+    def options(self, message: Utterance) -> QueueOptions:
         return QueueOptions(
             message.robot_id,
             self.command_ttl_seconds,
@@ -46,6 +45,6 @@ class Parts:
         )
 
 
-def refuse_a_pupil(message: Message) -> None:
+def refuse_a_pupil(message: Utterance) -> None:
     if message.role == "pupil":
-        raise Refusal("teachers_only", Worded("talk.teachers_only"))
+        raise Refusal("teachers_only", Message("talk.teachers_only"))

@@ -15,11 +15,10 @@ from services.conversation.memory.private_requests import PrivateRequest, Wish, 
 from services.conversation.memory.private_words import is_private
 from services.conversation.memory.requests import Recall, read_request
 from services.conversation.memory.wording import bare, content, is_chinese, pattern
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.delivery.memories import MemoryRecord
 from services.delivery.records import Robot
-from services.model import Message as Worded
-from services.model import Refusal
+from services.model import Message, Refusal
 from services.model.memories import Lock, PrivateKind
 from services.orders.stops import opens_with_stop
 from services.usecases.memory.opening import OPEN_MINUTES, Opening
@@ -85,7 +84,7 @@ class PrivateMatters:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
 
-    def __call__(self, message: Message, robot: Robot) -> Reply | None:
+    def __call__(self, message: Utterance, robot: Robot) -> Reply | None:
         turn = _Turn(message, Vault(MemoryRecord(self._parts.store, message.robot_id)))
         request = run_short_work(lambda: read_private(message.text, expects_password=turn.waits))
         if not (request := request or turn.for_home()):
@@ -105,7 +104,7 @@ class PrivateMatters:
             text = turn.message.choose(refusal.message, refusal.message.zh)
             return turn.say(text, asks_password=refusal.code == "wrong_password")
 
-    def instead_of_password(self, message: Message, robot: Robot) -> Reply | None:
+    def instead_of_password(self, message: Utterance, robot: Robot) -> Reply | None:
         """What no rule takes while the password is awaited may be a try at it: no model sees it."""
         turn = _Turn(message, Vault(MemoryRecord(self._parts.store, message.robot_id)))
         if not turn.waits:
@@ -115,15 +114,15 @@ class PrivateMatters:
         return turn.say(turn.words("never_mind" if gives_up.search(message.text) else "not_it"))
 
 
-def only_a_teacher(message: Message) -> None:
+def only_a_teacher(message: Utterance) -> None:
     if message.role != "teacher":
-        raise Refusal("teachers_only", Worded("memory.teachers_only"))
+        raise Refusal("teachers_only", Message("memory.teachers_only"))
 
 
 class _Turn:
     """One message's dealings with the vault."""
 
-    def __init__(self, message: Message, vault: Vault) -> None:
+    def __init__(self, message: Utterance, vault: Vault) -> None:
         self.opening = Opening(vault.record, message.conversation)
         asked_in = self.opening.waiting_in()
         self.waits = asked_in is not None  # for the password

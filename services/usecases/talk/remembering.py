@@ -11,7 +11,7 @@ from services.conversation.memory.persons import to_them
 from services.conversation.memory.replacing import subject, without
 from services.conversation.memory.requests import Forget, Recall, Remember, read_request
 from services.conversation.memory.wording import content, is_chinese, pattern
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.conversation.wording import sentences
 from services.delivery.records import Robot
 from services.model.memories import MAX_MEMORY_CHARACTERS, Fact, Memory
@@ -50,7 +50,7 @@ class Remembering:
         self._memories = memories
         self._answer_the_rest = answer_the_rest
 
-    def __call__(self, message: Message, robot: Robot) -> Reply | None:
+    def __call__(self, message: Utterance, robot: Robot) -> Reply | None:
         request = _read(message)
         if isinstance(request, Recall):
             return self._recall(message, request)
@@ -65,7 +65,7 @@ class Remembering:
     def with_preferences(self, answerers: Sequence[Answerer]) -> Answerer:
         """Gives them an order or a wish for a story with "my usual temperature" filled in."""
 
-        def answer(message: Message, robot: Robot) -> Reply | None:
+        def answer(message: Utterance, robot: Robot) -> Reply | None:
             # Neither "I usually set it to 24" nor "what is my usual temperature?" is for a device.
             if (request := _read(message)) and (not isinstance(request, Recall) or request.topic):
                 return None
@@ -78,7 +78,7 @@ class Remembering:
 
         return answer
 
-    def _remember(self, message: Message, robot: Robot, request: Remember) -> Reply:
+    def _remember(self, message: Utterance, robot: Robot, request: Remember) -> Reply:
         if request.refused:
             return Reply(message.choose(*_NOT_KEPT[request.refused]), "remember")
         self._memories.keep(message.robot_id, request.facts)
@@ -90,7 +90,7 @@ class Remembering:
         intent = rest.intent if rest.command_id else "remember"
         return replace(rest, text=sentences(message, text, rest.text), intent=intent)
 
-    def _forget(self, message: Message, request: Forget) -> Reply | None:
+    def _forget(self, message: Utterance, request: Forget) -> Reply | None:
         record = self._memories.record(message.robot_id).read()
         if request.scope == "everything":
             return self._forget_everything(message, request, has_private=bool(record.private))
@@ -118,7 +118,9 @@ class Remembering:
         what = _listed(message, [Fact(text=request.words, topic="")] if is_part else gone)
         return Reply(message.choose(f"I have forgotten: {what}", f"我已经忘掉了：{what}"), "forget")
 
-    def _forget_everything(self, message: Message, request: Forget, *, has_private: bool) -> Reply:
+    def _forget_everything(
+        self, message: Utterance, request: Forget, *, has_private: bool
+    ) -> Reply:
         if message.heard and not request.is_confirmed:  # It may have been misheard.
             text = message.choose(
                 'That cannot be undone. If you are sure, say "Yes, forget everything".',
@@ -136,7 +138,7 @@ class Remembering:
             text = message.choose("I have forgotten everything.", "我已经全部忘掉了。")
         return Reply(text, "forget")
 
-    def _recall(self, message: Message, request: Recall) -> Reply | None:
+    def _recall(self, message: Utterance, request: Recall) -> Reply | None:
         if request.words and not request.topic and message.role != "teacher":
             return None
         only_a_teacher(message)
@@ -149,7 +151,7 @@ class Remembering:
         return Reply(message.choose(*_NOT_TOLD), "recall") if request.topic else None
 
 
-def _read(message: Message) -> Remember | Forget | Recall | None:
+def _read(message: Utterance) -> Remember | Forget | Recall | None:
     return run_short_work(lambda: read_request(message.text))
 
 
@@ -166,7 +168,7 @@ def _answers(question: Recall, known: Known) -> list[Memory]:
     return known.mentioning(question.words, only_notes=bool(question.topic) or not is_personal)
 
 
-def _recall_all(message: Message, memories: Sequence[Memory]) -> Reply:
+def _recall_all(message: Utterance, memories: Sequence[Memory]) -> Reply:
     if not memories:
         text = message.choose(
             'I remember nothing about you yet. Say "Remember that…", or tell me what you like.',
@@ -182,6 +184,6 @@ def _recall_all(message: Message, memories: Sequence[Memory]) -> Reply:
     return Reply(text, "recall")
 
 
-def _listed(message: Message, facts: Sequence[Fact]) -> str:
+def _listed(message: Utterance, facts: Sequence[Fact]) -> str:
     text = message.choose("; ", "；").join(to_them(one.text) for one in facts)
     return text + ("。" if is_chinese(text[-1:]) else message.choose(".", "。"))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from services.conversation.gestures import action_for
-from services.conversation.reply import Gesture, Message, Reply
+from services.conversation.reply import Gesture, Reply, Utterance
 from services.delivery.commands import QueueOptions
 from services.delivery.content import content_of
 from services.delivery.records import Robot
@@ -30,7 +30,7 @@ class Speech(NamedTuple):
     seconds: float = 0.0
 
 
-def say(parts: Parts, message: Message, reply: Reply, *, by_robot: bool) -> Speech:
+def say(parts: Parts, message: Utterance, reply: Reply, *, by_robot: bool) -> Speech:
     """The voice makes the sound meanwhile, and whoever fetches it waits for that."""
     if not reply.aloud or (reply.private and not reply.speakable):
         return Speech()
@@ -58,7 +58,7 @@ def _may_gesture(robot: Robot) -> bool:
     return robot.online and "say" in ((robot.announced and robot.announced.kinds) or ())
 
 
-def _gesture(parts: Parts, message: Message, robot: Robot, gesture: Gesture) -> None:
+def _gesture(parts: Parts, message: Utterance, robot: Robot, gesture: Gesture) -> None:
     with suppress(Refusal):  # Its limits rule the gesture out, or it has just been stopped.
         target = parts.target(robot)
         if action := action_for(gesture, target.profile, target.limits):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from services.conversation.everyday import topic_of
 from services.conversation.outcomes import halt_in_words
 from services.conversation.phrases import bare
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.conversation.voice_requests import voice_request
 from services.conversation.wording import sentences
 from services.delivery.commands import QueueOptions
@@ -27,14 +27,14 @@ _TO_FORGET = re.compile("stop remembering .|你?(?:别|不要)再?记住?..")
 _LONGEST_READ = 200  # characters
 
 
-def send_stop(parts: Parts, message: Message) -> StoredStop | None:
+def send_stop(parts: Parts, message: Utterance) -> StoredStop | None:
     """None unless the message is a stop, or opens with one."""
     return stop_if_asked(
         parts.store, message.robot_id, _cry_in(message), "auto", message.idempotency_key
     )
 
 
-def is_only_a_stop(message: Message, stop: StoredStop) -> bool:
+def is_only_a_stop(message: Utterance, stop: StoredStop) -> bool:
     """Some cries, such as "cancel the timer" and "stop talking so fast", ask for more."""
     text = message.text
     topic = topic_of(text)
@@ -44,12 +44,12 @@ def is_only_a_stop(message: Message, stop: StoredStop) -> bool:
     return is_stop(_cry_in(message)) and not (asks_more or is_an_answer or is_about_voice)
 
 
-def _cry_in(message: Message) -> str:
+def _cry_in(message: Utterance) -> str:
     said = bare(message.text) if message.heard else ""
     return "停" if said and _SOUNDS_LIKE_STOP.issuperset(said) else message.text
 
 
-def stop_reply(parts: Parts, message: Message, stop: StoredStop) -> Reply:
+def stop_reply(parts: Parts, message: Utterance, stop: StoredStop) -> Reply:
     """The history gets none of the person's words, which no rule has searched for a secret."""
     store, robot_id = parts.store, message.robot_id
     options = QueueOptions(robot_id, 1, idempotency_key=message.idempotency_key)
@@ -75,7 +75,7 @@ def stop_reply(parts: Parts, message: Message, stop: StoredStop) -> Reply:
     return Reply(said, "stop", command_id, aloud=False, halt=halt)
 
 
-def _timers_left(parts: Parts, message: Message) -> str:
+def _timers_left(parts: Parts, message: Utterance) -> str:
     """A stop cancels no timer, though "never mind" may have been meant for one."""
     schedules = parts.scheduling.keeper.all(message.robot_id) if message.role == "teacher" else []
     if not any(one.state == "active" and not one.cron for one in schedules):

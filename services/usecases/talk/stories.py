@@ -6,7 +6,7 @@ import random
 from dataclasses import replace
 
 from services.conversation.outcomes import bad_end, has_started, why_waiting
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.conversation.story_requests import StoryRequest, asks_for_titles, story_request
 from services.conversation.wording import listed, sentences
 from services.delivery.records import Robot
@@ -23,7 +23,7 @@ _MOST_NAMED = 4
 _MOST_OPENED = 12  # to tell stories from scenes
 
 
-def answer_story(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def answer_story(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     """A wish for some story on a subject that the library lacks is left to a model."""
     if asks_for_titles(message.text):
         return Reply(_titles(parts, message, robot), "story")
@@ -46,7 +46,7 @@ def answer_story(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     return tell(parts, message, robot, random.choice(found))
 
 
-def no_such_story(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def no_such_story(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     request = story_request(message.text)
     if not request or request.is_title:
         return None
@@ -54,7 +54,7 @@ def no_such_story(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     return Reply(sentences(message, missing, _titles(parts, message, robot)), "story")
 
 
-def tell(parts: Parts, message: Message, robot: Robot, story: SavedStory) -> Reply:
+def tell(parts: Parts, message: Utterance, robot: Robot, story: SavedStory) -> Reply:
     told = as_asked(story, Job(robot_id=robot.id, text="", narrate=True))
     command_id = parts.story_performer.perform(told, parts.options(message))
     command = follow(parts.store, robot, command_id, to_its_end=False)
@@ -74,7 +74,7 @@ def tell(parts: Parts, message: Message, robot: Robot, story: SavedStory) -> Rep
 
 
 def _fitting(
-    parts: Parts, message: Message, robot: Robot, request: StoryRequest
+    parts: Parts, message: Utterance, robot: Robot, request: StoryRequest
 ) -> list[SavedStory]:
     """A title counts before a text. A pupil's story is left out, since nobody may have read it."""
     for words in request.searches() or [""]:
@@ -90,7 +90,7 @@ def _fitting(
 
 
 def _stories(
-    parts: Parts, message: Message, robot: Robot, found: list[StorySummary]
+    parts: Parts, message: Utterance, robot: Robot, found: list[StorySummary]
 ) -> list[SavedStory]:
     """Of those in the message's language, if there are any. A teacher's copy hides its original."""
     found = [one for one in found if one.language == message.language] or found
@@ -100,7 +100,7 @@ def _stories(
     return [one for one in opened if not is_scene(parts, one, parts.target(robot))]
 
 
-def _titles(parts: Parts, message: Message, robot: Robot) -> str:
+def _titles(parts: Parts, message: Utterance, robot: Robot) -> str:
     origins = ("shipped",) if message.role == "pupil" else ("shipped", "teacher")
     found = [one for one in parts.library.search(TEACHER) if one.origin in origins]
     if not (stories := _stories(parts, message, robot, found)):
@@ -112,9 +112,9 @@ def _titles(parts: Parts, message: Message, robot: Robot) -> str:
     )
 
 
-def _quoted(message: Message, stories: list[SavedStory]) -> list[str]:
+def _quoted(message: Utterance, stories: list[SavedStory]) -> list[str]:
     return [message.choose(f'"{one.title}"', f"《{one.title}》") for one in stories[:_MOST_NAMED]]
 
 
-def _order_for(message: Message, story: SavedStory) -> str:
+def _order_for(message: Utterance, story: SavedStory) -> str:
     return message.choose(f"tell {story.title}", f"讲{story.title}")

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from services.conversation.outcomes import refusal_in_words
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.delivery.records import Robot
 from services.model import Refusal
 
 # None leaves the message to the next. A Refusal becomes a reply in the user's language.
-Answerer = Callable[[Message, Robot], Reply | None]
+Answerer = Callable[[Utterance, Robot], Reply | None]
 # Is told of each finished turn that is not private, whoever answered it.
-Observer = Callable[[Message, Reply], None]
+Observer = Callable[[Utterance, Reply], None]
 
 # A client has to act on these, so they are no replies.
 _ERRORS = ("teachers_only", "store_unavailable", "overloaded", "rate_limited")
@@ -25,7 +25,7 @@ class Talk:
         self._answerers = answerers
         self._observers = observers
 
-    def answer(self, message: Message, robot: Robot) -> Reply:
+    def answer(self, message: Utterance, robot: Robot) -> Reply:
         replies = (answerer(message, robot) for answerer in self._answerers)
         try:
             reply = next(filter(None, replies), None) or _cannot_answer(message)
@@ -36,12 +36,12 @@ class Talk:
         self.observe(message, reply)
         return reply
 
-    def observe(self, message: Message, reply: Reply) -> None:
+    def observe(self, message: Utterance, reply: Reply) -> None:
         for observer in () if reply.private else self._observers:
             observer(message, reply)
 
 
-def _cannot_answer(message: Message) -> Reply:
+def _cannot_answer(message: Utterance) -> Reply:
     text = message.choose(
         'I cannot answer that. Ask "What can you do?" to hear what I can.',
         "这个我回答不了。问我“你会做什么”，就知道我会些什么。",

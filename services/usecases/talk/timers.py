@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from services.conversation.everyday import topic_of
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.conversation.wording import sentences
 from services.delivery.records import Robot
 from services.model.schedules import StoredSchedule
@@ -14,7 +14,7 @@ _MOST_NAMED = 3
 _LONGEST_TEXT = 40
 
 
-def answer_timers(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def answer_timers(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     """Words cancel only what fires once. What repeats is removed on the page of schedules."""
     if (topic := topic_of(message.text)) not in ("timers", "cancel_timer", "cancel_timers"):
         return None
@@ -39,7 +39,7 @@ def answer_timers(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     )
 
 
-def _listed(message: Message, schedules: list[StoredSchedule]) -> str:
+def _listed(message: Utterance, schedules: list[StoredSchedule]) -> str:
     said = []
     for one in schedules[:_MOST_NAMED]:
         what, (when, when_zh) = " ".join(one.job.text.split())[:_LONGEST_TEXT], rule_words(one)

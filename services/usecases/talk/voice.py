@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from services.conversation.reply import Message, Reply
+from services.conversation.reply import Reply, Utterance
 from services.conversation.voice_requests import VoiceRequest, voice_request
 from services.conversation.wording import sentences
 from services.delivery.records import Robot
@@ -25,7 +25,7 @@ _CHANGED = {
 }
 
 
-def answer_voice(parts: Parts, message: Message, robot: Robot) -> Reply | None:
+def answer_voice(parts: Parts, message: Utterance, robot: Robot) -> Reply | None:
     if not (request := voice_request(message.text)):
         return None
     setting, before = request.setting, getattr(robot, request.setting)
@@ -50,7 +50,7 @@ def answer_voice(parts: Parts, message: Message, robot: Robot) -> Reply | None:
     return Reply(sentences(message, said, _caveat(message, robot)), "voice")
 
 
-def _level(message: Message, setting: str, value: float) -> str:
+def _level(message: Utterance, setting: str, value: float) -> str:
     if setting == "volume":
         return message.choose(
             f"My volume is {value} out of 100.", f"我的音量是 {value}，最大 100。"
@@ -62,7 +62,7 @@ def _level(message: Message, setting: str, value: float) -> str:
     )
 
 
-def _caveat(message: Message, robot: Robot) -> str:
+def _caveat(message: Utterance, robot: Robot) -> str:
     agent = robot.announced
     if not agent or (agent.speaker and "remark" in (agent.kinds or ())):
         return ""

@@ -7,7 +7,7 @@ import time
 from flask import request
 
 from services.conversation.phrases import language_of
-from services.conversation.reply import Message
+from services.conversation.reply import Utterance
 from services.web.context import admit, fleet, user
 from services.web.routing import Routes, idempotency_key
 from services.web.schemas.messages import MessageBody, MessageReply
@@ -29,7 +29,7 @@ def send_message(robot_id: str, body: MessageBody) -> MessageReply:
     goes to a model. The answer waits a few seconds for the robot, and tells what really happened;
     an order that cannot be followed gets its reason as the reply. A pupil may stop and chat.
     """
-    message = Message(
+    message = Utterance(
         robot_id,
         body.text,
         language_of(body.text),
