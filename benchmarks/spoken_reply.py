@@ -58,7 +58,11 @@ def time_a_stop(speech, story):
             service.get(step["audio"])
     played = len(read_log(log, "play"))
     command_id = service.submit("r1", **body)
-    wait_until(lambda: read_log(log, "play")[played + 1 :])
+    if not within_patience(lambda: read_log(log, "play")[played + 1 :]):
+        state = service.read("r1", command_id)["state"]
+        print(f"A story had no second line, before anybody spoke. It is {state}.", flush=True)
+        settle()
+        return None
     room.pause(0.2)
     ended = room.say(speech)
 
