@@ -64,9 +64,10 @@ def test_a_stop_cancels_a_request_that_it_overtook_but_not_one_that_follows_it(b
 
 
 def test_checking_that_a_stop_could_be_stored_writes_nothing(bench):
-    before = bench.redis.info()["aof_current_size"]
+    # Not the log's size, which also grows when an earlier test's key expires.
+    before = bench.redis.info()["rdb_changes_since_last_save"]
     bench.store.stops.check()
-    assert bench.redis.info()["aof_current_size"] == before
+    assert bench.redis.info()["rdb_changes_since_last_save"] == before
 
 
 def test_a_robot_that_halted_before_its_stop_was_stored_has_confirmed_it(bench):
