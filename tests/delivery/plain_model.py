@@ -25,6 +25,10 @@ class Command:
     leased_until: float = 0
 
     @property
+    def has_begun(self):
+        return self.owner == "classic" or self.reported is not None
+
+    @property
     def left(self):
         return [one for n, one in enumerate(self.steps, 1) if self.results.get(n) != "done"]
 
@@ -43,7 +47,7 @@ class Robot:
         return [one for one in self.commands if one.state in ("queued", "running")]
 
     def end(self, command, state):
-        if command.state == "running":
+        if command.state == "running" and command.has_begun:
             last_sign = max(self.worked, self.seen)
             silent = state == "unconfirmed" or self.now - last_sign >= PRESENCE_WINDOW
             self.worked = last_sign if silent else self.now
@@ -65,8 +69,7 @@ class Robot:
         silence = self.now - max(command.reported or command.handed, command.planned)
         if not command.left:
             return silence >= PATIENCE
-        unstarted = command.owner != "classic" and command.reported is None
-        if unstarted and self.now < command.offered_until:
+        if not command.has_begun and self.now < command.offered_until:
             return False
         return silence >= sum(SECONDS[one] for one in command.left) + GRACE
 
@@ -109,7 +112,9 @@ class Robot:
             if not (command.complete if classic else command.steps):
                 return None
             command.state, command.owner, command.handed = "running", owner, self.now
-            command.offered_until, self.worked = self.expiry(command), self.now
+            command.offered_until = self.expiry(command)
+            if command.has_begun:
+                self.worked = self.now
             return command
         return None
 

@@ -1,8 +1,8 @@
 """Holds the Lua scripts to the plain model, under any order of events."""
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
+from hypothesis import Phase, settings
+from hypothesis import Phase, strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     invariant,
@@ -156,5 +156,6 @@ class Delivery(RuleBasedStateMachine):
 def test_the_scripts_behave_as_the_plain_model(new_bench):
     run_state_machine_as_test(
         lambda: Delivery(new_bench(queue_size=QUEUE_SIZE)),
-        settings=settings(max_examples=150, stateful_step_count=40),
+        # Shrinking a failure takes longer than a test may run, and would hide it.
+        settings=settings(max_examples=150, stateful_step_count=40, phases=[Phase.generate]),
     )
