@@ -37,5 +37,5 @@ def test_a_runner_up_counts_only_as_the_one_order_that_sounds_alike(likeliest, t
 def test_a_runner_up_that_is_a_stop_counts_for_a_busy_robot(likeliest):
     assert likeliest(["Stone.", "Stop!"], running="cmd_1") == "Stop!"
     assert likeliest(["Stone.", "Stop!"]) == "Stone."
-    assert likeliest(["Good morning.", "Stop!"], running="cmd_1") == "Good morning."
+    assert likeliest(["Good evening.", "Stop!"], running="cmd_1") == "Good evening."
     assert likeliest(["Now.", "No."], running="cmd_1") == "Now."
