@@ -2,7 +2,7 @@
 
 import pytest
 from hypothesis import Phase, settings
-from hypothesis import Phase, strategies as st
+from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     invariant,
