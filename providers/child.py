@@ -11,6 +11,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import IO, Any
 
 from providers.base import ProviderError
@@ -20,6 +21,10 @@ LISTENER = "STORYMOTION_MODEL_LISTENER"
 
 _NICENESS = 2  # enough to yield to polls; much more starves stories on a busy machine
 _turn = threading.Lock()
+
+# For a voice. Several workers ask for one sound at once: the one that records it, and those through
+# which a robot and a listener fetch it. Made again, it would come late, and Piper's would differ.
+said_once = lru_cache(maxsize=16)
 
 
 def serve(load: Callable[[], object], name: str, remedy: str) -> None:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from providers.base import ProviderError
-from providers.child import serve
+from providers.child import said_once, serve
 
 
 class Piper:
@@ -25,6 +25,7 @@ class Piper:
         self._program: subprocess.Popen[bytes] | None = None
         self.say("1")
 
+    @said_once
     def say(self, line: str) -> str:
         """A WAV file in Base64."""
         # The folder stands only while Piper speaks, since this process is ended without warning.

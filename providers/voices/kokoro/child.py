@@ -14,7 +14,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from providers.child import serve
+from providers.child import said_once, serve
 from providers.voices.base import Language
 from providers.voices.kokoro.phonemes import phonemes
 from providers.voices.sound import write_wav
@@ -45,6 +45,7 @@ class Kokoro:
         }
         self.speak("好 a", "zh")
 
+    @said_once
     def speak(self, text: str, language: Language, speaker: str = "") -> str:
         """A WAV file in Base64. `speaker` is the file of one other than the narrator."""
         styles = _style(speaker) if speaker else self._styles[language]

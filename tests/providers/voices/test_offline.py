@@ -57,6 +57,13 @@ def test_piper_is_understood_and_its_words_come_when_it_says():
         assert "VOICE_ZH" in record(speech, "你好").failure
 
 
+def test_a_sound_that_two_workers_ask_for_is_made_once():
+    """Piper never says a text in the same way twice."""
+    with recorder(**piper_settings()) as one, recorder(**piper_settings()) as other:
+        first, second = (each.wav(record(each, "It is noon.").audio) for each in (one, other))
+    assert first == second
+
+
 def test_espeak_is_mostly_understood_and_takes_no_text_for_a_flag():
     with recorder(**espeak_settings()) as speech:
         check_english(speech, least=4)
