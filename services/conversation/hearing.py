@@ -24,7 +24,7 @@ _MOST_GUESSES = 24
 _ORDER_WORDS = (
     "louder slower quieter faster volume 音量 语速 大声 小声 声音 "
     "turn switch twice times steps then off set 开 关 把 请 打开 关闭 关掉 关上 调到 调成 设为 "
-    "设置 "
+    "设置 几点 几号 星期几 "
     "一下 然后 接着 再 分钟 秒 多少 读取 向左 向右 向前 向后 往前 往后 次 步 遍 度"
 )
 # The recogniser's spelling is an everyday word, so only these places make it another.

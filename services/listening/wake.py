@@ -21,6 +21,8 @@ _SPOKEN_OF = frozenset(
     )
 )
 _SLIP_FOR_EACH_LETTER = 1 / 8
+# Whisper writes a lone "Maya" as "Maya's".
+_NAME_WITH_A_BREATH = re.compile(r"([A-Za-z]+)['’]s\W*")
 
 
 class Call(NamedTuple):
@@ -31,6 +33,8 @@ class Call(NamedTuple):
 
 
 def find_call(text: str, names: Sequence[str]) -> Call | None:
+    if alone := _NAME_WITH_A_BREATH.fullmatch(plain(text)):
+        text = alone[1]
     text, words = plain(text), words_of(text)
     sounds = [sound for name in names if (sound := sound_of(words_of(name)))]
     greeted = (

@@ -23,6 +23,8 @@ from services.listening.wake import find_call
         ("Maya", "Go back two steps Maya.", "Go back two steps"),
         ("Maya", "Maya.", ""),
         ("Maya", "Hello Maya!", ""),
+        ("Maya", "Maya’s.", ""),
+        ("Maya", "Mary's", None),
         ("玛雅", "Maya, wave", "wave"),
         ("玛雅", "马亚开灯", "开灯"),
         ("小多", "曉朵,揮手", "揮手"),

@@ -240,6 +240,12 @@ def test_what_only_sounds_like_an_order_is_understood_if_it_was_heard(
     assert say("waive twice")["command_id"] is None
 
 
+def test_a_question_about_the_time_is_understood_by_its_sound(say):
+    for text in ("明天星期级", "现在极点了", "今天几好"):
+        assert say(text, heard=True)["intent"] == "time", text
+    assert say("今天好冷", heard=True)["intent"] != "time"
+
+
 def test_in_doubt_it_asks_and_only_the_next_turn_can_agree(home, say):
     assert say("Dense.", heard=True)["reply"] == 'Did you mean "dance"?'
     assert Talker(home, say.id)("yes")["command_id"] is None

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from providers.threadpool import run_short_work
 from services.conversation.device_questions import asked_about, device_question
+from services.conversation.everyday import topic_of
 from services.conversation.hearing import Guess, guesses
 from services.conversation.reply import Reply, Utterance
 from services.conversation.voice_requests import voice_request
@@ -13,6 +14,7 @@ from services.conversation.wording import listed
 from services.delivery.records import Robot
 from services.model import Plan
 from services.model.stories import SavedStory
+from services.usecases.talk.about import answer_about
 from services.usecases.talk.devices import answer_device_question
 from services.usecases.talk.order_reader import order_in
 from services.usecases.talk.orders import answer_order
@@ -36,7 +38,7 @@ def answer_misheard(parts: Parts, message: Utterance, robot: Robot) -> Reply | N
     found = list(meanings.values())
     if len(found) == 1 and found[0].is_sure:
         meant = replace(message, text=found[0].text)
-        answerers = (answer_order, answer_voice, answer_device_question)
+        answerers = (answer_order, answer_voice, answer_device_question, answer_about)
         return next(filter(None, (one(parts, meant, robot) for one in answerers)), None)
     if not found or message.role == "pupil":
         return None
@@ -58,5 +60,7 @@ def meaning_of(parts: Parts, text: str, target: Target) -> object:
         return order.story_id if isinstance(order, SavedStory) else order.job.text
     if wish := voice_request(text):
         return wish
+    if (topic := topic_of(text)) in ("time", "date"):
+        return topic
     question = device_question(text)
     return tuple((question and asked_about(question, target.profile)) or ()) or None
