@@ -3,9 +3,11 @@
 python -m benchmarks.spoken_reply [--voice espeak] [--runs N]
 
 `storymotion listen` hears a simulated room in real time, in which the robot's own speaker is 6 dB
-louder than the person. An answer that the voice has made before comes from its cache.
+louder than the person. An answer that the voice has made before comes from its cache. Other short
+words over a story must not stop it.
 """
 
+import itertools
 import statistics
 import time
 
@@ -27,6 +29,10 @@ QUESTIONS = {
     "zh": ["小多，现在几点了？", "小多，挥手两次。", "小多，今天星期几？", "小多。"],
 }
 STOPS = {"en": ["Stop!", "Please stop.", "Stop, stop!"], "zh": ["停下！", "停下来！", "别动！"]}
+OTHER_WORDS = {
+    "en": ["Cool!", "Oh no!", "Yes!", "What?", "So cute.", "Sorry.", "Top!", "Again!"],
+    "zh": ["厉害！", "哎呀！", "对！", "什么？", "真可爱。", "听！", "再来！", "行。"],
+}
 
 
 def within_patience(condition):
@@ -77,6 +83,13 @@ def time_a_stop(speech, story):
     return halted if was_stopped else None
 
 
+def tell_alone(story):
+    command_id = service.submit("r1", text=story, mode="story", narrate=True)
+    wait_until(lambda: not service.get("/v1/robots/r1").json()["queued"], seconds=60)
+    wait_until(lambda: not service.get("/v1/robots/r1").json()["running"], seconds=300)
+    return service.read("r1", command_id)["state"]
+
+
 def report(what, waits, target=None):
     known = [one for one in waits if one is not None]
     line = f"{what}: {len(known)} of {len(waits)} heard"
@@ -86,16 +99,19 @@ def report(what, waits, target=None):
     print(line, flush=True)
 
 
-options = parse_options(__doc__, runs=6)
+options = parse_options(__doc__, runs=12)
 with People() as people:
     questions = {
         language: [people.say(text, person) for person, text in enumerate(texts)]
         for language, texts in QUESTIONS.items()
     }
-    stops = {
-        language: [people.say(texts[run % len(texts)], run) for run in range(options.runs)]
-        for language, texts in STOPS.items()
-    }
+    stops, other_words = (
+        {
+            language: [people.say(texts[run % len(texts)], run) for run in range(options.runs)]
+            for language, texts in cries.items()
+        }
+        for cries in (STOPS, OTHER_WORDS)
+    )
 
 voice = kokoro_settings() if options.voice == "kokoro" else espeak_settings()
 with Rig() as rig, rig.service(**voice, **whisper_settings()) as service:
@@ -116,3 +132,8 @@ with Rig() as rig, rig.service(**voice, **whisper_settings()) as service:
         report(
             f"{language}, a stop over a story", [time_a_stop(one, story) for one in stops[language]]
         )
+        tried = zip(itertools.cycle(OTHER_WORDS[language]), other_words[language])
+        taken = [text for text, speech in tried if time_a_stop(speech, story)]
+        print(f"{language}, other words taken for a stop: {len(taken)} of {options.runs} {taken}")
+        state = tell_alone(f" {STOPS[language][0]} ".join(STORIES[language]))
+        print(f"{language}, a story that cries stop, with nobody speaking: {state}", flush=True)

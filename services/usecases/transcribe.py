@@ -13,6 +13,7 @@ from providers.base import ProviderError
 from providers.recognizers.base import Hints, Recognizer
 from providers.recognizers.invented import without_inventions
 from providers.recognizers.wav import NotWav, read_header
+from services.delivery.records import Robot
 from services.model import Message, Refusal
 from services.model.hearsay import heard
 from services.profiles import Profile
@@ -21,6 +22,7 @@ MAX_WAV_BYTES = 6_000_000
 MAX_SPEECH_SECONDS = 30
 
 _MOST_WAITING = 8
+_LONGEST_CRY = 1.5  # seconds, with the silence around it
 # Each character of the hints costs time, and Whisper reads only some 220 tokens of them.
 _MOST_HINT_BYTES = 300
 _FOR_ACTIONS = (("twice", "两次"), ("two times", "三下"), ("steps", "两步"), ("bow", "鞠躬"))
@@ -41,7 +43,8 @@ class Transcriber:
 
     def transcribe(self, wav: bytes, hints: Hints) -> list[str]:
         """The likeliest text first; none for silence and noise."""
-        if not _has_sound(wav):
+        samples, _ = _read(wav)
+        if not samples.strip(b"\0"):
             return []
         if self._waiting >= _MOST_WAITING:
             raise Refusal("overloaded", Message("listening.busy"), retry_after=1)
@@ -62,7 +65,14 @@ class Transcriber:
         return list(filter(None, texts)) if any(texts[:1]) else []
 
 
-def hints_for(wake_name: str | None, profile: Profile) -> Hints:
+def hints_for(robot: Robot, profile: Profile, wav: bytes) -> Hints:
+    _, seconds = _read(wav)
+    if robot.is_busy and seconds <= _LONGEST_CRY:
+        return _for_a_cry(robot.wake_name)
+    return _for_an_order(robot.wake_name, profile)
+
+
+def _for_an_order(wake_name: str | None, profile: Profile) -> Hints:
     """Single words, and no whole order: what Whisper cannot hear, it copies from its hints."""
     kinds = (profile.actions, profile.rooms, profile.skills, profile.sensors)
     words = [
@@ -81,6 +91,17 @@ def hints_for(wake_name: str | None, profile: Profile) -> Hints:
     )
 
 
+def _for_a_cry(wake_name: str | None) -> Hints:
+    """Over a robot's voice, Whisper takes a lone "stop" for "stone" unless it expects one."""
+    english, chinese = "Stop. Please stop.", "停。停下。停止。别动。"
+    if not wake_name:
+        return Hints(english, chinese)
+    return Hints(
+        f"{wake_name}, stop. Please stop." if wake_name.isascii() else english,
+        f"{chinese}{wake_name}，你好。",
+    )
+
+
 def _listed(words: Iterable[str], between: str) -> str:
     kept: list[str] = []
     for word in dict.fromkeys(words):
@@ -89,16 +110,18 @@ def _listed(words: Iterable[str], between: str) -> str:
     return between.join(kept)
 
 
-def _has_sound(wav: bytes) -> bool:
+def _read(wav: bytes) -> tuple[bytes, float]:
+    """The samples, and their length in seconds."""
     file = io.BytesIO(wav)
     try:
         header = read_header(file)
     except NotWav:
         raise Refusal("unreadable_file", Message("listening.not_wav")) from None
     samples = file.read(header.size)
-    if len(samples) > MAX_SPEECH_SECONDS * header.rate * header.frame_bytes:
+    seconds = len(samples) / (header.rate * header.frame_bytes)
+    if seconds > MAX_SPEECH_SECONDS:
         raise too_long()
-    return bool(samples.strip(b"\0"))
+    return samples, seconds
 
 
 def too_long() -> Refusal:

@@ -68,7 +68,7 @@ def transcribe(query: TranscriptionQuery) -> Transcription:
     if len(wav) > MAX_WAV_BYTES:  # A chunked body declares no length.
         raise too_long()
     robot = _robot(query.robot_id)
-    hints = hints_for(robot.wake_name, planning().catalog.get(robot.profile)) if robot else Hints()
+    hints = hints_for(robot, planning().catalog.get(robot.profile), wav) if robot else Hints()
     texts = transcriber.transcribe(wav, hints) or [""]
     if robot:
         with suppress(Refusal):
