@@ -8,11 +8,13 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from statistics import fmean
 
+import gevent
+
 from providers.base import Provider
 from providers.mock import MockProvider
 from providers.voices.base import Recorder
 from services.choreography.candidates import Candidate, PartFilter
-from services.choreography.character_questions import ask_who
+from services.choreography.character_questions import ask_who, is_worth_asking
 from services.choreography.characters import StoryCharacters, read_characters
 from services.choreography.checkpoint import Checkpoint, DirectorState, load_checkpoint
 from services.choreography.clauses import reading_seconds
@@ -63,13 +65,20 @@ class StoryPlanner:
         releases = list(self.releases(request, deadline=deadline))
         return assemble(request, releases, provider=self.provider.name)
 
-    def with_model_characters(self, plan: Plan, request: PlanRequest, deadline: float) -> Plan:
+    def preview(self, request: PlanRequest, *, deadline: float) -> Plan:
         """The plan with a model's view of who does what. No robot's motion waits for this."""
-        has_choice = len(plan.characters) > 1 or plan.lines
-        if not (self.has_model and has_choice):
-            return plan
-        who, plan = read_characters(read_story(request)), plan.model_copy(deep=True)
-        ask_who(self.provider, who, deadline)
+        who = read_characters(read_story(request)) if self.has_model else None
+        if who is None or not is_worth_asking(who):
+            return self.plan(request, deadline=deadline)
+        asking = gevent.Greenlet(ask_who, self.provider, who, deadline)
+        try:
+            if self.parallel:  # otherwise the model may have one slot, and gestures come first
+                asking.start()
+            plan = self.plan(request, deadline=deadline).model_copy(deep=True)
+            asking.start()  # does nothing if it has started
+            asking.get()
+        finally:
+            asking.kill()
         who.stamp(plan.performance.steps if plan.performance else ())
         return plan.model_copy(update=who.plan_fields())
 

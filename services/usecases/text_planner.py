@@ -103,5 +103,4 @@ class TextPlanner:
 
     def plan_story(self, request: PlanRequest, deadline: float) -> Plan:
         """For a person to look at, so a model is also asked who does what."""
-        plan = self.stories.plan(request, deadline=deadline)
-        return self.stories.with_model_characters(plan, request, deadline)
+        return self.stories.preview(request, deadline=deadline)

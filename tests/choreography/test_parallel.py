@@ -1,8 +1,10 @@
 import time
+from dataclasses import replace
 
 import gevent
+import pytest
 
-from providers.base import Gesture, ProviderError
+from providers.base import Answer, Gesture, ProviderError
 from services.choreography.planner import StoryPlanner
 from tests.choreography.stories import JOY, actions_of, checked_plan, repairs_of, story
 from tests.support.scripted import ScriptedProvider
@@ -39,6 +41,19 @@ def test_drafts_that_fit_together_take_two_rounds():
     provider, request = story(SMOOTH, pause=gevent.idle)
     assert actions_of(plan_at_once(provider, request)) == SMOOTH
     assert (provider.rounds, len(provider.action_requests)) == (2, 8)
+
+
+class CastingProvider(ScriptedProvider):
+    def assign_characters(self, request):
+        return Answer(self._answer(("Crow", "Fox"), request), self.name)
+
+
+@pytest.mark.parametrize(("parallel", "rounds"), [(True, 2), (False, 4)])
+def test_asking_who_does_what_adds_a_round_only_to_the_chain(parallel, rounds):
+    provider = CastingProvider(pause=gevent.idle)
+    request = replace(story(SMOOTH)[1], text="The fox waved. The crow bowed.")
+    plan = StoryPlanner(provider, parallel=parallel).preview(request, deadline=waiting())
+    assert (provider.rounds, plan.characters_source) == (rounds, "scripted")
 
 
 def test_broken_seams_are_asked_again_in_one_more_round():
