@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
-import gevent
-
 from providers.base import (
     ActionRequest,
     Answer,
@@ -21,7 +19,7 @@ from providers.base import (
 from services.choreography.candidates import Candidate, PartFilter
 from services.choreography.casting_request import Member
 from services.choreography.casting_roles import Roles
-from services.choreography.character_questions import ask_who, is_worth_asking
+from services.choreography.character_questions import asking_who, is_worth_asking
 from services.choreography.characters import StoryCharacters
 from services.choreography.phrases import Phrase, phrases_of
 from services.choreography.planner import StoryPlanner, assemble
@@ -68,13 +66,9 @@ class TextParts:
     def ask_model(self, member: Member) -> None:
         """Who does what is asked while the first robot's gestures are, and not before them."""
         if self._stories.has_model and is_worth_asking(self._who):
-            asking = gevent.spawn(ask_who, self._stories.provider, self._who, self._deadline)
-            try:
+            with asking_who(self._stories.provider, self._who, self._deadline):
                 request = self._request(member, self._narrate)
                 list(self._planner.releases(request, deadline=self._deadline, part=tuple))
-                asking.get()
-            finally:
-                asking.kill()
 
     def part(self, member: Member, roles: Roles) -> Plan:
         """Its words and times are those of a robot that performs alone, and are set again later."""

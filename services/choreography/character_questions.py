@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import re
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
+
+import gevent
 
 from providers.base import CharacterRequest, Piece, Provider, ProviderError
 from providers.language.characters.reading import is_narrator
@@ -48,6 +52,17 @@ def ask_who(provider: Provider, who: StoryCharacters, deadline: float) -> None:
         if name := known[_text(value)]:
             who.give(*piece, name)
             who.source = answer.source
+
+
+@contextmanager
+def asking_who(provider: Provider, who: StoryCharacters, deadline: float) -> Iterator[None]:
+    """Asks while the block runs, and then waits for the answer. If the block fails, it gives up."""
+    asking = gevent.spawn(ask_who, provider, who, deadline)
+    try:
+        yield
+        asking.get()
+    finally:
+        asking.kill()
 
 
 def _text(value: object) -> str:

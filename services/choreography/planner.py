@@ -8,13 +8,11 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from statistics import fmean
 
-import gevent
-
 from providers.base import Provider
 from providers.mock import MockProvider
 from providers.voices.base import Recorder
 from services.choreography.candidates import Candidate, PartFilter
-from services.choreography.character_questions import ask_who, is_worth_asking
+from services.choreography.character_questions import ask_who, asking_who, is_worth_asking
 from services.choreography.characters import StoryCharacters, read_characters
 from services.choreography.checkpoint import Checkpoint, DirectorState, load_checkpoint
 from services.choreography.clauses import reading_seconds
@@ -70,15 +68,12 @@ class StoryPlanner:
         who = read_characters(read_story(request)) if self.has_model else None
         if who is None or not is_worth_asking(who):
             return self.plan(request, deadline=deadline)
-        asking = gevent.Greenlet(ask_who, self.provider, who, deadline)
-        try:
-            if self.parallel:  # otherwise the model may have one slot, and gestures come first
-                asking.start()
-            plan = self.plan(request, deadline=deadline).model_copy(deep=True)
-            asking.start()  # does nothing if it has started
-            asking.get()
-        finally:
-            asking.kill()
+        if self.parallel:
+            with asking_who(self.provider, who, deadline):
+                plan = self.plan(request, deadline=deadline)
+        else:  # The model may have one slot, and gestures come first.
+            plan = self.plan(request, deadline=deadline)
+            ask_who(self.provider, who, deadline)
         who.stamp(plan.performance.steps if plan.performance else ())
         return plan.model_copy(update=who.plan_fields())
 

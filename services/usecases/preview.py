@@ -27,7 +27,7 @@ class Previewer:
             deadline = self._text_planner.deadline()
             plan = self._text_planner.route(request, deadline) or self.cache.get(request)
             if plan is None:
-                plan = self._text_planner.plan_story(request, deadline)
+                plan = self._text_planner.stories.preview(request, deadline=deadline)
                 self.cache.put(request, plan)
             return plan
 

@@ -99,8 +99,4 @@ class TextPlanner:
 
     def plan(self, request: PlanRequest) -> Plan:
         deadline = self.deadline()
-        return self.route(request, deadline) or self.plan_story(request, deadline)
-
-    def plan_story(self, request: PlanRequest, deadline: float) -> Plan:
-        """For a person to look at, so a model is also asked who does what."""
-        return self.stories.preview(request, deadline=deadline)
+        return self.route(request, deadline) or self.stories.preview(request, deadline=deadline)
