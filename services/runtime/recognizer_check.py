@@ -14,7 +14,7 @@ from providers.recognizers.base import Hints
 from providers.voices.sound import write_wav
 from services.model import Refusal, SetupError
 from services.settings import Settings
-from services.usecases.transcribe import Transcriber
+from services.usecases.transcribe import Transcriber, read_clip
 from services.wiring import build_recognizer
 
 _RATE = 16_000
@@ -29,7 +29,7 @@ def check_recognizer(settings: Settings) -> Iterator[tuple[Literal["ok"], str]]:
             began = time.monotonic()
             recognizer.wait_until_loaded()
             transcriber = Transcriber(recognizer, settings.model_timeout_seconds)
-            transcriber.transcribe(write_wav(_RATE, tone.tobytes()), Hints())
+            transcriber.transcribe(read_clip(write_wav(_RATE, tone.tobytes())), Hints())
         except (ProviderError, Refusal) as error:
             raise SetupError(f"{recognizer.name}: {error}") from None
     yield "ok", f"{recognizer.name} was ready and answered in {time.monotonic() - began:.1f} s."

@@ -6,6 +6,7 @@ import io
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 import gevent
 
@@ -29,6 +30,14 @@ _FOR_ACTIONS = (("twice", "两次"), ("two times", "三下"), ("steps", "两步"
 _FOR_SKILLS = (("turn on", "打开"), ("turn off", "关掉"), ("set", "调到"))
 
 
+class Clip(NamedTuple):
+    """A WAV file that is within the limits."""
+
+    wav: bytes
+    seconds: float
+    has_sound: bool
+
+
 class Transcriber:
     """Holds a recogniser to its limits."""
 
@@ -41,10 +50,9 @@ class Transcriber:
         with suppress(ProviderError):  # The first request meets it again, and tells of it.
             self.recognizer.wait_until_loaded()
 
-    def transcribe(self, wav: bytes, hints: Hints) -> list[str]:
+    def transcribe(self, clip: Clip, hints: Hints) -> list[str]:
         """The likeliest text first; none for silence and noise."""
-        samples, _ = _read(wav)
-        if not samples.strip(b"\0"):
+        if not clip.has_sound:
             return []
         if self._waiting >= _MOST_WAITING:
             raise Refusal("overloaded", Message("listening.busy"), retry_after=1)
@@ -55,7 +63,7 @@ class Transcriber:
         self._waiting += 1
         try:
             with gevent.Timeout(seconds, late):
-                texts = self.recognizer.transcribe(wav, hints, time.monotonic() + seconds)
+                texts = self.recognizer.transcribe(clip.wav, hints, time.monotonic() + seconds)
         except ProviderError as error:
             failure = Message("listening.failed", cause=heard(str(error), "providers"))
             raise Refusal("recognizer_unavailable", failure, retry_after=2) from None
@@ -65,9 +73,8 @@ class Transcriber:
         return list(filter(None, texts)) if any(texts[:1]) else []
 
 
-def hints_for(robot: Robot, profile: Profile, wav: bytes) -> Hints:
-    _, seconds = _read(wav)
-    if robot.is_busy and seconds <= _LONGEST_CRY:
+def hints_for(robot: Robot, profile: Profile, clip: Clip) -> Hints:
+    if robot.is_busy and clip.seconds <= _LONGEST_CRY:
         return _for_a_cry(robot.wake_name)
     return _for_an_order(robot.wake_name, profile)
 
@@ -110,8 +117,7 @@ def _listed(words: Iterable[str], between: str) -> str:
     return between.join(kept)
 
 
-def _read(wav: bytes) -> tuple[bytes, float]:
-    """The samples, and their length in seconds."""
+def read_clip(wav: bytes) -> Clip:
     file = io.BytesIO(wav)
     try:
         header = read_header(file)
@@ -121,7 +127,7 @@ def _read(wav: bytes) -> tuple[bytes, float]:
     seconds = len(samples) / (header.rate * header.frame_bytes)
     if seconds > MAX_SPEECH_SECONDS:
         raise too_long()
-    return samples, seconds
+    return Clip(wav, seconds, has_sound=bool(samples.strip(b"\0")))
 
 
 def too_long() -> Refusal:

@@ -4,7 +4,7 @@ import pytest
 
 from providers.voices.sound import write_wav
 from services.settings import Settings
-from services.usecases.transcribe import hints_for
+from services.usecases.transcribe import hints_for, read_clip
 from services.wiring import build_service
 
 
@@ -19,8 +19,8 @@ def test_a_stop_is_expected_only_in_a_short_sound_for_a_busy_robot(
     fleet.store.robots.configure("r1", {"wake_name": "Maya"})
     robot = fleet.store.robots.get("r1").model_copy(update={"running": running})
     fleet.store.close()
-    wav = write_wav(16_000, b"ab" * 16_000 * seconds)
-    english, chinese = hints_for(robot, planning.catalog.get(robot.profile), wav)
+    clip = read_clip(write_wav(16_000, b"ab" * 16_000 * seconds))
+    english, chinese = hints_for(robot, planning.catalog.get(robot.profile), clip)
     assert ("stop" in english) == ("停下" in chinese) == expects_a_stop
     assert ("wave" in english) != expects_a_stop
     assert "Maya" in english

@@ -11,7 +11,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from providers.recognizers.base import Hints
 from services.delivery.records import Robot
 from services.model import Message, Refusal
-from services.usecases.transcribe import MAX_WAV_BYTES, hints_for, too_long
+from services.usecases.transcribe import MAX_WAV_BYTES, hints_for, read_clip, too_long
 from services.web.context import EXTENSION, admit, fleet, planning, user
 from services.web.routing import Routes, read_body
 from services.web.schemas.fields import Id
@@ -67,9 +67,10 @@ def transcribe(query: TranscriptionQuery) -> Transcription:
         raise too_long() from None
     if len(wav) > MAX_WAV_BYTES:  # A chunked body declares no length.
         raise too_long()
+    clip = read_clip(wav)
     robot = _robot(query.robot_id)
-    hints = hints_for(robot, planning().catalog.get(robot.profile), wav) if robot else Hints()
-    texts = transcriber.transcribe(wav, hints) or [""]
+    hints = hints_for(robot, planning().catalog.get(robot.profile), clip) if robot else Hints()
+    texts = transcriber.transcribe(clip, hints) or [""]
     if robot:
         with suppress(Refusal):
             return Transcription(text=fleet().messages.likeliest(robot, texts))
