@@ -13,6 +13,7 @@ from services.client.http import Client, Json
 from services.client.transcriptions import transcribe
 from services.listening import require_extra
 from services.model import Refusal, SetupError
+from services.runtime.interrupts import repeat_lost_interrupts
 
 _REPLY_SECONDS = 120  # A board's model may take most of that.
 
@@ -29,6 +30,7 @@ def command(
 
     Lines that are piped in are answered one by one, and the first error ends the run.
     """
+    repeat_lost_interrupts()
     client = configured_client(url, key)
     found = client.robot(client.default_robot() if robot is None else robot)
     chat = _Chat(client, found, silent=silent)

@@ -11,6 +11,7 @@ from services.cli._terminal import say
 from services.listening import require_extra
 from services.model import Message, SetupError
 from services.model.program import PROGRAM
+from services.runtime.interrupts import repeat_lost_interrupts
 
 if TYPE_CHECKING:
     from services.listening.dialogue import Note
@@ -51,6 +52,7 @@ def command(
         for line in microphones() or ["No microphone was found."]:
             say(line)
         return
+    repeat_lost_interrupts()
     client = configured_client(url, key)
     service = client.call("GET", "/v1/service")
     if not service.get("recognizer"):
