@@ -1,35 +1,21 @@
 """Makes Ctrl-C, and the signals that mean the same, reach the code that tidies up.
 
-Python drops an exception that is raised in a finalizer, such as the one that closes an HTTP reply.
-For a file object it does so without even a report, so the interrupt itself has to notice.
+An interrupt can land anywhere. Python drops one that lands in a finalizer, such as an HTTP reply's.
+One that lands just after a library has taken a lock may leave it waiting for that lock for ever.
+So the signal is sent again until its interrupt has reached the program's own code.
 """
 
 from __future__ import annotations
 
+import _thread
 import os
 import signal
 import sys
-import threading
+import time
 import traceback
-from collections.abc import Callable
 
-_AFTER_THE_FINALIZER_SECONDS = 0.02
+_REPEAT_SECONDS = 0.25
 _OUR_PACKAGES = ("services", "__main__")
-
-
-class _Interrupt(KeyboardInterrupt):
-    """Sends the signal again if it is thrown away before it has reached the program."""
-
-    def __init__(self, handler: Callable[..., None]) -> None:
-        super().__init__()
-        self._handler = handler
-
-    def __del__(self) -> None:
-        frames = traceback.walk_tb(self.__traceback__)
-        modules = {frame.f_globals.get("__name__", "") for frame, _ in frames} - {__name__}
-        if not any(module.partition(".")[0] in _OUR_PACKAGES for module in modules):
-            signal.signal(signal.SIGINT, self._handler)
-            threading.Timer(_AFTER_THE_FINALIZER_SECONDS, _signal_again).start()
 
 
 def interrupt_on_signals() -> None:
@@ -38,37 +24,51 @@ def interrupt_on_signals() -> None:
     # It is ignored under nohup.
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         numbers.append(signal.SIGHUP)
-
-    def interrupt(*_: object) -> None:
-        for number in numbers:
-            signal.signal(number, lambda *_: None)
-        raise _Interrupt(interrupt)
-
-    for number in numbers:
-        signal.signal(number, interrupt)
-    sys.unraisablehook = _report_unless_interrupt
+    _Interrupter(once=True).install(numbers)
 
 
 def repeat_lost_interrupts() -> None:
     """Every Ctrl-C counts. In a background job, which ignores them, none does."""
-
-    def interrupt(*_: object) -> None:
-        raise _Interrupt(interrupt)
-
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
-        signal.signal(signal.SIGINT, interrupt)
-        sys.unraisablehook = _report_unless_interrupt
+        _Interrupter(once=False).install([signal.SIGINT])
 
 
-def _report_unless_interrupt(lost: sys.UnraisableHookArgs) -> None:
-    if isinstance(lost.exc_value, _Interrupt):
-        lost.exc_value.__traceback__ = None  # It is lost even if the finalizer was one of ours.
-    else:
-        sys.__unraisablehook__(lost)
+class _Interrupter:
+    """Raises KeyboardInterrupt for a signal, and sees that it arrives."""
 
+    def __init__(self, *, once: bool) -> None:
+        self._once = once
+        self._latest = KeyboardInterrupt()
 
-def _signal_again() -> None:
-    if sys.platform == "win32":  # There `kill` ends the process on the spot.
-        signal.raise_signal(signal.SIGINT)
-    else:
-        os.kill(os.getpid(), signal.SIGINT)
+    def install(self, numbers: list[signal.Signals]) -> None:
+        for number in numbers:
+            signal.signal(number, self._interrupt)
+        sys.unraisablehook = self._dropped
+
+    def _interrupt(self, *_: object) -> None:
+        if self._once and self._has_arrived():
+            return
+        self._latest = KeyboardInterrupt()
+        # `threading` takes locks, which a signal handler must not.
+        _thread.start_new_thread(self._repeat_if_lost, (self._latest,))
+        raise self._latest
+
+    def _has_arrived(self) -> bool:
+        frames = traceback.walk_tb(self._latest.__traceback__)
+        modules = {frame.f_globals.get("__name__", "") for frame, _ in frames} - {__name__}
+        return any(module.partition(".")[0] in _OUR_PACKAGES for module in modules)
+
+    def _dropped(self, lost: sys.UnraisableHookArgs) -> None:
+        if lost.exc_value is self._latest:
+            self._latest.__traceback__ = None  # It has not arrived, even if the finalizer was ours.
+        else:
+            sys.__unraisablehook__(lost)
+
+    def _repeat_if_lost(self, interrupt: KeyboardInterrupt) -> None:
+        time.sleep(_REPEAT_SECONDS)
+        if interrupt is not self._latest or self._has_arrived():
+            return
+        if sys.platform == "win32":  # There `kill` ends the process on the spot.
+            signal.raise_signal(signal.SIGINT)
+        else:
+            os.kill(os.getpid(), signal.SIGINT)

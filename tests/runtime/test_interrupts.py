@@ -6,7 +6,7 @@ import pytest
 from tests.support.processes import ROOT
 
 SIGNALLED = """
-import functools, io, signal, time
+import functools, io, signal, threading, time
 from services.runtime import interrupts
 
 send = functools.partial(signal.raise_signal, signal.{signal})
@@ -18,15 +18,31 @@ class Connection:
 class Reply(io.IOBase):
     close = staticmethod(send)
 
+def retake(lock):
+    try:
+        lock.acquire()
+        send()
+    finally:
+        lock.acquire()
+
+retake_in_a_library = type(retake)(retake.__code__, {{"__name__": "library", "send": send}})
+
 interrupts.{setup}()
 try:
     {work}
     time.sleep(20)
 except KeyboardInterrupt:
     print("tidied")
-time.sleep(0.2)  # A repeat of an interrupt that was caught would land here.
+time.sleep(0.5)  # A repeat of an interrupt that was caught would land here.
 print("left")
 """
+
+
+def output_of(program):
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=True
+    )
+    return done.stdout, done.stderr
 
 
 @pytest.mark.parametrize(
@@ -36,6 +52,7 @@ print("left")
         "Connection()",
         # Before Python 3.13, a file's finalizer does not report what it drops.
         "Reply()",
+        "retake_in_a_library(threading.Lock())",
     ],
 )
 @pytest.mark.parametrize(
@@ -46,9 +63,12 @@ print("left")
         ("interrupt_on_signals", "SIGTERM"),
     ],
 )
-def test_a_signal_interrupts_once_even_if_it_lands_in_a_finalizer(setup, signal, work):
+def test_a_signal_interrupts_once_wherever_it_lands(setup, signal, work):
     program = SIGNALLED.format(setup=setup, signal=signal, work=work)
-    done = subprocess.run(
-        [sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=True
-    )
-    assert (done.stdout, done.stderr) == ("tidied\nleft\n", "")
+    assert output_of(program) == ("tidied\nleft\n", "")
+
+
+def test_a_second_signal_lets_tidying_up_finish():
+    work = "try: send()\n    finally: send(); print('finished')"
+    program = SIGNALLED.format(setup="interrupt_on_signals", signal="SIGTERM", work=work)
+    assert output_of(program) == ("finished\ntidied\nleft\n", "")
