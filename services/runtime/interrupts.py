@@ -13,9 +13,13 @@ import signal
 import sys
 import time
 import traceback
+from threading import Condition
+from types import FrameType
 
 _REPEAT_SECONDS = 0.25
 _OUR_PACKAGES = ("services", "__main__")
+# An interrupt in these would leave a queue locked, and urllib3 empties its queues at exit.
+_HOLDS_A_LOCK = (Condition.__enter__.__code__, Condition.__exit__.__code__)
 
 
 def interrupt_on_signals() -> None:
@@ -45,13 +49,14 @@ class _Interrupter:
             signal.signal(number, self._interrupt)
         sys.unraisablehook = self._dropped
 
-    def _interrupt(self, *_: object) -> None:
+    def _interrupt(self, _: int, frame: FrameType | None) -> None:
         if self._once and self._has_arrived():
             return
         self._latest = KeyboardInterrupt()
         # `threading` takes locks, which a signal handler must not.
         _thread.start_new_thread(self._repeat_if_lost, (self._latest,))
-        raise self._latest
+        if not (frame and frame.f_code in _HOLDS_A_LOCK):
+            raise self._latest
 
     def _has_arrived(self) -> bool:
         frames = traceback.walk_tb(self._latest.__traceback__)

@@ -72,3 +72,16 @@ def test_a_second_signal_lets_tidying_up_finish():
     work = "try: send()\n    finally: send(); print('finished')"
     program = SIGNALLED.format(setup="interrupt_on_signals", signal="SIGTERM", work=work)
     assert output_of(program) == ("finished\ntidied\nleft\n", "")
+
+
+def test_a_signal_leaves_no_queue_locked():
+    work = """import queue, sys
+    def land_once_the_lock_is_taken(frame, event, _):
+        if event == "c_return" and frame.f_code is threading.Condition.__enter__.__code__:
+            signal.getsignal(signal.SIGINT)(signal.SIGINT, frame)
+    pool = queue.Queue()
+    sys.setprofile(land_once_the_lock_is_taken)
+    try: pool.put(1)
+    finally: print(pool.mutex.locked())"""
+    program = SIGNALLED.format(setup="repeat_lost_interrupts", signal="SIGINT", work=work)
+    assert output_of(program) == ("False\ntidied\nleft\n", "")
