@@ -48,6 +48,63 @@ def test_words_that_tell_of_no_act_call_for_nothing(text):
     assert concepts_of(text) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "concept"),
+    [
+        ("They all went into the kitchen.", "going"),
+        ("The cat walked to the shed.", "going"),
+        ("It came to the pond.", "going"),
+        ("The sparrow blinks and flies away.", "going"),
+        ("She chose a tree and hid.", "hiding"),
+        ("They lit a fire and danced.", "dancing"),
+        ("The king called his daughters.", "calling"),
+        ("Grandpa lies on the grass.", "lying_down"),
+        ("The bell woke the baker.", "waking"),
+    ],
+)
+def test_a_look_alike_does_not_hide_a_plain_event(text, concept):
+    assert concepts_of(text, "bittle") == [concept]
+
+
+@pytest.mark.parametrize(
+    ("speech", "concept"),
+    [
+        ("It's a bargain", "handshake"),
+        ("You're a cheat", "quarrel"),
+        ("Who's there?", "searching"),
+        ("I'm not leaving", "refusal"),
+        ("I'm so glad", "cheering"),
+    ],
+)
+def test_a_contraction_says_what_the_full_form_does(speech, concept):
+    assert set(concepts_of(f"“{speech}” said Ana.", "bittle")) == {concept}
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("a mango", ["kindness"]),
+        ("a long hug", ["hugging"]),
+        ("a quick nod", ["nodding"]),
+        ("a hard kick", ["quarrel"]),
+        ("the slip", ["fleeing"]),
+        ("a strange look", []),
+    ],
+)
+def test_what_is_given_decides_what_giving_means(given, expected):
+    assert concepts_of(f"Ana gave him {given}.", "bittle") == expected
+
+
+def test_going_on_with_something_is_no_walk():
+    assert concepts_of("The tailor went on stitching.") == []
+    assert concepts_of("The guests went on dancing.") == ["dancing"]
+    assert concepts_of("The tailor went on to the next town.") == ["going"]
+
+
+def test_not_knowing_what_to_do_leaves_the_next_event_real():
+    assert concepts_of("Ana did not know what to do and began to cry.") == ["doubt", "grief"]
+
+
 def test_a_robot_that_cannot_fly_goes_where_a_bird_flies():
     assert performed("The crow flew down to the well.", "duos") == ["fly"]
     assert performed("The crow flew down to the well.", "bittle") == ["forward"]
