@@ -69,7 +69,7 @@ def test_what_a_character_does_is_read(text, concept):
         ("她的眼泪在眼眶里打转。", "grief"),
         ("他怎么也推不开那扇门。", "disappointment"),
         ("他说：“我才不想要呢。”", "refusal"),
-        ("他说：“千万别摸那根电线。”", "blocking"),
+        ("他说：“千万别摸那根电线。”", "pointing"),
         ("他说：“你再偷鱼，我就揍你！”", "quarrel"),
         ("猪闻着味儿跑了过来。", "going"),
         ("他提着水进来了。", "going"),
@@ -185,7 +185,7 @@ def test_purposes_traits_nouns_and_parts_of_words_are_not_acted(text):
         ("他看了看门后面。", {"searching"}),
         ("“孩子，把门关上！”", {"pointing"}),
         ("“你们两个去砍柴。”", {"pointing"}),
-        ("“不要跟陌生人说话。”", {"blocking"}),
+        ("“不要跟陌生人说话。”", {"pointing"}),
         ("“我累了，把门关上了。”", {"resting"}),
     ],
 )
@@ -226,3 +226,53 @@ def test_a_flight_takes_its_lead_in_from_the_story(between):
 )
 def test_a_thought_or_denial_ends_where_its_outcome_starts(text, expected):
     assert events(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("speech", "expected"),
+    [
+        ("你们都坐到树下去。", {"pointing"}),
+        ("快把窗户关上！", {"pointing"}),
+        ("药一次也不许漏。", {"pointing"}),
+        ("不许欺负他！", {"blocking"}),
+        ("你还玩！", {"quarrel"}),
+        ("请把梯子借给我。", {"respect"}),
+        ("你能教教我吗？", {"respect"}),
+        ("我来帮你。", {"kindness"}),
+        ("我记住了。", {"agreement"}),
+        ("我才不上当呢。", {"refusal"}),
+        ("你是班上最勇敢的孩子。", {"praise"}),
+        ("钥匙呢？", {"searching"}),
+        ("这是谁的伞？", {"doubt"}),
+        ("后来呢？", set()),
+        ("我念完了。", set()),
+        ("去年雨水很多。", set()),
+        ("你出去以后会冷的。", set()),
+    ],
+)
+def test_a_speech_is_read_for_what_it_does(speech, expected):
+    assert events(f"“{speech}”") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "concept"),
+    [
+        ("她把钥匙交到他手里。", "kindness"),
+        ("佢送咗一本書畀我。", "kindness"),
+        ("他跳了一段很怪的舞。", "dancing"),
+        ("他敬了一个军礼。", "bowing"),
+        ("他钻到了桌子底下。", "hiding"),
+        ("他一步一步地往后挪。", "retreat"),
+        ("他看看天，又看看地。", "looking_around"),
+        ("他们等了三个小时。", "waiting"),
+        ("他踢了狗一脚。", "quarrel"),
+        ("他有气无力地躺下。", "lying_down"),
+    ],
+)
+def test_a_verb_is_read_with_the_words_that_part_it(text, concept):
+    assert concept in events(text)
+
+
+@pytest.mark.parametrize("text", ["他怕别人笑话。", "他想，到时候天天躺着。", "佢個女就嚟出嫁。"])
+def test_a_reason_or_a_prospect_is_not_acted(text):
+    assert events(text) == set()
