@@ -39,6 +39,21 @@ def labelled_stories(folder, language, part):
     return [story | texts[story["id"]] for story in labels if story["part"] == part]
 
 
+def written_stories():
+    """The stories in labels/written/, in the same form, each with its file's name as `writer`."""
+    for file in sorted((LABELS / "written").glob("*.txt")):
+        language = file.name[:2]
+        for block in file.read_text("utf-8").split("# ")[1:]:
+            name, *lines = block.strip().split("\n")
+            rows = [[field.strip() for field in line.split("|")] for line in lines]
+            text, sentences = "", []
+            for sentence, _, _ in rows:
+                text += "\n\n" if sentence[0] == "¶" else " " * (language == "en")
+                sentences.append((len(text), len(text := text + sentence.lstrip("¶"))))
+            labels = {profile: [row[at] for row in rows] for at, profile in enumerate(PROFILES, 1)}
+            yield {"id": name, "writer": file.stem, "text": text, "sentences": sentences} | labels
+
+
 def placed_gestures(plan):
     """Each gesture's name and offset. A bridge is placed with the gesture after it."""
     placed, waiting = [], []

@@ -100,6 +100,7 @@ class ActionRequest(Request):
     several_segments: bool  # false if this segment is the whole story
     is_last: bool  # whether it ends the story, and so may have a finale
     seconds_left: float  # the time that its actions may take together
+    in_long_story: bool = False  # it takes over half a minute to read, so not every event matters
 
     @property
     def last_action(self) -> int | None:

@@ -34,8 +34,9 @@ class MockProvider(Provider):
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
         reading = run_in_thread(len(request.text), lambda: read(request.text, request.choices))
-        sure = any(cue.strength > FELT for cue in reading.cues)
-        return Answer(gestures_for(request, reading), self.name, sure=sure)
+        gestures = gestures_for(request, reading)
+        sure = bool(gestures) and any(cue.strength > FELT for cue in reading.cues)
+        return Answer(gestures, self.name, sure=sure)
 
     def match_command(self, request: CommandRequest) -> Answer[Match | None]:
         return Answer(None, self.name)

@@ -5,52 +5,68 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
+from typing import NamedTuple
 
 from providers.base import ActionCard, ActionRequest, Gesture, GestureReason
+from providers.language.chances import Chances, chances_of
 from providers.language.lexicon import concepts
-from providers.language.reading import CALLED_FOR, FELT, HINTED, NAMED, Cue, Reading, read
+from providers.language.reading import FELT, HINTED, NAMED, Cue, Reading, read
+from providers.language.signs import signs_of
 
-# Weights, as in concepts.toml.
-_OWN_WORD = 0.9
-_UNNAMED_MOVEMENT = 0.7  # what is left of one where the words only imply it: "she came"
-_SLIGHT = 0.5
-_FAINT = 0.5  # a prominence below which about one gesture in three is wrong
-_BRIEF = 80  # characters
+_OWN_WORD = Chances(1.0, 0.9)  # nothing was trained on a profile's own cues
+# The chances of fitting that a gesture needs in a long story: by itself, and beside a better one.
+_LIKELY, _SURE = 0.55, 0.9
+
+
+class _Choice(NamedTuple):
+    gesture: Gesture
+    fits: float  # its chance
 
 
 def gestures_for(request: ActionRequest, reading: Reading) -> tuple[Gesture, ...]:
     """In the order of the text. None at all means that the robot keeps still."""
-    cards = {card.id: card for card in request.choices}
     recent = list(request.earlier_actions)
-    # A remark is one thought: what it denies in one sentence is not shown in the next.
-    barred = frozenset() if request.several_segments else reading.ruled_out
-    is_brief = len(request.text) <= _BRIEF
-    is_passing = request.several_segments and not (request.is_last and is_brief)
-    is_long = request.several_segments and not is_brief
     gestures: list[Gesture] = []
-    clear = [cue for cue in reading.cues if cue.prominence >= _FAINT or not is_long]
-    for _, cues in groupby(clear, key=lambda cue: cue.sentence):
-        chosen: list[Gesture] = []
-        last_concept = ""
-        for cue in _one_for_each_phrase(list(cues)):
-            fitting = [cards[one] for one in cue.actions if one not in barred]
-            if card := _choose(cue, fitting, recent, is_last=request.is_last):
-                # Running away is one movement, however it is told: "he ran out and escaped".
-                if cue.concept == "fleeing" and chosen and last_concept == "going":
-                    chosen.pop()
-                last_concept = cue.concept
-                spares = tuple(
-                    _gesture(cue, one)
-                    for one in fitting
-                    if _stands_in(one, card, cue, request.emotion)
-                )
-                chosen.append(_gesture(cue, card, spares))
-        for gesture in _with_spares(chosen, is_passing=is_passing):
+    for _, cues in groupby(reading.cues, key=lambda cue: cue.sentence):
+        chosen = _choices(list(cues), request, reading, recent)
+        for gesture in _with_spares(chosen, in_long_story=request.in_long_story):
             gestures.append(gesture)
-            recent += [one for one in cards if one == gesture.action]
+            recent += [card.id for card in request.choices if card.id == gesture.action]
     if not gestures and not request.several_segments:
         return _best_guess(request, reading)
     return tuple(gestures)
+
+
+def _choices(
+    sentence: Sequence[Cue], request: ActionRequest, reading: Reading, recent: Sequence[int]
+) -> list[_Choice]:
+    """A gesture for each of a sentence's cues, unless it is too likely to be wrong."""
+    cards = {card.id: card for card in request.choices}
+    # A remark is one thought: what it denies in one sentence is not shown in the next.
+    barred = frozenset() if request.several_segments else reading.ruled_out
+    chosen: list[_Choice] = []
+    last_concept = ""
+    for cue in _one_for_each_phrase(sentence):
+        fitting = [cards[one] for one in cue.actions if one not in barred]
+        card = _choose(cue, fitting, recent, is_last=request.is_last)
+        if card is None:
+            continue
+        is_own = cue.concept not in concepts()
+        chances = _OWN_WORD if is_own else chances_of(signs_of(cue, card, sentence, reading))
+        if request.in_long_story and chances.fits < _LIKELY:
+            continue
+        # Running away is one movement, however it is told: "he ran out and escaped".
+        if cue.concept == "fleeing" and last_concept == "going":
+            chosen.pop()
+        last_concept = cue.concept
+        spares = tuple(
+            Gesture(one.id, cue.span, _reason(cue, one), chances.serves)
+            for one in fitting
+            if _stands_in(one, card, cue, request.emotion)
+        )
+        gesture = Gesture(card.id, cue.span, _reason(cue, card), chances.serves, spares)
+        chosen.append(_Choice(gesture, chances.fits))
+    return chosen
 
 
 def _one_for_each_phrase(cues: Sequence[Cue]) -> Iterator[Cue]:
@@ -82,21 +98,15 @@ def _stands_in(spare: ActionCard, card: ActionCard, cue: Cue, emotion: str) -> b
     return concept.travel or concept.showpiece or shows_it
 
 
-def _gesture(cue: Cue, card: ActionCard, spares: tuple[Gesture, ...] = ()) -> Gesture:
-    concept = concepts().get(cue.concept)
-    weight = concept.weight if concept else _OWN_WORD
-    if concept and concept.movement and cue.strength == CALLED_FOR:
-        weight *= _UNNAMED_MOVEMENT
-    return Gesture(card.id, cue.span, _reason(cue, card), weight * cue.prominence, spares)
-
-
-def _with_spares(sentence: Sequence[Gesture], *, is_passing: bool) -> list[Gesture]:
+def _with_spares(choices: Sequence[_Choice], *, in_long_story: bool) -> list[Gesture]:
     """Those worth making. The others wait as spares of the nearest."""
+    sentence = [one.gesture for one in choices]
     made = list(_without_repeats(sentence))
-    if is_passing and len(made) > 1:
-        # A slight cue is wrong more often, and adds little to a sentence that has a gesture.
-        best = max(made, key=lambda one: (one.reason == "named", one.weight or 0))
-        made = [one for one in made if one is best or (one.weight or 0) >= _SLIGHT]
+    if in_long_story and len(made) > 1:
+        # A doubtful gesture adds little to a sentence that has one.
+        best = max(made, key=lambda one: one.weight or 0)
+        sure = {one.gesture.action for one in choices if one.fits >= _SURE}
+        made = [one for one in made if one is best or one.action in sure]
     for other in sentence:
         if all(one.span != other.span for one in made):
             at = min(range(len(made)), key=lambda at: abs(made[at].span[0] - other.span[0]))

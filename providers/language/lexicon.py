@@ -18,6 +18,7 @@ from providers.language.phrases import Findings, Layer, Phrases, Sense
 from providers.language.prepared import prepared
 from providers.language.words import WORD_OR_NUMBER, LexiconTokens, key_of, lexicon_tokens
 
+CHANCES_FILE = "chances-1.tsv"
 _LAYERS: tuple[Layer, ...] = ("actions", "feelings", "grammar", "speech")
 _HINTS = "hints"
 _PAUSE, _PAUSE_MARKS = "§", ",.!?;"
@@ -35,12 +36,11 @@ class Concept:
     social: bool = False  # is directed at someone
     showpiece: bool = False  # kept for a climax, like a dance
     emotion: str = ""  # for a robot that has no action for it: the feeling to show instead
-    weight: float = 0.7  # how often a sentence that tells of it calls for a gesture
 
 
 @cache
 def concepts() -> Mapping[str, Concept]:
-    return {name: Concept(**one) for name, one in tomli.loads(_read("concepts.toml")).items()}
+    return {name: Concept(**one) for name, one in tomli.loads(read_file("concepts.toml")).items()}
 
 
 @cache
@@ -110,7 +110,7 @@ def entries(files: tuple[str, ...] = _LAYERS) -> Iterator[tuple[str, str, Sense]
     """Each entry with its language, once for each way to make its choices."""
     for (language, separator), file in product(_SEPARATORS.items(), files):
         layer: Layer = file if file in _LAYERS else "actions"
-        for topic, lists in tomli.loads(_read(f"{language}/{file}.toml")).items():
+        for topic, lists in tomli.loads(read_file(f"{language}/{file}.toml")).items():
             for role, text in lists.items():
                 sense = Sense(layer, topic, role)
                 for entry in separator.split(text.strip()):
@@ -135,9 +135,10 @@ def _spellings(entry: str) -> list[str]:
 @cache
 def lexicon_digest() -> str:
     names = [f"{language}/{file}.toml" for language in _SEPARATORS for file in (*_LAYERS, _HINTS)]
-    text = "".join(map(_read, ["concepts.toml", "en/forms.toml", "zh/patterns.toml", *names]))
+    names += ["concepts.toml", "en/forms.toml", "zh/patterns.toml", CHANCES_FILE]
+    text = "".join(map(read_file, names))
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def _read(name: str) -> str:
+def read_file(name: str) -> str:
     return (resources.files("providers.language") / "lexicons" / name).read_text("utf-8")

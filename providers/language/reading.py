@@ -13,7 +13,6 @@ from providers.base import ActionCard
 from providers.language.feelings import Feeling, feeling_of
 from providers.language.lexicon import concepts, hint_words
 from providers.language.phrases import Phrases, Sense
-from providers.language.prominence import prominence
 from providers.language.scan import Scan
 from providers.language.sentences import Sentences
 from providers.language.words import lexicon_tokens, size_of
@@ -39,7 +38,8 @@ class Cue:
     concept: str = ""  # what the words are about
     span: tuple[int, int] = (0, 0)  # the words, in code points of the text
     sentence: int = 0  # the one that holds them, counted from 0
-    prominence: float = 1.0  # less where the words only set the scene for the sentence's event
+    tokens: tuple[int, int] = (0, 0)  # the same words, as indexes of the text's tokens
+    role: str = ""  # the list that holds them
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Reading:
     cues: tuple[Cue, ...]  # in the order of the text, without what their sentence rules out
     ruled_out: frozenset[int]  # denied, only wished for or a look-alike, and never called for
     scanned: Scan  # what the lexicons found
+    sentences: Sentences
 
     @property
     def feeling(self) -> Feeling:
@@ -80,12 +81,12 @@ def read(text: str, cards: tuple[ActionCard, ...] = (), *, hints: bool = False) 
             cue = Cue(actions, strength_of(sense), start / len(written), sense.topic)
             cue.sentence = sentences.number(start)
             if happens:
-                cue.prominence = prominence(written, start, sense.topic, sentences)
-                cue.span = scanned.tokens.span(start, end)
+                cue.span, cue.tokens = scanned.tokens.span(start, end), (start, end)
+                cue.role = sense.role
             (cues if happens else objections).append(cue)
     cues.sort(key=lambda cue: cue.position)
     cues = list(_without_objections(cues, objections))
-    return Reading(tuple(cues), _ruled_out(objections, cues), scanned)
+    return Reading(tuple(cues), _ruled_out(objections, cues), scanned, sentences)
 
 
 @lru_cache(maxsize=1024)

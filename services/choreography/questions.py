@@ -16,13 +16,15 @@ from providers.base import (
     SegmentRequest,
 )
 from services.choreography.candidates import Proposal
-from services.choreography.clauses import Clause
+from services.choreography.clauses import Clause, reading_seconds
 from services.choreography.proposals import ProposalReader
 from services.choreography.rulebook import Rulebook
 from services.choreography.segments import DraftSegment, tidy_segments
 from services.choreography.story import Story
 from services.model import Message
 from services.model.hearsay import heard
+
+_LONG_STORY_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,7 @@ class ProviderQuestions:
         self._reader = reader
         self._seconds = seconds
         self._choices = tuple(action.card() for action in rulebook.actions)
+        self._is_long = reading_seconds(story.text) > _LONG_STORY_SECONDS
         self._guesses: dict[int, Proposal] = {}
         self._previews: dict[int, Proposal] = {}
 
@@ -166,6 +169,7 @@ class ProviderQuestions:
             several_segments=len(self._drafts) > 1 or bool(self._story.script.directions),
             is_last=index == len(self._drafts) - 1,
             seconds_left=round(seconds_left, 6),
+            in_long_story=self._is_long,
             deadline=self.providers.deadline,
             story_id=self.providers.story_id,
         )

@@ -110,25 +110,7 @@ def test_a_robot_that_cannot_fly_goes_where_a_bird_flies():
     assert performed("The crow flew down to the well.", "bittle") == ["forward"]
 
 
-def test_a_walk_that_sets_the_scene_counts_for_less_than_the_main_one():
-    cues = read("When he came to the gate, he ran to his sister.", cards()).cues
-    assert cues[0].prominence < cues[1].prominence
-
-
 OPENING = "Mina waved. The day was hot. The road was dry. "
-
-
-@pytest.mark.parametrize(
-    "aside",
-    [
-        "Beside the old mill there was a heap of straw on which a tramp slept",
-        "Nobody in that valley knew the name of the tall stranger who had quarrelled there",
-        "A ring of white mushrooms grew in the place where the old king sat in his youth",
-    ],
-)
-def test_a_long_story_leaves_its_asides_out(aside):
-    assert concepts_of(f"{aside}.")
-    assert performed(f"{OPENING}{aside}, and it was late in the year.") == ["wave"]
 
 
 @pytest.mark.parametrize("marks", ["‘’", "“”", "''"])
