@@ -25,7 +25,7 @@ _A_THING_MOVES = re.compile(
     r"(?:已经|[就又也都便正还]|\w{2,3}地)*[从顺沿往向朝]"
 )
 # After one of these and 的, a verb is a noun: 妈妈的拥抱. After other words 的 may stand for 地.
-_OWNERS = frozenset("我你他她它们妈爸爷奶师友王")
+_OWNERS = frozenset("我你他她它伊们妈爸爷奶师友王")
 _DEALINGS = frozenset((
     "greeting", "parting", "calling", "telling", "ordering", "blocking", "quarrel", "refusal",
     "agreement", "apology", "respect", "kindness", "affection",
@@ -40,13 +40,15 @@ _NO_EVENT = re.compile("之前|以前|的时间|的地方|的方法|的办法|�
 # A verb before one of these is its clause's subject: 哭是没有用的, 走路比坐车慢.
 _PREDICATES = ("是", "比", "很重要", "很难", "很容易")
 # By itself, 去 is a going after who goes or before where to. Else it says what for: 花钱去修.
-_BEFORE_A_GOING = frozenset("他她它我们佢哋就便也都又起齐先再常天后前")
+_BEFORE_A_GOING = frozenset("他她它伊我们佢哋就便也都又起齐先再常天后前")
 _DESTINATION = re.compile(
     r"(?!上)\w{0,6}[家里边上外场园校院店城村山林河湖海田地市镇街屋房室馆站宫庙岛井洞度方处儿]"
 )
 _A_WAY_THERE = re.compile(r"\w{1,4}的[路车票船](?![上边])")  # 去市场的路
 # Who someone is, and not how they feel just then: 她是一个快乐的女孩.
 _INTRODUCES = re.compile(r"(?:[是有]|住着)一?[个只位条头名群对][^\W了着]{0,5}$")
+# The 来 that follows one of these only ends it: 跳起舞来了, 飞起来了.
+_HAS_BEGUN = re.compile(r"(?<![一早])起\w{0,3}$")
 _LONGEST_CLAUSE = 12
 _LONGEST_PLACE = 7
 _LONGEST_OBJECT = 2  # that may stand before one of those: 吃晚饭之前
@@ -104,6 +106,8 @@ def _is_a_noun(before: list[str], following: str, topic: str) -> bool:
 
 def _is_sent(clause: str, direction: str) -> bool:
     """The 出来 of 掏了出来 takes nobody anywhere."""
+    if direction == "来" and _HAS_BEGUN.search(clause):
+        return True
     verb = clause.rstrip("了咗")
     handles = verb[-1:] in _HANDLING and not verb.endswith(_NO_HANDLING)
     if direction in "走跑" and verb[-1:] in _OF_THE_MIND:
