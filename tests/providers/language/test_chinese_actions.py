@@ -28,6 +28,11 @@ def events(text):
         ("他用手指蘸了一点蜜。", "pointing"),
         ("太阳快落山了。", "going"),
         ("细佬打住喊露。", "calling"),
+        ("母鸡跳起舞来了。", "going"),
+        ("她在楼上楼下寻了一遍。", "going"),
+        ("我把碗推开了。", "quarrel"),
+        ("六月末的一个早晨，天很热。", "greeting"),
+        ("青蛙长着一个嘴巴。", "quarrel"),
     ],
 )
 def test_a_look_alike_is_not_the_event(text, concept):
@@ -52,6 +57,18 @@ def test_a_look_alike_is_not_the_event(text, concept):
         ("两个人的手握在了一起。", "handshake"),
         ("佢同我握咗手。", "handshake"),
         ("师颔之。", "nodding"),
+        ("我醒来了。", "waking"),
+        ("他倒下了。", "falling"),
+        ("鸟儿们纷纷飞向对岸。", "flight"),
+        ("我们在长凳上等了很久。", "waiting"),
+        ("他们吵起架来。", "quarrel"),
+        ("他抬手指了指天。", "pointing"),
+        ("狮子派猴子去送信。", "ordering"),
+        ("他一把拉住伊。", "blocking"),
+        ("老师把我领进教室。", "going"),
+        ("“我该怎么感谢你呢？”", "thanks"),
+        ("“你写得真好。”", "praise"),
+        ("“那怎么成呢？”", "refusal"),
     ],
 )
 def test_a_common_wording_is_read(text, concept):
