@@ -40,9 +40,10 @@ _NO_EVENT = re.compile("之前|以前|的时间|的地方|的方法|的办法|�
 # A verb before one of these is its clause's subject: 哭是没有用的, 走路比坐车慢.
 _PREDICATES = ("是", "比", "很重要", "很难", "很容易")
 # By itself, 去 is a going after who goes or before where to. Else it says what for: 花钱去修.
-_BEFORE_A_GOING = frozenset("他她它伊我们佢哋就便也都又起齐先再常天后前")
+_BEFORE_A_GOING = frozenset("他她它伊我们佢哋就便也都又起齐先再常天后前己自")
 _DESTINATION = re.compile(
     r"(?!上)\w{0,6}[家里边上外场园校院店城村山林河湖海田地市镇街屋房室馆站宫庙岛井洞度方处儿]"
+    r"|\w{0,3}[池塘溪泉岸滩坡谷厂铺集堂厅所国]"
 )
 _A_WAY_THERE = re.compile(r"\w{1,4}的[路车票船](?![上边])")  # 去市场的路
 # Who someone is, and not how they feel just then: 她是一个快乐的女孩.
@@ -65,7 +66,8 @@ def is_no_event(written: list[str], start: int, end: int, topic: str) -> bool:
     is_bare = end - start == 2 and written[end - 1] not in _OWNERS  # 求我 has its object
     if is_bare and _is_a_noun(written[max(start - 3, 0) : start], following, topic):
         return True
-    opens = not start or not written[start - 1].isalnum()
+    # 夸他是好汉 has its object, and is no subject.
+    opens = (not start or not written[start - 1].isalnum()) and written[end - 1] not in _OWNERS
     if opens and following.startswith(_PREDICATES) and written[end - 1] not in _OPEN_ENDS:
         return True
     if following[:1] in _NOUN_ENDINGS and end - start > 1 and written[end - 1] not in _OPEN_ENDS:
