@@ -69,6 +69,15 @@ def test_a_look_alike_is_not_the_event(text, concept):
         ("“我该怎么感谢你呢？”", "thanks"),
         ("“你写得真好。”", "praise"),
         ("“那怎么成呢？”", "refusal"),
+        ("医生笑了，夸他是条好汉。", "praise"),
+        ("我一面说，一面往后退。", "retreat"),
+        ("妈妈让小明去买盐。", "ordering"),
+        ("他催我快走。", "ordering"),
+        ("“快丢掉！”", "pointing"),
+        ("他们一边唱一边跳。", "dancing"),
+        ("她不太相信。", "refusal"),
+        ("他坐着不动。", "sitting"),
+        ("他在老位子上落了座。", "sitting"),
     ],
 )
 def test_a_common_wording_is_read(text, concept):
