@@ -28,6 +28,11 @@ def events(text):
         ("He stretched out his hand.", "stretching"),
         ("She shares a room with her sister.", "telling"),
         ("The goose put her wings around him.", "flight"),
+        ("The pond froze.", "fright"),
+        ("She ran from house to house.", "fleeing"),
+        ("His coat smelled of smoke.", "sniffing"),
+        ("The spoon fell from her hand.", "falling"),
+        ("He let her go where she pleased.", "cheering"),
     ],
 )
 def test_a_look_alike_is_not_the_event(text, concept):
@@ -57,6 +62,14 @@ def test_a_look_alike_is_not_the_event(text, concept):
         ("“How can I ever thank you?” she said.", "thanks"),
         ("Nothing would induce him to stay.", "refusal"),
         ("“I am sorry for my rudeness,” he said.", "apology"),
+        ("The lark shot into the air.", "flight"),
+        ("My knees are shaking.", "fright"),
+        ("He tossed her an apple.", "kindness"),
+        ("She put the bulb in the earth.", "digging"),
+        ("The king grunted his assent.", "agreement"),
+        ("He goes to bed.", "resting"),
+        ("She flung both her arms round him.", "hugging"),
+        ("“How good of you to come,” she said.", "thanks"),
     ],
 )
 def test_a_common_wording_is_read(text, concept):
