@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import socket
 import subprocess
 import time
 from contextlib import suppress
@@ -27,7 +26,7 @@ from services.conversation.drafts.layers import held_in
 from services.profiles.request import PlanRequest
 from tests.providers.requests_for import PROFILES, SKILLS, actions, command, segments
 from tests.support.goals import GOAL, events
-from tests.support.processes import wait_until
+from tests.support.processes import free_port, wait_until
 from tests.support.service import agent
 
 KEY = "test-key"
@@ -52,9 +51,7 @@ def url(tmp_path_factory):
     program, weights = shutil.which("llama-server"), os.environ.get("TEST_GGUF")
     if not (program and weights):
         pytest.skip("needs llama-server on PATH and a model in TEST_GGUF: see .ci/install-llama")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     log = tmp_path_factory.mktemp("llama") / "server.log"
     # One thread: several spin-wait for each other, which is very slow on a busy machine.
     ours = ["--host", "127.0.0.1", "--port", str(port), "--api-key", KEY, "--threads", "1"]

@@ -1,6 +1,7 @@
 """Real processes for tests and benchmarks. Each is ended by its own id."""
 
 import contextlib
+import itertools
 import os
 import signal
 import socket
@@ -13,12 +14,19 @@ ROOT = Path(__file__).resolve().parents[2]
 STORYMOTION = [sys.executable, "-m", "services.cli"]
 # Where .ci/run installs what the tests need.
 TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "storymotion-ci")
+# A port is free while its server starts or restarts, and nobody else may take it then. So each
+# pytest worker has a thousand of its own, below those that the system hands out.
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_FIRST_PORT = 22_000 + _WORKER % 10 * 1000
+_port_numbers = itertools.count(os.getpid() * 97)  # two runs at once start apart
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    while True:
+        port = _FIRST_PORT + next(_port_numbers) % 1000
+        with contextlib.suppress(OSError), socket.socket() as probe:
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 def wait_until(condition, what="the condition", seconds=60):

@@ -36,10 +36,10 @@ def _url(kind, password, servers, path, tls, **options):
 def _port_with_bus():
     """A cluster's node also listens 10,000 above its port."""
     while True:
-        if (bus := free_port()) > 11_024:
-            with contextlib.suppress(OSError), socket.socket() as probe:
-                probe.bind(("127.0.0.1", bus - 10_000))
-                return bus - 10_000
+        port = free_port() - 10_000
+        with contextlib.suppress(OSError), socket.socket() as probe:
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 class Member(RedisServer):
