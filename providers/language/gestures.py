@@ -11,11 +11,12 @@ from providers.base import ActionCard, ActionRequest, Gesture, GestureReason
 from providers.language.chances import Chances, chances_of
 from providers.language.lexicon import concepts
 from providers.language.reading import FELT, HINTED, NAMED, Cue, Reading, read
-from providers.language.signs import signs_of
+from providers.language.signs import clause_kind, signs_of
 
 _OWN_WORD = Chances(1.0, 0.9)  # nothing was trained on a profile's own cues
 # The chances of fitting that a gesture needs in a long story: by itself, and beside a better one.
 _LIKELY, _SURE = 0.55, 0.9
+_HABIT = 0.5  # what is left of its weight: a habit may fit well, but the plot comes first
 
 
 class _Choice(NamedTuple):
@@ -59,12 +60,13 @@ def _choices(
         if cue.concept == "fleeing" and last_concept == "going":
             chosen.pop()
         last_concept = cue.concept
+        weight = chances.serves * (_HABIT if clause_kind(cue, reading) == "cause" else 1)
         spares = tuple(
-            Gesture(one.id, cue.span, _reason(cue, one), chances.serves)
+            Gesture(one.id, cue.span, _reason(cue, one), weight)
             for one in fitting
             if _stands_in(one, card, cue, request.emotion)
         )
-        gesture = Gesture(card.id, cue.span, _reason(cue, card), chances.serves, spares)
+        gesture = Gesture(card.id, cue.span, _reason(cue, card), weight, spares)
         chosen.append(_Choice(gesture, chances.fits))
     return chosen
 

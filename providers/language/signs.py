@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from providers.base import ActionCard
 from providers.language.lexicon import concepts
@@ -50,7 +51,7 @@ def signs_of(cue: Cue, card: ActionCard, sentence: Sequence[Cue], reading: Readi
         f"length {language} {kind} {min((last - first) // _STEP, _MOST_STEPS)}",
         f"place {language} {min((start - first) // _STEP, _MOST_STEPS)}",
         f"stop {kind} {written[last] if last < len(written) else '.'}",
-        f"clause {language} {kind} {_clause(written, first, start)}",
+        f"clause {language} {kind} {clause_kind(cue, reading)}",
         f"others {min(len(others), _MOST_OTHERS)}",
         f"agreeing {min(agreeing, _MOST_OTHERS)}",
         *{f"beside {one.concept}" for one in others},
@@ -58,8 +59,10 @@ def signs_of(cue: Cue, card: ActionCard, sentence: Sequence[Cue], reading: Readi
     ]
 
 
-def _clause(written: list[str], first: int, start: int) -> str:
-    """What kind of clause the words at `start` are in. Their sentence starts at `first`."""
+def clause_kind(cue: Cue, reading: Reading) -> Literal["main", "setting", "aside", "cause"]:
+    """What the cue's clause does in its sentence. A habit counts as a cause."""
+    written, start = reading.scanned.tokens.written, cue.tokens[0]
+    first, _ = reading.sentences.bounds(start)
     if written[start].isascii():
         if is_aside(written, start):
             return "aside"

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.service import agent
+from tests.support.service import Service, agent
 from tests.web.console.driving import LAN_NAME, Console, Preview
 
 FLAGS = [
@@ -34,6 +34,14 @@ def browser():
 @pytest.fixture(scope="package")
 def preview(tmp_path_factory):
     with Preview(tmp_path_factory.mktemp("preview")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory, redis_server):
+    """One for each file: the page shows the whole fleet, so other files' robots would change it."""
+    folder = tmp_path_factory.mktemp("service")
+    with Service(folder, redis_server.url, REDIS_PREFIX=folder.name) as running:
         yield running
 
 

@@ -48,8 +48,7 @@ def test_the_renderer_keeps_the_focus_and_never_hands_it_to_another_button(studi
     }
 
 
-def test_the_focus_stays_near_a_button_that_goes_away(open_console, start_service, robot_id):
-    service = start_service()  # A banner about another test's robot would keep the focus.
+def test_the_focus_stays_near_a_button_that_goes_away(open_console, service, robot_id):
     command_id = service.submit(robot_id, text="wave")
     console = open_console(service.url, robot_id, path="/#robots")
     row = console(f"[data-command={command_id}]")
