@@ -33,7 +33,10 @@ class MockProvider(Provider):
         return Answer(proposed, self.name)
 
     def choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
-        reading = run_in_thread(len(request.text), lambda: read(request.text, request.choices))
+        return run_in_thread(len(request.text), lambda: self._choose_actions(request))
+
+    def _choose_actions(self, request: ActionRequest) -> Answer[tuple[object, ...]]:
+        reading = read(request.text, request.choices)
         gestures = gestures_for(request, reading)
         sure = bool(gestures) and any(cue.strength > FELT for cue in reading.cues)
         return Answer(gestures, self.name, sure=sure)
