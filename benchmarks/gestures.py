@@ -5,6 +5,7 @@ python benchmarks/gestures.py FOLDER [--provider mock semantic] [--part tune rep
 
 import argparse
 import json
+import zlib
 from bisect import bisect_right
 from collections import Counter
 from itertools import product
@@ -25,6 +26,7 @@ PROFILES = ("duos", "bittle")
 # The labels do not tell the two sides of a bow apart.
 LABEL_OF = {"thank_left": "thank", "thank_right": "thank"}
 CATALOG = load_catalog()
+FOLDS = 4
 
 
 def read_lines(path):
@@ -54,6 +56,16 @@ def written_stories():
             yield {"id": name, "writer": file.stem, "text": text, "sentences": sentences} | labels
 
 
+def fold_of(story_id):
+    """The part that a story is held out with, when a classifier is cross-validated."""
+    return zlib.crc32(story_id.encode()) % FOLDS
+
+
+def is_fitting(name, labels):
+    """Whether a sentence's labels list this gesture."""
+    return LABEL_OF.get(name, name) in labels.replace("!", "").split()
+
+
 def placed_gestures(plan):
     """Each gesture's name and offset. A bridge is placed with the gesture after it."""
     placed, waiting = [], []
@@ -74,7 +86,7 @@ def judge(story, profile, gestures):
     for name, offset in gestures:
         if offset is not None:
             sentence = max(bisect_right(starts, offset) - 1, 0)
-            if LABEL_OF.get(name, name) in labels[sentence].replace("!", "").split():
+            if is_fitting(name, labels[sentence]):
                 counts["fit"] += 1
                 served.add(sentence)
     calling = {sentence for sentence, label in enumerate(labels) if "!" in label}

@@ -6,7 +6,6 @@ It learns from the stories in benchmarks/labels/written/, and needs scipy. First
 often cues fit in stories that were held out, by which the thresholds are chosen.
 """
 
-import zlib
 from bisect import bisect_right
 from collections import Counter
 from importlib import resources
@@ -18,13 +17,12 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from benchmarks.gestures import CATALOG, LABEL_OF, PROFILES, written_stories
+from benchmarks.gestures import CATALOG, FOLDS, PROFILES, fold_of, is_fitting, written_stories
 from providers.language.lexicon import CHANCES_FILE, concepts
 from providers.language.reading import read
 from providers.language.signs import signs_of
 from services.choreography.canonical import canonical
 
-FOLDS = 4
 WEIGHT_DECAY = 5.0
 LEAST_SEEN = 4  # a cue is seen once for each profile
 LEAST_WEIGHT = 0.05
@@ -48,7 +46,7 @@ def examples_in(story, profile):
         for cue in (cue for cue in sentence if cue.concept in concepts()):
             card = cards[cue.actions[0]]
             labels = story[profile][bisect_right(starts, form.origin(cue.span[0])) - 1]
-            fits = LABEL_OF.get(card.name, card.name) in labels.replace("!", "").split()
+            fits = is_fitting(card.name, labels)
             signs = signs_of(cue, card, sentence, reading)
             yield Example(story["id"], story["writer"], signs, fits, fits and "!" in labels)
 
@@ -80,10 +78,6 @@ def train(examples):
     serves = regress(inputs, np.array([one.serves for one in examples]))
     weights = zip(signs, zip(fits, serves, strict=True), strict=False)
     return {sign: both for sign, both in weights if max(map(abs, both)) >= LEAST_WEIGHT}
-
-
-def fold_of(story_id):
-    return zlib.crc32(story_id.encode()) % FOLDS
 
 
 def cross_validate(examples):

@@ -7,20 +7,26 @@ it prints how often it is right about stories that were held out, by which thres
 """
 
 import argparse
-import zlib
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
 
-from benchmarks.gestures import CATALOG, LABEL_OF, PROFILES, labelled_stories
+from benchmarks.gestures import (
+    CATALOG,
+    FOLDS,
+    LABEL_OF,
+    PROFILES,
+    fold_of,
+    is_fitting,
+    labelled_stories,
+)
 from providers.semantic.clauses import as_model_input, clauses_by_sentence
 from providers.semantic.encoder import Encoder
 from providers.semantic.events import EventClassifier, sentence_vector
 from providers.semantic.phrases import phrases
 from services.settings import Settings
 
-FOLDS = 4
 STEPS = 50
 WEIGHT_DECAY = 0.2
 OTHER_PHRASE_WEIGHT = 0.3  # a phrase for one concept may well show another too
@@ -38,14 +44,11 @@ def labelled_sentences(folder, encoder):
     """Each sentence's fold, its clauses' vectors, and whether each gesture fits it."""
     for language in ("en", "zh"):
         for story in labelled_stories(folder, language, "tune"):
-            fold = zlib.crc32(story["id"].encode()) % FOLDS
+            fold = fold_of(story["id"])
             for number, (start, end) in enumerate(story["sentences"]):
                 text = story["text"][start:end]
                 spans = [span for some in clauses_by_sentence(text) for span in some]
-                fits = [
-                    name in story[profile][number].replace("!", "").split()
-                    for profile, name in GESTURES
-                ]
+                fits = [is_fitting(name, story[profile][number]) for profile, name in GESTURES]
                 if spans:
                     clauses = [as_model_input(text[slice(*span)]) for span in spans]
                     yield fold, encoder.encode(clauses), fits

@@ -1,3 +1,4 @@
+from providers.language.reading import read
 from providers.mock import MockProvider
 from services.choreography.planner import StoryPlanner
 from services.profiles import load_catalog
@@ -18,3 +19,7 @@ def performed(text, profile="duos"):
 def cards(profile="duos"):
     actions = CATALOG.get(profile).actions
     return tuple(action.card() for action in actions if action.action_class != "rest")
+
+
+def events(text):
+    return {cue.concept for robot in ("duos", "bittle") for cue in read(text, cards(robot)).cues}

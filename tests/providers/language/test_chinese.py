@@ -1,14 +1,9 @@
 import pytest
 
 from providers.base import SegmentRequest
-from providers.language.reading import read
 from providers.mock import MockProvider
-from tests.providers.language.planning import cards, performed, plan
+from tests.providers.language.planning import events, performed, plan
 from tests.providers.requests_for import clause_texts
-
-
-def events(text):
-    return {cue.concept for robot in ("duos", "bittle") for cue in read(text, cards(robot)).cues}
 
 
 @pytest.mark.parametrize(

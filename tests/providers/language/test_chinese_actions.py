@@ -1,11 +1,6 @@
 import pytest
 
-from providers.language.reading import read
-from tests.providers.language.planning import cards
-
-
-def events(text):
-    return {cue.concept for robot in ("duos", "bittle") for cue in read(text, cards(robot)).cues}
+from tests.providers.language.planning import events
 
 
 @pytest.mark.parametrize(
