@@ -158,7 +158,8 @@ def test_the_library_and_schedules(open_teacher, school, inspect):
 
 
 def test_the_key_prompt_and_a_pupils_page(open_console, school, inspect):
-    console = open_console(school.url)
+    # Else the page picks any robot that is online, and an earlier test's shed performs no story.
+    console = open_console(school.url, USUAL_ROBOT)
     console.tolerate("401")
     console("[name=key]").fill("wrong")
     console.button("Continue").click()
